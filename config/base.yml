@@ -1,0 +1,102 @@
+# What suits any project: sections by type of change. The other presets extend it.
+extends: none
+
+long_lived_branches: [main, master, develop, dev, 'release/*', 'releases/*', 'release-[0-9]*']
+
+labels:
+  types: [bug, feature, enhancement, performance, refactor, purge, documentation,
+          dependencies, revert, security, style, chore]
+  breaking: [breaking]
+  # Conventional Commits' own types, and the ways people spell the first two.
+  prefixes: [feat, fix, docs, style, refactor, perf, test, build, ci, chore, revert,
+             feature, bugfix, fixbug, hotfix]
+  aliases:
+    bug: [fix, fixes, bugs, bug fix, bug fixes, fix bug, hotfix, 'type: bug', kind/bug, 修复]
+    feature: [feat, features, new feature, new features, 'type: feature', kind/feature, 新功能, 新增]
+    enhancement: [enhance, improvement, improvements, 优化]
+    performance: [perf, 性能优化]
+    refactor: [refactoring, 重构]
+    documentation: [doc, docs, readme, 文档]
+    dependencies: [deps, deps-dev, dependency]
+    test: [tests, testing, 测试]
+    breaking: [breaking change, breaking changes, bc breaking, 不兼容]
+
+exclude:
+  labels: [skip-changelog, no-changelog, ignore-for-release]
+  titles:
+    # Version bumps: "Bump v1.2", "chore(release): 1.2.0", "bump version", "1.2b3".
+    - '^(?:(?:bump|update|set|new|prepare|release)(?: the| for| to)?:? )?(?:(?:version|release)(?: info| number)?(?: to)?:? )?v?\d+(?:\.\d+)+[\w.+-]{0,20}$'
+    - '^(?:bump|update|increase)(?: the)? version(?: number)?\.?$'
+    - '^bump version:? v?\d[\w.+-]{0,20} (?:→|->|to) v?\d[\w.+-]{0,20}$'
+    - '^(?:发布|升级版本号?|更新版本号?)(?:版本|到|至|为)? ?v?\d+(?:\.\d+)+[\w.+-]{0,20}$'
+
+sections:
+  - id: breaking
+    title: {zh: 不兼容变更, en: Breaking changes}
+    breaking: true
+  - id: security
+    title: {zh: 安全, en: Security}
+  - id: dependencies
+    title: {zh: 依赖, en: Dependencies}
+    at_end: true
+  - id: build
+    title: {zh: 构建, en: Build}
+    at_end: true
+  - id: ci
+    title: {zh: 持续集成, en: CI}
+    at_end: true
+  - id: test
+    title: {zh: 测试, en: Tests}
+    at_end: true
+  - id: feature
+    title: {zh: 新功能, en: Features}
+  - id: bug
+    title: {zh: 问题修复, en: Bug fixes}
+  - id: performance
+    title: {zh: 性能优化, en: Performance}
+  - id: enhancement
+    title: {zh: 功能改进, en: Improvements}
+  - id: refactor
+    title: {zh: 重构与清理, en: Refactoring and clean-up}
+    labels: [refactor, purge]
+  - id: revert
+    title: {zh: 回退, en: Reverts}
+  - id: documentation
+    title: {zh: 文档, en: Documentation}
+  - id: other
+    title: {zh: 其他, en: Other}
+    labels: ['*']
+
+guess:
+  # Tests and docs come along with most changes, and say little about them.
+  ignore_paths: ['*/test', '*/tests', test, tests, docs, doc, '*.md', '*.rst']
+  rules:
+    - label: revert
+      title: '^(?:revert|reapply) "'
+    - label: dependencies
+      title: '^(?:bump|upgrade|update) \S{1,100} (?:from \S{1,40} )?(?:to|up to) v?\d'
+    - label: documentation
+      paths: ['*.md', '*.rst', 'LICENSE*', 'docs/*.png', 'docs/*.jpg', 'docs/*.svg']
+      share: 1
+    # The opening verb says the most; a word further in is the next best thing.
+    - label: bug
+      title: '^(?:(?:hot|bug ?)?fix|correct|repair|resolve|prevent|avoid|修复|修正|解决)'
+    - label: purge
+      title: '^(?:(?:remove[ds]?|delete[ds]?|drop|rm|del|purge|clean ?up)\b|删除|移除|去除|清理)'
+    - label: refactor
+      title: '^(?:refactor|rename|move\b|migrate|simplify|tidy|reorgani[sz]e|重构|重命名|迁移)'
+    - label: documentation
+      words: [doc, docs, docstring, docstrings, documentation, readme, tutorial, 文档, 注释]
+    - label: feature
+      title: '^(?:(?:add(?:s|ed)?|feat|new|implement(?:s|ed)?|introduce[ds]?|support(?:s|ed)?|allow)\b|新增|添加|增加|支持|实现)'
+    - label: bug
+      words: [fix, fixes, fixed, bug, bugs, bugfix, hotfix, crash, leak, 修复, 修正]
+    - label: performance
+      words: [speed up, speedup, faster, accelerate, performance, perf, 性能, 加速]
+    - label: refactor
+      words: [refactor, refactoring, 重构]
+    - label: enhancement
+      words: [improve, improves, improved, enhance, refine, optimize, optimise, polish, better,
+              upgrade, 优化, 改进, 完善, 升级]
+    - label: feature
+      words: [add, support, supports, implement, implementation, 新增, 支持]

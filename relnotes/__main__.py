@@ -1,0 +1,3 @@
+from relnotes.cli.main import main
+
+main(prog_name="relnotes")

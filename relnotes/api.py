@@ -1,0 +1,28 @@
+"""The Python API. It never prints and never exits; it raises RelnotesError."""
+
+from typing import Unpack, get_args
+
+from relnotes.errors import UsageError, suggest
+from relnotes.model import Format, Release
+from relnotes.options import Options, StyleOptions, check_options
+from relnotes.pipeline import build_release, find_span
+from relnotes.rendering.as_json import render_json
+from relnotes.rendering.document import render_markdown
+from relnotes.workspace import open_workspace, restyle
+
+
+def generate(range: str | None = None, **options: Unpack[Options]) -> Release:
+    """The release for `A..B`, `A..` or `B`. The options are those of the command line."""
+    check_options(options, Options)
+    space = open_workspace(options)
+    return build_release(space, find_span(space, range))
+
+
+def render(release: Release, format: Format = "markdown", **style: Unpack[StyleOptions]) -> str:
+    """The notes as text, in the style that the release was generated with unless one is given."""
+    check_options(style, StyleOptions)
+    if format == "json":
+        return render_json(release)
+    if format == "markdown":
+        return render_markdown(release, restyle(release.style, style))
+    raise UsageError(f"there is no format '{format}'; {suggest(format, get_args(Format))}")

@@ -1,0 +1,74 @@
+"""The entry point: `relnotes [RANGE]`, and the other commands behind their names."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+import click
+
+from relnotes import __version__
+from relnotes.cli import console
+from relnotes.cli.completion import completion
+from relnotes.cli.notes import print_notes
+from relnotes.cli.shared import FILE, choice, range_argument, release_options
+from relnotes.errors import RelnotesError
+
+if TYPE_CHECKING:
+    from relnotes.model import Format
+    from relnotes.options import Options
+
+_COMMANDS = {str(command.name): command for command in (completion,)}
+_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+_EXAMPLES = """\b
+Examples:
+  relnotes                          the tag at HEAD, else what is unreleased
+  relnotes v1.2.0                   one release; the previous one is chosen
+  relnotes v1.1.0..v1.2.0 --lang zh
+  relnotes --name v1.3.0 -o notes.md
+  relnotes v1.2.0 --offline --format json
+"""
+
+
+class _Main(click.Command):
+    """A command with subcommands. A click.Group would take RANGE for the name of one."""
+
+    def make_context(
+        self,
+        info_name: str | None,
+        args: list[str],
+        parent: click.Context | None = None,
+        **extra: Any,
+    ) -> click.Context:
+        if args and args[0] in _COMMANDS:
+            name = f"{info_name} {args[0]}"
+            return _COMMANDS[args[0]].make_context(name, args[1:], parent, **_SETTINGS | extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return click.Command.invoke(ctx.command, ctx)
+        except RelnotesError as error:
+            console.say(f"error: {error}")
+            ctx.exit(error.exit_code)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Other commands (options go after the name)"):
+            formatter.write_dl([(n, c.get_short_help_str(80)) for n, c in _COMMANDS.items()])
+        super().format_epilog(ctx, formatter)
+
+
+@click.command("relnotes", cls=_Main, epilog=_EXAMPLES, context_settings=_SETTINGS)
+@range_argument
+@click.option("--format", "format_", type=choice("markdown", "json"), help="The output's format.")
+@click.option("-o", "--output", type=FILE, help="Write to a file; its ending implies the format.")
+@release_options
+@click.version_option(__version__, message="relnotes %(version)s")
+def main(
+    range_: str | None, format_: "Format | None", output: Path | None, **options: "Unpack[Options]"
+) -> None:
+    """Print release notes from git history, in Chinese and English.
+
+    RANGE is A..B, A...B, A.. (to HEAD), or B alone, which chooses the release before it.
+    Without it: the tag that CI was started for, else the tag at HEAD, else what is unreleased.
+    """
+    print_notes(range_, format_, output, options)

@@ -1,0 +1,44 @@
+"""`relnotes [RANGE]`: print the notes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from relnotes.cli import console
+from relnotes.errors import UsageError
+
+if TYPE_CHECKING:
+    from relnotes.model import Format
+    from relnotes.options import Options
+
+_FORMAT_BY_ENDING: "dict[str, Format]" = {".json": "json"}
+# Markdown in one of these files would not be what its name says.
+_OTHER_ENDINGS = {".html", ".htm", ".rst", ".txt"}
+
+
+def print_notes(
+    range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
+) -> None:
+    from relnotes.api import generate, render
+    from relnotes.cli.summary import summarise
+    from relnotes.files import write_atomically
+
+    if format_ == "json" and options.get("template"):
+        raise UsageError("JSON has no template; drop --template or --format json")
+    format_ = format_ or ("markdown" if options.get("template") else _implied_format(output))
+    release = generate(range_, **options)
+    text = render(release, format_)
+    if output is None or str(output) == "-":
+        console.write_out(text)
+    else:
+        write_atomically(output, text.encode())
+    for line in summarise(release):
+        console.say(line)
+    for warning in release.warnings:
+        console.warn(warning)
+
+
+def _implied_format(output: Path | None) -> "Format":
+    ending = output.suffix.lower() if output else ""
+    if ending in _OTHER_ENDINGS:
+        raise UsageError(f"there is no {ending} format; end -o in .md or .json, or pass --format")
+    return _FORMAT_BY_ENDING.get(ending, "markdown")

@@ -1,0 +1,68 @@
+"""The argument and the options that mean the same on every command."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from relnotes.errors import RelnotesError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+    from relnotes.history.repository import Repository
+
+    try:
+        tags = Repository(Path(context.params.get("repo_dir") or "."), offline=True).tags
+    except RelnotesError:
+        return []
+    start, dots, end = typed.rpartition("..")
+    return [CompletionItem(start + dots + tag) for tag in tags if tag.startswith(end)]
+
+
+range_argument = click.argument(
+    "range_", metavar="[RANGE]", required=False, shell_complete=_complete_range
+)
+
+_OPTIONS = [
+    click.option(
+        "-C", "repo_dir", metavar="DIR", type=click.Path(readable=False), help="The repository."
+    ),
+    click.option("--repo", metavar="URL|OWNER/NAME", help="Its forge, if no remote tells."),
+    click.option("--config", type=FILE, help="The config.  [default: .relnotes.yml]"),
+    click.option("--preset", metavar="NAME", help="What the config extends.  [default: oneflow]"),
+    click.option("--lang", metavar="zh|en|zh,en", help="The languages.  [default: zh,en]"),
+    click.option(
+        "--bilingual",
+        type=choice("paired", "stacked"),
+        help="Paired headings, or one whole document after the other.",
+    ),
+    click.option("--layout", type=choice("sections", "flat"), help="Sections, or one list."),
+    click.option("--template", type=FILE, help="A Jinja template; it may extend ours."),
+    click.option("--pulls", type=FILE, help="PR data, as `gh pr list --json` prints it."),
+    click.option(
+        "--guess",
+        type=choice("off", "place", "show"),
+        help="Guess no labels, guess only to choose sections (default), or print guesses too.",
+    ),
+    click.option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
+    click.option("--date", metavar="YYYY-MM-DD", help="Its date."),
+    click.option("--offline", is_flag=True, help="Use no network."),
+    click.option("--strict", is_flag=True, help="Fail on a warning."),
+]
+
+
+def release_options(command: F) -> F:
+    """The keys of `relnotes.options.Options`, as flags."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command

@@ -1,0 +1,1 @@
+"""The decisions, as functions of plain data: changes, labels, guesses, sections."""

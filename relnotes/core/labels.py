@@ -1,0 +1,68 @@
+"""A change's title, author and real labels, from its commits and its PR data."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from relnotes.core.titles import parse_title
+from relnotes.model import Label, Origin
+from relnotes.records import Change, Pull
+from relnotes.settings.vocabulary import Vocabulary
+from relnotes.text import one_line
+
+_BREAKING_FOOTER = re.compile(
+    r"^BREAKING[ -]CHANGES?[:：][ \t]*\n?((?:.+(?:\n(?![\w-]+: ).+)*)?)", re.MULTILINE
+)
+_JOINERS = re.compile(r"[&/,，、+|]")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Described:
+    """A change on its way to being an entry."""
+
+    change: Change
+    title: str
+    typed_title: str
+    """With its brackets and prefix."""
+    author: str
+    labels: tuple[Label, ...]
+    breaking: bool
+    note: str | None
+
+
+def describe(change: Change, pull: Pull | None, vocabulary: Vocabulary) -> Described:
+    typed = one_line(pull.title or "") if pull else ""
+    typed = typed or one_line(change.title)
+    title = parse_title(typed, vocabulary.is_prefix)
+    from_forge = [name for label in (pull.labels if pull else ()) if (name := one_line(label))]
+    # The commit's own brackets may be out of date, so they speak only when nothing else does.
+    if not title.tags and all(map(vocabulary.is_hidden, from_forge)):
+        title = parse_title(change.title, vocabulary.is_prefix)._replace(text=title.text)
+    from_title = [piece for tag in title.tags for piece in _pieces(tag, vocabulary)]
+    labels = _unique(vocabulary, ("forge", from_forge), ("title", from_title))
+    bodies = [pull.body if pull else "", *(commit.body for commit in change.commits)]
+    footer = next(filter(None, (_BREAKING_FOOTER.search(b) for b in bodies if "BREAK" in b)), None)
+    return Described(
+        change=change,
+        title=title.text,
+        typed_title=typed,
+        author=one_line((pull.author if pull else None) or change.first_work.author),
+        labels=labels,
+        breaking=bool(title.breaking or footer)
+        or any(vocabulary.is_breaking(label.name) for label in labels),
+        note=one_line(footer[1]) or None if footer else None,
+    )
+
+
+def _pieces(tag: str, vocabulary: Vocabulary) -> list[str]:
+    """`Doc&Fix` is two labels. `P/D` is one, since its pieces are none."""
+    pieces = [piece.strip() for piece in _JOINERS.split(tag)]
+    return pieces if not vocabulary.knows(tag) and all(map(vocabulary.knows, pieces)) else [tag]
+
+
+def _unique(vocabulary: Vocabulary, *sources: tuple[Origin, Iterable[str]]) -> tuple[Label, ...]:
+    labels: dict[str, Label] = {}
+    for origin, names in sources:
+        for name in names:
+            labels.setdefault(vocabulary.key(name), Label(vocabulary.spelling(name), origin))
+    return tuple(labels.values())

@@ -1,0 +1,35 @@
+"""What the decisions need to know from the forge and from git."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from relnotes.records import Commit, Diff, PullMark
+
+
+class Conventions(Protocol):
+    @property
+    def sigil(self) -> str: ...
+
+    @property
+    def pulls_url(self) -> str | None: ...
+
+    def read_mark(self, commit: Commit) -> PullMark | None: ...
+
+
+class Links(Protocol):
+    @property
+    def sigil(self) -> str: ...
+
+    def pull_url(self, number: int) -> str | None: ...
+
+    def commit_url(self, commit: str) -> str | None: ...
+
+
+class Diffs(Protocol):
+    def diffs(self, commits: Iterable[Commit]) -> dict[str, Diff]: ...
+
+    def patch_ids(self, commits: Iterable[Commit]) -> dict[str, str]: ...
+
+
+class Commits(Protocol):
+    def find(self, ids: Sequence[str]) -> dict[str, Commit]: ...

@@ -1,0 +1,52 @@
+"""Taking a title apart: its leading brackets, its prefix, and the words that are left."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from relnotes.text import fold, one_line, split_list
+
+# `[x](` opens a link, not a label.
+_BRACKET = re.compile(
+    r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]*[./#][^\s()]*\))|【([^【】]{1,60})】)"
+)
+_AFTER_BRACKETS = re.compile(r"\s*(?:[:：](?!:)|[-–—](?=\s))?\s*")
+_PREFIX = re.compile(
+    r"([^\W\d_][\w -]{0,24}?) ?(?:[(（]([^()（）]{0,60})[)）])? ?([!！])? ?[:：](?![:/])\s*"
+)
+
+
+class Title(NamedTuple):
+    text: str
+    tags: tuple[str, ...] = ()
+    breaking: bool = False
+
+
+def parse_title(title: str, is_prefix: Callable[[str], bool]) -> Title:
+    """`[op] fix(vm)!: x` gives `x`, the tags `op`, `fix` and `vm`, and breaking."""
+    whole = one_line(title)
+    tags, rest = split_brackets(whole)
+    breaking = False
+    if (prefix := _PREFIX.match(rest)) and is_prefix(prefix[1]) and prefix.end() < len(rest):
+        more, rest = split_brackets(rest[prefix.end() :])
+        tags += [prefix[1], *split_list(prefix[2] or ""), *more]
+        breaking = bool(prefix[3])
+    return Title(rest, tuple(tags), breaking)
+
+
+def split_brackets(title: str) -> tuple[list[str], str]:
+    """The leading run of brackets, and the rest. A title of brackets alone stays whole."""
+    tags, position = [], 0
+    while (bracket := _BRACKET.match(title, position)) and (
+        tag := bracket[1] or bracket[2]
+    ).strip():
+        tags.append(tag.strip())
+        position = bracket.end()
+    if tags and (separator := _AFTER_BRACKETS.match(title, position)):
+        position = separator.end()
+    return tags, title[position:] or title
+
+
+def gist(title: str) -> str:
+    """Equal for two titles that differ only in their brackets, case and spacing."""
+    return fold(split_brackets(title)[1])

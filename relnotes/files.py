@@ -1,0 +1,90 @@
+"""Reading files as people save them, and writing them whole or not at all."""
+
+import codecs
+import os
+import stat
+from pathlib import Path
+
+from relnotes.errors import RelnotesError, UsageError
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}; check the path") from None
+
+
+def decode(data: bytes, name: object) -> tuple[str, str]:
+    """The text, with any byte order mark still in it, and its encoding."""
+    encoding = next((codec for mark, codec in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    if encoding is None and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    encoding = encoding or "utf-8"
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(
+            f"{name}:{line}: this is not {encoding.upper()} text (GBK or Latin-1, perhaps); "
+            "save the file as UTF-8"
+        ) from None
+
+
+def clean_text(data: bytes, name: object) -> str:
+    """The text without a byte order mark, and with `\\n` line ends."""
+    text, _ = decode(data, name)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    return clean_text(read_bytes(path), path)
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether a file that a repository names stays in `folder`, links followed.
+
+    `.git` does not count as inside: CI keeps its token there.
+    """
+    target, root = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
+    return target.is_relative_to(root) and not any(
+        part.lower() == ".git" for part in target.relative_to(root).parts
+    )
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or a device cannot be replaced.
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise RelnotesError(
+            f"cannot write {path}: {error.strerror}; nothing was changed. "
+            "Check the folder, its permissions and the free space"
+        ) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".relnotes-{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            scratch.chmod(stat.S_IMODE(target.stat().st_mode))
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,36 @@
+"""What every forge provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from relnotes.records import Commit
+
+# Long enough for any number that is meant as one.
+NUMBER = r"[1-9][0-9]{0,17}"
+
+
+class Merge(NamedTuple):
+    """A pull request, as a commit message tells of it."""
+
+    number: int
+    title: str
+    branch: str | None = None
+    owner: str | None = None
+    """Whose repository the branch is in; empty for the project's own, None when not told."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forge:
+    name: str
+    hosts: tuple[str, ...]
+    sigil: str
+    """What stands before the number of a pull request."""
+    read_merge: Callable[[Commit], Merge | None]
+    pull_path: str
+    commit_path: str = "commit"
+    compare_path: str = "compare"
+
+
+def first_line(text: str) -> str:
+    return text.strip().partition("\n")[0].strip()

@@ -1,0 +1,20 @@
+"""GitHub, and any server that is not known to be another forge."""
+
+import re
+
+from relnotes.forge.base import NUMBER, Forge, Merge, first_line
+from relnotes.forge.squash import read_squash
+from relnotes.records import Commit
+
+_MERGE = re.compile(rf"Merge pull request #({NUMBER}) from (?:([^/:\s]+)[/:])?(\S+)$")
+
+
+def _read_merge(commit: Commit) -> Merge | None:
+    if match := _MERGE.match(commit.subject):
+        return Merge(int(match[1]), first_line(commit.body), branch=match[3], owner=match[2])
+    return read_squash(commit)
+
+
+GITHUB = Forge(
+    name="GitHub", hosts=("github.com",), sigil="#", read_merge=_read_merge, pull_path="pull"
+)

@@ -1,0 +1,63 @@
+"""A project on its forge: how its merges read, and where its pages are."""
+
+from urllib.parse import quote
+
+from relnotes.forge.address import Project
+from relnotes.forge.gitea import GITEA
+from relnotes.forge.gitee import GITEE
+from relnotes.forge.github import GITHUB
+from relnotes.forge.gitlab import GITLAB
+from relnotes.records import Commit, PullMark
+
+_FORGES = (GITHUB, GITEE, GITLAB, GITEA)
+
+
+class Site:
+    """Without a project, merges are read as GitHub's and nothing is linked."""
+
+    def __init__(self, project: Project | None) -> None:
+        self.project = project
+        host = project.host if project else ""
+        self.forge = next((forge for forge in _FORGES if host in forge.hosts), GITHUB)
+        self._readers = sorted(_FORGES, key=lambda forge: forge is not self.forge)
+        self._url = project.url if project else None
+
+    @property
+    def sigil(self) -> str:
+        return self.forge.sigil
+
+    @property
+    def pulls_url(self) -> str | None:
+        """What the address of each pull request starts with."""
+        return self._page(self.forge.pull_path, "")
+
+    def read_mark(self, commit: Commit) -> PullMark | None:
+        """The pull request that a commit landed.
+
+        A mirrored history also holds other forges' merges. Their numbers count other pull
+        requests, so they give a title and no number.
+        """
+        for forge in self._readers:
+            if merge := forge.read_merge(commit):
+                number = merge.number if forge is self.forge else None
+                return PullMark(number, merge.title, merge.branch, self._is_fork(merge.owner))
+        return None
+
+    def pull_url(self, number: int) -> str | None:
+        return self._page(self.forge.pull_path, str(number))
+
+    def commit_url(self, commit: str) -> str | None:
+        return self._page(self.forge.commit_path, commit)
+
+    def compare_url(self, base: str, head: str) -> str | None:
+        return self._page(self.forge.compare_path, f"{quote(base)}...{quote(head)}")
+
+    def _page(self, section: str, item: str) -> str | None:
+        return f"{self._url}/{section}/{item}" if self._url else None
+
+    def _is_fork(self, owner: str | None) -> bool | None:
+        if owner == "":
+            return False
+        if owner is None or self.project is None:
+            return None
+        return owner.casefold() != self.project.owner.casefold()

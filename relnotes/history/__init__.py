@@ -1,0 +1,1 @@
+"""Reading the repository. The only place that runs git, always in bulk."""

@@ -1,0 +1,83 @@
+"""Running git through GitPython, with its failures put into our words.
+
+Callers use plumbing commands, whose output no user setting changes.
+"""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import cast
+
+from relnotes.errors import RelnotesError, UsageError
+
+_NO_GIT = "git is not on PATH; install it from https://git-scm.com or add its folder to PATH"
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+
+
+class GitError(RelnotesError):
+    """git ran, and failed."""
+
+
+class Git:
+    def __init__(self, folder: Path, *, offline: bool) -> None:
+        if shutil.which("git") is None:
+            raise RelnotesError(_NO_GIT)
+        try:
+            from git.cmd import Git as Runner  # Importing it runs git, so it comes after the check.
+        except ImportError:
+            raise RelnotesError("git is on PATH but does not run; reinstall it") from None
+        self._folder = folder
+        self._runner = Runner(folder)
+        # Without GIT_FLUSH, git makes one system call for each commit that it prints to a pipe.
+        self._env = {"GIT_TERMINAL_PROMPT": "0", "GIT_FLUSH": "0"}
+        if offline:
+            # A partial clone fetches missing objects by itself.
+            self._env["GIT_ALLOW_PROTOCOL"] = "file"
+
+    def text(self, *args: str, lines: Iterable[str] | None = None, or_none: bool = False) -> str:
+        """The command's output. With `or_none`, exit status 1 means that nothing matched."""
+        stdin = None if lines is None else "".join(f"{line}\n" for line in lines).encode()
+        return self.run(*args, stdin=stdin, or_none=or_none).decode(errors="replace")
+
+    def run(self, *args: str, stdin: bytes | None = None, or_none: bool = False) -> bytes:
+        if stdin is None:
+            return self._execute(args, None, or_none)
+        # GitPython takes input only as a file.
+        with tempfile.TemporaryFile() as file:
+            file.write(stdin)
+            file.seek(0)
+            return self._execute(args, file, or_none)
+
+    def _execute(self, args: tuple[str, ...], stdin: object, or_none: bool) -> bytes:
+        result = self._runner.execute(  # type: ignore[call-overload]
+            ["git", *args],
+            istream=stdin,
+            env=self._env,
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+        )
+        status, output, complaint = cast(tuple[int, bytes, str], result)
+        if status == 0 or (status == 1 and or_none):
+            return output
+        raise self._explain(args[0], complaint)
+
+    def _explain(self, command: str, complaint: str) -> RelnotesError:
+        if "not a git repository" in complaint:
+            return UsageError(
+                f"{self._folder} is not in a git repository; run relnotes in one, or pass -C DIR"
+            )
+        if "safe.directory" in complaint:
+            named = re.search(r"safe\.directory (.+)", complaint)
+            return RelnotesError(
+                f"git distrusts {self._folder} because another user owns it; if you trust it, "
+                f"run: git config --global --add safe.directory {named[1] if named else 'DIR'}"
+            )
+        last_line = _CREDENTIALS.sub("", complaint).strip().rpartition("\n")[2]
+        return GitError(
+            f"git {command} failed in {self._folder} ({last_line}); "
+            "check the repository with git fsck, or clone it again"
+        )

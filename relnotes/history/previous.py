@@ -1,0 +1,109 @@
+"""Which release came before."""
+
+import datetime
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import NamedTuple
+
+from relnotes.history.repository import Repository
+from relnotes.records import Tag
+from relnotes.versions import Version, parse_version
+
+
+class Released(NamedTuple):
+    tag: Tag
+    version: Version
+
+
+def releases(tags: Iterable[Tag]) -> list[Released]:
+    """The tags that are versions, highest first. Of two spellings, the shorter name leads."""
+    found = [Released(tag, version) for tag in tags if (version := parse_version(tag.name))]
+    found.sort(key=lambda release: (len(release.tag.name), release.tag.name))
+    return sorted(found, key=lambda release: release.version.order, reverse=True)
+
+
+def main_family(found: list[Released]) -> list[Released]:
+    """The releases without a prefix, else those with the prefix that was tagged last."""
+    if not found:
+        return []
+    leader = max(found, key=lambda release: (not release.version.family, release.tag.date))
+    return [release for release in found if release.version.family == leader.version.family]
+
+
+def before_version(repository: Repository, target: Released) -> Tag | None:
+    """The highest lower version that existed when the target was tagged.
+
+    A final release looks back to a final one. A tag on an ancestor counts whatever its date.
+    """
+    lower = [
+        tag
+        for tag, version in releases(repository.tags.values())
+        if version.precedes(target.version) and (version.is_final or not target.version.is_final)
+    ]
+    head = target.tag
+
+    def is_doubtful(tag: Tag) -> bool:
+        return tag.date > head.date or tag.committed >= head.committed
+
+    doubtful = list(takewhile(is_doubtful, lower))
+    ancestors = repository.tags_before(head.commit, [tag.name for tag in doubtful])
+    in_time = [tag.name for tag in doubtful if tag.date <= head.date and tag.name not in ancestors]
+    eligible = ancestors | (set(in_time) - repository.tags_after(head.commit, in_time))
+    return next((tag for tag in lower if tag.name in eligible or not is_doubtful(tag)), None)
+
+
+def before_name(
+    repository: Repository, version: Version, head: str, committed: datetime.datetime
+) -> Tag | None:
+    """The release before one that is about to be tagged."""
+    never = datetime.datetime.max.replace(tzinfo=datetime.UTC)
+    return before_version(repository, Released(Tag("", head, never, committed), version))
+
+
+def before_commit(repository: Repository, head: str) -> Tag | None:
+    """The last release of the line that an untagged commit is on.
+
+    That is the highest one among its ancestors, unless a higher one on a branch shipped some
+    of what came since, or is a patch to it.
+    """
+    family = main_family(releases(repository.tags.values()))
+    ancestors = repository.tags_before(head, [tag.name for tag, _ in family])
+    last = next((release for release in family if release.tag.name in ancestors), None)
+    higher = list(takewhile(lambda release: release is not last, family))
+    later = repository.tags_after(head, [tag.name for tag, _ in higher])
+    beside = [release for release in higher if release.tag.name not in later]
+    if last is None or not beside:
+        return beside[0].tag if beside else last.tag if last else None
+    ahead = _descend_from_range(repository, last.tag.commit, head, beside)
+    return next(
+        tag
+        for tag, version in (*beside, last)
+        if tag.commit in ahead or version.series == last.version.series
+    )
+
+
+def misplaced(repository: Repository, target: Released) -> Tag | None:
+    """A later patch of the target's series that is older than it: a sign of a stray tag."""
+    older = [
+        tag
+        for tag, version in releases(repository.tags.values())
+        if target.version.precedes(version)
+        and version.series == target.version.series
+        and tag.committed < target.tag.committed
+    ]
+    descendants = repository.tags_after(target.tag.commit, [tag.name for tag in older])
+    return next((tag for tag in reversed(older) if tag.name not in descendants), None)
+
+
+def _descend_from_range(
+    repository: Repository, base: str, head: str, candidates: list[Released]
+) -> set[str]:
+    """The commits up to the candidates that have a commit of `base..head` among their ancestors."""
+    git = repository.git
+    reached = set(git.text("rev-list", head, f"^{base}", "--").split())
+    tips = [*(tag.commit for tag, _ in candidates), f"^{head}"]
+    rows = git.text("rev-list", "--parents", "--topo-order", "--reverse", "--stdin", lines=tips)
+    for commit, *parents in map(str.split, rows.splitlines()):
+        if not reached.isdisjoint(parents):
+            reached.add(commit)
+    return reached

@@ -1,0 +1,167 @@
+"""A checkout of any shape: where it is, its tags, its remotes and its files."""
+
+import datetime
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from relnotes.errors import UsageError
+from relnotes.history.git import Git
+from relnotes.records import Tag
+
+_TAG_FIELDS = (
+    "refname:strip=2",
+    "objecttype",
+    "objectname",
+    "creatordate:raw",
+    "*objecttype",
+    "*objectname",
+    "*committerdate:raw",
+)
+# Keeps a command line under the limit of every system.
+_MOST_ARGUMENTS = 200
+
+
+class Repository:
+    def __init__(self, folder: Path, *, offline: bool = False) -> None:
+        if not folder.is_dir() or not os.access(folder, os.X_OK):
+            raise UsageError(f"{folder} is not a folder that can be opened; check the path")
+        folder = folder.resolve()
+        facts = Git(folder, offline=offline).run(
+            "rev-parse", "--is-inside-work-tree", "--git-path", "shallow", "--show-cdup"
+        )
+        in_work_tree, shallow, *way_up = os.fsdecode(facts).split("\n")
+        self.has_work_tree = in_work_tree == "true"
+        self.root = (folder / way_up[0]).resolve() if self.has_work_tree else folder
+        # In a subfolder git would report that folder's paths only.
+        self.git = Git(self.root, offline=offline)
+        self._shallow_file = folder / shallow
+
+    @cached_property
+    def cut_commits(self) -> frozenset[str]:
+        """The commits whose parents a shallow clone lacks."""
+        if not self._shallow_file.is_file():
+            return frozenset()
+        return frozenset(self._shallow_file.read_text(encoding="ascii").split())
+
+    @cached_property
+    def tags(self) -> dict[str, Tag]:
+        """The tags that lead to a commit, by name."""
+        layout = "%00".join(f"%({field})" for field in _TAG_FIELDS)
+        output = self.git.text("for-each-ref", f"--format={layout}", "refs/tags")
+        rows = [line.split("\0") for line in output.split("\n") if line]
+        # Before git 2.45, `*` peels only one level of a tag of a tag.
+        nested = [row[2] for row in rows if row[4] == "tag"]
+        peeled = dict(zip(nested, self.resolve(nested), strict=True))
+        dates = self.commit_dates(filter(None, peeled.values()))
+        tags = {}
+        for name, kind, target, date, inner_kind, inner, committed in rows:
+            if kind == "commit":
+                tags[name] = Tag(name, target, _moment(date), _moment(date))
+            elif inner_kind == "commit":
+                tags[name] = Tag(name, inner, _moment(date or committed), _moment(committed))
+            elif commit := peeled.get(target):
+                tags[name] = Tag(name, commit, _moment(date), dates[commit])
+        return tags
+
+    def resolve(self, revisions: Sequence[str]) -> list[str | None]:
+        """The commit that each revision names, or None."""
+        if not revisions:
+            return []
+        lines = [f"{revision}^{{commit}}" for revision in revisions]
+        output = self.git.text("cat-file", "--batch-check=%(objectname)", lines=lines)
+        return [None if " " in line else line for line in output.split("\n")[:-1]]
+
+    def commit_dates(self, commits: Iterable[str]) -> dict[str, datetime.datetime]:
+        wanted = list(commits)
+        if not wanted:
+            return {}
+        layout = ("--format=%H %cd", "--date=raw", "--encoding=UTF-8")
+        output = self.git.text("rev-list", "--no-walk", *layout, "--stdin", lines=wanted)
+        rows = (line.partition(" ") for line in output.splitlines()[1::2])
+        return {commit: _moment(date) for commit, _, date in rows}
+
+    def tags_before(self, commit: str, among: Sequence[str]) -> set[str]:
+        """Those of the tags that are on the commit or on its ancestors."""
+        return self._filter_tags(f"--merged={commit}", among)
+
+    def tags_after(self, commit: str, among: Sequence[str]) -> set[str]:
+        """Those of the tags that are on the commit or on its descendants."""
+        return self._filter_tags(f"--contains={commit}", among)
+
+    def _filter_tags(self, condition: str, among: Sequence[str]) -> set[str]:
+        if not among:
+            return set()
+        few = len(among) <= _MOST_ARGUMENTS
+        refs = [f"refs/tags/{name}" for name in among] if few else ["refs/tags"]
+        output = self.git.text("for-each-ref", "--format=%(refname:strip=2)", condition, *refs)
+        return set(output.split("\n")).intersection(among)
+
+    def common_ancestors(self, commits: Sequence[str]) -> list[str]:
+        """A newest commit that all of these descend from; empty when there is none."""
+        pending = list(commits)
+        while len(pending) > 1:
+            batch, rest = pending[:_MOST_ARGUMENTS], pending[_MOST_ARGUMENTS:]
+            found = self.git.text("merge-base", "--octopus", *batch, or_none=True).split()
+            pending = found[:1] + rest if found else []
+        return pending
+
+    def branches(self) -> list[str]:
+        layout = "--format=%(refname:strip=2)"
+        return self.git.text("for-each-ref", layout, "refs/heads", "refs/remotes").split()
+
+    @cached_property
+    def _remote_config(self) -> list[tuple[str, str]]:
+        keys = r"^(remote\..*\.(url|tagopt)|url\..*\.insteadof)$"
+        output = self.git.text("config", "-z", "--get-regexp", keys, or_none=True)
+        rows = (item.partition("\n") for item in output.split("\0") if item)
+        return [(key, value) for key, _, value in rows]
+
+    def remotes(self) -> dict[str, str]:
+        """Each remote's address, with a shorthand such as `gh:` spelt out."""
+        shorthands = {
+            value: key.removeprefix("url.").removesuffix(".insteadof")
+            for key, value in self._remote_config
+            # One that stands for a whole host leads to a mirror, not to the project's pages.
+            if key.endswith(".insteadof") and "." not in value
+        }
+        remotes: dict[str, str] = {}
+        for key, address in self._remote_config:
+            if key.endswith(".url"):
+                short = max(filter(address.startswith, shorthands), key=len, default="")
+                name = key.removeprefix("remote.").removesuffix(".url")
+                remotes.setdefault(name, shorthands.get(short, "") + address[len(short) :])
+        return remotes
+
+    @property
+    def fetches_no_tags(self) -> bool:
+        """Whether it was cloned with `--no-tags`."""
+        return ("remote.origin.tagopt", "--no-tags") in self._remote_config
+
+    def paths_in(self, commit: str, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that the commit's tree has."""
+        wanted = sorted(set(paths))
+        if not wanted:
+            return set()
+        plain = {path: path.strip("/") for path in wanted}
+        options = ("-z", "-t", "--name-only", "--full-tree")
+        found = self.git.text("ls-tree", *options, commit, "--", *plain.values()).split("\0")
+        return {path for path in wanted if plain[path] in found}
+
+    def committed_file(self, name: str) -> bytes | None:
+        """A top-level file as HEAD has it, for a clone without a work tree."""
+        if self.resolve(["HEAD"]) == [None] or not self.paths_in("HEAD", [name]):
+            return None
+        return self.git.run("cat-file", "blob", f"HEAD:{name}")
+
+
+def _moment(raw: str) -> datetime.datetime:
+    """Git's `1610550469 +0800`. A date that imported histories have mangled reads as 1970."""
+    try:
+        seconds, offset = raw.split()
+        minutes = int(offset[1:-2]) * 60 + int(offset[-2:])
+        zone = datetime.timezone(datetime.timedelta(minutes=minutes * int(f"{offset[0]}1")))
+        return datetime.datetime.fromtimestamp(int(seconds), zone)
+    except (ValueError, OverflowError, OSError):
+        return datetime.datetime.fromtimestamp(0, datetime.UTC)

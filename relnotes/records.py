@@ -1,0 +1,111 @@
+"""Plain data that the stages hand to each other. Not part of the public interface."""
+
+import datetime
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    author: str
+    email: str
+    authored: int
+    committed: int
+    subject: str
+    body: str
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
+
+    @property
+    def identity(self) -> tuple[int, str]:
+        """What a rebase, a cherry-pick and a rewrite all leave as it was."""
+        return self.authored, self.subject
+
+
+class Diff(NamedTuple):
+    """What a commit changes against its first parent."""
+
+    paths: tuple[str, ...]
+    digest: int
+    """Equal for two commits that turn the same files into the same files."""
+
+
+class Tag(NamedTuple):
+    name: str
+    commit: str
+    date: datetime.datetime
+    """When an annotated tag was made, else its commit; in the zone it was made in."""
+    committed: datetime.datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    """A range, resolved to commits."""
+
+    head: str
+    base: str | None
+    name: str | None
+    tag: str | None
+    previous: str | None
+    date: datetime.datetime
+    warnings: tuple[str, ...] = ()
+
+
+class Walk(NamedTuple):
+    """The commits that decide a release, each list with children before parents."""
+
+    commits: list[Commit]
+    """Those of `base..head`."""
+    shipped: list[Commit]
+    """Those of the base that one of `commits` may be a copy of."""
+
+
+class PullMark(NamedTuple):
+    """What a forge wrote into a commit message when it merged a pull request."""
+
+    number: int | None
+    """None when the number belongs to another forge, as in a mirrored history."""
+    title: str
+    branch: str | None = None
+    from_fork: bool | None = None
+    """None when the message and the remote do not tell."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pull:
+    """What a forge, or a `--pulls` file, knows of a pull request."""
+
+    number: int
+    title: str | None = None
+    labels: tuple[str, ...] = ()
+    author: str | None = None
+    body: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Change:
+    """A pull request with its commits, or one commit that no pull request owns."""
+
+    commits: tuple[Commit, ...]
+    """The commit that landed it comes first."""
+    title: str
+    pr: int | None = None
+    only_joins: bool = False
+    """A merge whose commits are changes of their own."""
+
+    @property
+    def head(self) -> Commit:
+        return self.commits[0]
+
+    @property
+    def work(self) -> tuple[Commit, ...]:
+        """Its commits that are not merges."""
+        return tuple(commit for commit in self.commits if not commit.is_merge)
+
+    @property
+    def first_work(self) -> Commit:
+        """The commit that tells its author. A merge's own is whoever pressed the button."""
+        return (self.work or self.commits)[-1] if self.head.is_merge else self.head

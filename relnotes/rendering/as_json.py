@@ -1,0 +1,56 @@
+"""The JSON interface. Keys may be added; none is removed or changes its meaning."""
+
+import json
+
+from relnotes.model import Entry, LeftOut, Release, Section
+
+SCHEMA = 1
+
+
+def render_json(release: Release) -> str:
+    document = {
+        "schema": SCHEMA,
+        "version": release.version,
+        "previous": release.previous,
+        "date": release.date.isoformat(),
+        "tag": release.tag,
+        "commit": release.commit,
+        "compare_url": release.compare_url,
+        "sections": [_section(section) for section in release.sections],
+        "entries": [_entry(entry) for entry in release.entries],
+        "left_out": [_left_out(item) for item in release.left_out],
+        "warnings": release.warnings,
+    }
+    text = json.dumps(document, ensure_ascii=False, indent=2)
+    # The same string to a JSON reader, and no command to a GitHub Actions log.
+    return text.replace("##[", "##\\u005b") + "\n"
+
+
+def _section(section: Section) -> dict[str, object]:
+    inner = [_section(child) for child in section.sections]
+    return {"id": section.id, "title": dict(section.title), "sections": inner}
+
+
+def _entry(entry: Entry) -> dict[str, object]:
+    return {
+        "pr": entry.pr,
+        "commits": entry.commits,
+        "title": entry.title,
+        "author": entry.author,
+        "section": entry.section,
+        "breaking": entry.breaking,
+        "labels": [{"name": label.name, "origin": label.origin} for label in entry.labels],
+        "reference": entry.reference,
+        "url": entry.url,
+        "note": entry.note,
+    }
+
+
+def _left_out(item: LeftOut) -> dict[str, object]:
+    return {
+        "pr": item.pr,
+        "commits": item.commits,
+        "reason": item.reason,
+        "title": item.title,
+        "because_of": item.because_of,
+    }

@@ -1,0 +1,156 @@
+"""The languages of the notes: their catalogs, plurals and dates, through Babel."""
+
+import datetime
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from gettext import GNUTranslations
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global
+from babel.dates import format_date
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import PoFileError, read_po
+from babel.numbers import format_decimal
+
+from relnotes.errors import UsageError, suggest
+from relnotes.files import read_text
+from relnotes.model import ANY_LANGUAGE
+from relnotes.resources import CATALOGS
+
+_SOURCE_LANGUAGE = "en"
+_COUNT = "%(count)s"
+
+
+class Language:
+    def __init__(self, typed: str, own_catalogs: Path | None) -> None:
+        folders = [*([own_catalogs] if own_catalogs else []), CATALOGS]
+        files = [path for folder in folders for path in sorted(folder.glob("*.po"))]
+        available = sorted({_SOURCE_LANGUAGE, *(path.stem for path in files)})
+        self._locale = _locale(typed, available)
+        self.code = str(self._locale)
+        self._names = _names(self._locale)
+        catalogs = [
+            _read_catalog(path, self._locale)
+            for name in self._names
+            for path in files
+            if _key(path.stem) == name
+        ]
+        if not catalogs and self._locale.language != _SOURCE_LANGUAGE:
+            raise UsageError(
+                f"there is no catalog for the language '{typed}'; use one of "
+                f"{', '.join(available)}, or add .relnotes/locale/{self.code}.po"
+            )
+        self._messages = catalogs[0] if catalogs else GNUTranslations()
+        for fallback in catalogs[1:]:
+            self._messages.add_fallback(fallback)
+        self._is_source = not catalogs
+
+    def gettext(self, message: str) -> str:
+        return message if self._is_source else self._messages.gettext(message)
+
+    def ngettext(self, singular: str, plural: str, count: int) -> str:
+        """The form for `count`, with `%(count)s` filled in."""
+        if self._is_source:
+            message = singular if count == 1 else plural
+        else:
+            message = self._messages.ngettext(singular, plural, count)
+        return message.replace(_COUNT, format_decimal(count, locale=self._locale))
+
+    def find(self, texts: Mapping[str, str]) -> str | None:
+        """This language's text, or the one for every language."""
+        own = (text for name in self._names for key, text in texts.items() if _serves(key, name))
+        return next(own, texts.get(ANY_LANGUAGE))
+
+    def pick(self, texts: Mapping[str, str]) -> str:
+        return self.find(texts) or texts.get(_SOURCE_LANGUAGE) or next(iter(texts.values()))
+
+    def date(self, day: datetime.date, formats: Mapping[str, str]) -> str:
+        pattern = self.find(formats) or "long"
+        try:
+            return format_date(day, pattern, locale=self._locale)
+        except (AttributeError, KeyError, ValueError):
+            raise UsageError(
+                f"date_format '{pattern}' is no pattern for a date; use one like yyyy-MM-dd"
+            ) from None
+
+
+class Voice:
+    """Says each thing in every language of one document: `系统组件 / System components`."""
+
+    def __init__(self, languages: Sequence[Language], date_format: Mapping[str, str]) -> None:
+        self.languages = languages
+        self._date_format = date_format
+
+    def gettext(self, message: str) -> str:
+        return self._pair(lambda language: language.gettext(message))
+
+    def ngettext(self, singular: str, plural: str, count: int) -> str:
+        return self._pair(lambda language: language.ngettext(singular, plural, count))
+
+    def translated(self, texts: Mapping[str, str]) -> str:
+        return self._pair(lambda language: language.pick(texts))
+
+    def date(self, day: datetime.date, pattern: str | None = None) -> str:
+        formats = {ANY_LANGUAGE: pattern} if pattern else self._date_format
+        return self._pair(lambda language: language.date(day, formats))
+
+    def _pair(self, say: Callable[[Language], str]) -> str:
+        return " / ".join(dict.fromkeys(map(say, self.languages)))
+
+
+def load_languages(codes: Iterable[str], own_catalogs: Path | None) -> list[Language]:
+    languages = {(language := Language(code, own_catalogs)).code: language for code in codes}
+    if not languages:
+        raise UsageError("no language is given; use zh, en or zh,en")
+    return list(languages.values())
+
+
+def _locale(typed: str, available: list[str]) -> Locale:
+    try:
+        return Locale.parse(_key(typed))
+    except (ValueError, UnknownLocaleError):
+        raise UsageError(f"'{typed}' is not a language; {suggest(typed, available)}") from None
+
+
+def _key(code: str) -> str:
+    return unicodedata.normalize("NFKC", code).strip().lower().replace("-", "_")
+
+
+def _names(locale: Locale) -> list[str]:
+    """What a text for this locale may be filed under, best first.
+
+    The bare language serves only its usual script, so `zh` does not stand in for `zh-TW`.
+    """
+    language, script, territory = locale.language, locale.script, locale.territory
+    names = [str(locale), f"{language}_{territory}", f"{language}_{script}"]
+    if script is None or script in get_global("likely_subtags").get(language, ""):
+        names.append(language)
+    return list(dict.fromkeys(_key(name) for name in names if not name.endswith("_None")))
+
+
+def _serves(key: str, name: str) -> bool:
+    """Whether a text filed under `key` will do for `name`: `zh_cn` does for `zh`."""
+    if key == name or not key.startswith(f"{name}_"):
+        return key == name
+    try:
+        return name in _names(Locale.parse(key))
+    except (ValueError, UnknownLocaleError):
+        return False
+
+
+def _read_catalog(path: Path, locale: Locale) -> GNUTranslations:
+    """Compiled in memory, so that no binary file has to be kept up to date."""
+    # The text is decoded already, whatever its header says.
+    text = re.sub(r"charset=[\w-]+", "charset=UTF-8", read_text(path), count=1)
+    compiled = io.BytesIO()
+    try:
+        write_mo(compiled, read_po(io.StringIO(text), locale=locale, abort_invalid=True))
+        return GNUTranslations(io.BytesIO(compiled.getvalue()))
+    except PoFileError as error:
+        where = f"{path}:{error.lineno + 1}"
+        raise UsageError(f'{where}: not a PO line; write msgid "..." or msgstr "..."') from None
+    except (ValueError, IndexError) as error:
+        raise UsageError(f"{path}: not a PO catalog ({error}); check its header") from None

@@ -1,0 +1,117 @@
+"""Untrusted text as GitHub Flavored Markdown that renders as it was typed.
+
+Only what would change the rendering is escaped, so that the source stays readable.
+"""
+
+import re
+from collections.abc import Iterator
+
+_BACKTICKS = re.compile(r"`+")
+_PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_SPECIAL = re.compile(
+    "|".join(
+        [
+            rf"\\(?={_PUNCTUATION}|$)",
+            r"`",
+            r"(?<! )\*|\*(?! )",
+            r"(?P<underscores>_+)",
+            r"<(?![ =]|$)",
+            r"&(?=#?\w+;)",
+            r"(?<=\])[(:]",  # a link, an image, or the definition of one
+            r"(?<=##)\[",  # GitHub Actions obeys `##[command]` anywhere in a line
+            r"\[(?=\^)",  # a footnote
+            r":(?=//)|(?<=[wW]{3})\.",  # an address, which would be linked
+            r"(?P<paired>[~$])",  # struck through, or typeset as maths
+            r"(?P<bracket>[\[\]])",
+            r"(?P<mention>@)(?=[\w.-])",
+        ]
+    )
+)
+# What opens a block at the start of a line, and `::`, which opens a command of GitHub Actions.
+_LEADING = re.compile(
+    r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|\[(?=[ xX]\]|!)|:(?=:)|\d{1,9}(?=[.)](?: |$))"
+)
+_CLOSING_HASHES = re.compile(r"(?<= )#(?=#*$)")
+# Even in a code span these would reach a runner, or look like one of our markers.
+_UNSAFE_IN_CODE = re.compile(r"##\[|<!--")
+
+
+def escape(text: str) -> str:
+    """One line of text. Its code spans stay code spans."""
+    parts = list(_split_code(text))
+    # After a stray backtick GitHub's parser can miss the spans that follow.
+    has_stray = any("`" in part for part, is_code in parts if not is_code)
+    plain = "".join(part for part, is_code in parts if not is_code)
+    pieces = []
+    for part, is_code in parts:
+        if not is_code:
+            pieces.append(_escape_plain(part, plain))
+        elif has_stray or _UNSAFE_IN_CODE.search(part):
+            code = _code_content(part)
+            pieces.append(f"<code>{_escape_plain(code, '~~$$[')}</code>")
+        else:
+            pieces.append(part)
+    return _escape_edges("".join(pieces))
+
+
+def _split_code(text: str) -> Iterator[tuple[str, bool]]:
+    """The text in parts, each with whether it is a code span."""
+    runs = list(_BACKTICKS.finditer(text))
+    closer: dict[int, re.Match[str]] = {}
+    next_of_length: dict[int, re.Match[str]] = {}
+    for run in reversed(runs):
+        if len(run[0]) in next_of_length:
+            closer[run.start()] = next_of_length[len(run[0])]
+        next_of_length[len(run[0])] = run
+    done = 0
+    for run in runs:
+        if run.start() >= done and (end := closer.get(run.start())):
+            yield text[done : run.start()], False
+            yield text[run.start() : end.end()], True
+            done = end.end()
+    yield text[done:], False
+
+
+def _code_content(span: str) -> str:
+    code = span.strip("`")
+    is_padded = code.startswith(" ") and code.endswith(" ") and code.strip()
+    return code[1:-1] if is_padded else code
+
+
+def _escape_plain(part: str, whole: str) -> str:
+    """`whole` is all of the line's plain text, since markup can pair up across a code span."""
+    can_pair = {mark: whole.count(mark) > 1 for mark in "~$"}
+    are_balanced = _are_balanced(whole)
+
+    def replace(match: re.Match[str]) -> str:
+        found = match[0]
+        if match["mention"]:
+            return "@<!---->"  # GitHub finds mentions after parsing, so a backslash cannot help.
+        if match["underscores"]:
+            before, after = part[match.start() - 1 : match.start()], part[match.end() :][:1]
+            return found if before.isalnum() and after.isalnum() else "\\_" * len(found)
+        if (match["paired"] and not can_pair[found]) or (match["bracket"] and are_balanced):
+            return found
+        return "\\" + found
+
+    return _SPECIAL.sub(replace, part)
+
+
+def _are_balanced(text: str) -> bool:
+    """Whether brackets pair up, so that they cannot end a link that the text is put in."""
+    if "##[" in text or "[^" in text:
+        return False
+    depth = 0
+    for bracket in re.findall(r"[\[\]]", text):
+        depth += 1 if bracket == "[" else -1
+        if depth < 0:
+            return False
+    return depth == 0
+
+
+def _escape_edges(line: str) -> str:
+    line = _CLOSING_HASHES.sub(r"\\#", line)
+    if leading := _LEADING.match(line):
+        position = leading.end() if line[0].isdigit() else 0
+        return f"{line[:position]}\\{line[position:]}"
+    return line

@@ -1,0 +1,82 @@
+"""Running templates in Jinja's sandbox, with every value escaped unless it is marked safe."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from relnotes.errors import RelnotesError, UsageError, closest
+from relnotes.files import is_inside, read_text
+from relnotes.resources import TEMPLATES
+
+# Names a built-in template even when the user's has the same name.
+_BUILT_IN = "relnotes/"
+
+
+class Templates:
+    def __init__(self, main: Path, escape: Callable[[str], str]) -> None:
+        self._main = main
+        self._sources: set[str] = set()
+
+        def finalize(value: object) -> Markup:
+            if isinstance(value, Markup):
+                return value
+            return Markup("" if value is None else escape(str(value)))
+
+        # Autoescaping is on only so that blocks and macros return Markup, which is not
+        # escaped again. The escaping itself is `finalize`.
+        self._environment = ImmutableSandboxedEnvironment(
+            loader=jinja2.FunctionLoader(self._read),
+            autoescape=True,
+            finalize=finalize,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+
+    def render(self, context: Mapping[str, object]) -> str:
+        try:
+            return self._environment.get_template(str(self._main.absolute())).render(context)
+        except RelnotesError:
+            raise
+        except Exception as error:  # A template is a program, and can fail in any way.
+            raise UsageError(f"{self._where(error)}: {_describe(error, context)}") from None
+
+    def _read(self, name: str) -> tuple[str, str, None] | None:
+        """A template may use its neighbours and ours, and no other file."""
+        if name == str(self._main.absolute()):
+            path = self._main
+        else:
+            own = self._main.parent / name
+            is_own = own.is_file() and own != self._main and is_inside(own, self._main.parent)
+            path = own if is_own else TEMPLATES / name.removeprefix(_BUILT_IN)
+            if not is_own and not (path.is_file() and is_inside(path, TEMPLATES)):
+                return None
+        self._sources.add(str(path))
+        return read_text(path), str(path), None
+
+    def _where(self, error: Exception) -> str:
+        if isinstance(error, jinja2.TemplateSyntaxError):
+            return f"{error.filename}:{error.lineno}"
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = [f"{f.filename}:{f.lineno}" for f in frames if f.filename in self._sources]
+        return ours[-1] if ours else str(self._main)
+
+
+def _describe(error: Exception, context: Mapping[str, object]) -> str:
+    if isinstance(error, jinja2.TemplateNotFound):
+        built_in = ", ".join(sorted(path.name for path in TEMPLATES.glob("*.j2")))
+        return f"there is no template '{error.name}'; use one from the same folder, or {built_in}"
+    if isinstance(error, jinja2.exceptions.SecurityError):
+        return f"templates run in a sandbox ({error}); use the variables in docs/templates.md"
+    if isinstance(error, jinja2.UndefinedError):
+        name = str(error).split("'")[-2] if "'" in str(error) else ""
+        likely = closest(name, context) if name not in context else None
+        hint = f"did you mean '{likely}'?" if likely else "docs/templates.md lists the variables"
+        return f"{error}; {hint}"
+    cause = error.message if isinstance(error, jinja2.TemplateSyntaxError) else error
+    return f"{str(cause).rstrip('.')}; correct the template"

@@ -1,0 +1,1 @@
+"""The config: its definition, reading it with positions, and the presets."""

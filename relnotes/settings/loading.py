@@ -1,0 +1,99 @@
+"""Loading a config file and the presets under it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from relnotes.errors import UsageError, suggest
+from relnotes.files import read_text
+from relnotes.resources import PRESETS
+from relnotes.settings.decoding import Decoder, Fields
+from relnotes.settings.merging import build, extend
+from relnotes.settings.schema import FORMAT_VERSION, Settings
+from relnotes.settings.vocabulary import Vocabulary
+from relnotes.settings.yaml_source import read_yaml
+from relnotes.text import fold
+
+CONFIG_NAMES = (".relnotes.yml", ".relnotes.yaml")
+_NO_PRESET = "none"
+_LONGEST_CHAIN = 10
+
+
+class Source(NamedTuple):
+    """A config file's text. The files that it names must be inside `root`."""
+
+    text: str
+    path: Path
+    root: Path
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.yml"))
+
+
+def load_settings(source: Source | None = None, preset: str | None = None) -> Settings:
+    """The settings of a config file. `preset` takes the place of what the file extends."""
+    if source is None:
+        fields = _load_preset(preset or Settings.extends, depth=0)
+    else:
+        fields = _load(source, preset, depth=0)
+    settings = build(fields, Settings)
+    _check_guess_rules(fields, settings)
+    return settings
+
+
+def _load(source: Source, preset: str | None, depth: int) -> Fields:
+    decoder = Decoder(source.path.parent, source.root)
+    fields = decoder.fields(read_yaml(source.text, _short(source.path)), Settings)
+    if fields.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise fields.error(
+            f"this relnotes reads config version {FORMAT_VERSION}, not {fields['version']}; "
+            "upgrade relnotes",
+            "version",
+        )
+    if depth > _LONGEST_CHAIN:
+        raise fields.error("these files extend each other in a circle; break it", "extends")
+    if preset:
+        return extend(_load_preset(preset, depth), fields)
+    parent = fields.get("extends", Settings.extends)
+    if not parent.endswith((".yml", ".yaml")):
+        return extend(_load_preset(parent, depth, fields.places.get("extends")), fields)
+    try:
+        path = decoder.path(parent)
+    except ValueError as error:
+        raise fields.error(f"extends: {error}", "extends") from None
+    return extend(_load(Source(read_text(path), path, source.root), None, depth + 1), fields)
+
+
+def _load_preset(name: str, depth: int, where: str | None = None) -> Fields:
+    if fold(name) == _NO_PRESET:
+        return Fields()
+    known = {fold(preset): preset for preset in preset_names()}
+    if fold(name) not in known:
+        problem = f"there is no preset '{name}'; {suggest(name, known.values())}"
+        raise UsageError(f"{where}: {problem}" if where else problem)
+    path = PRESETS / f"{known[fold(name)]}.yml"
+    return _load(Source(read_text(path), path, PRESETS), None, depth)
+
+
+def _check_guess_rules(fields: Fields, settings: Settings) -> None:
+    vocabulary = Vocabulary(settings)
+    for rule in fields.get("guess", {}).get("rules", ()):
+        if "label" not in rule:
+            raise rule.error("this rule guesses nothing; give it a 'label'")
+        if not (rule.get("words") or rule.get("title") or rule.get("paths")):
+            raise rule.error("this rule has nothing to go on; give it 'words', 'title' or 'paths'")
+        if "share" in rule and not rule.get("paths"):
+            raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
+        # A preset's rule for a label that the config has dropped is idle, not wrong.
+        is_inherited = rule.where.startswith(_short(PRESETS))
+        if vocabulary.kind(rule["label"]) is None and not is_inherited:
+            hint = suggest(rule["label"], vocabulary.guessable)
+            raise rule.error(
+                f"'{rule['label']}' is no type, component or section label; {hint}", "label"
+            )
+
+
+def _short(path: Path) -> str:
+    """The path as its user would type it."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)

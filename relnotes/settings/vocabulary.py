@@ -1,0 +1,73 @@
+"""The labels that a config knows: their spellings and their kinds."""
+
+import fnmatch
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from relnotes.settings.schema import CATCH_ALL, SectionRule, Settings
+from relnotes.text import fold
+
+Kind = Literal["type", "component"]
+
+
+class Vocabulary:
+    def __init__(self, settings: Settings) -> None:
+        rules = settings.labels
+        components = [*rules.components, *_section_labels(settings.sections)]
+        self._spellings = {fold(name): name for name in (*components, *rules.types)}
+        self._spellings |= {fold(name): name for name in rules.breaking}
+        self._add_aliases(settings)
+        self._breaking = {self.key(name) for name in rules.breaking}
+        self._kinds: dict[str, Kind] = {self.key(name): "component" for name in components}
+        self._kinds |= {self.key(name): "type" for name in rules.types}
+        for key in self._breaking:
+            self._kinds.pop(key, None)
+        self._prefixes = {fold(prefix) for prefix in rules.prefixes}
+        self.is_hidden = self._matcher(rules.hidden)
+        self.is_excluded = self._matcher(settings.exclude.labels)
+
+    def _add_aliases(self, settings: Settings) -> None:
+        # A config's aliases stand before its preset's: each name goes to its first claimant.
+        claimed: dict[str, str] = {}
+        for name, others in settings.labels.aliases.items():
+            target = claimed.setdefault(fold(name), name)
+            for other in others:
+                claimed.setdefault(fold(other), target)
+        self._spellings |= claimed
+
+    @property
+    def guessable(self) -> list[str]:
+        return [self._spellings[key] for key in self._kinds]
+
+    def spelling(self, name: str) -> str:
+        """The config's name for a label, else the label as it was typed."""
+        return self._spellings.get(fold(name), name)
+
+    def key(self, name: str) -> str:
+        """Equal for all spellings of one label."""
+        return fold(self.spelling(name))
+
+    def knows(self, name: str) -> bool:
+        return fold(name) in self._spellings
+
+    def kind(self, name: str) -> Kind | None:
+        return self._kinds.get(self.key(name))
+
+    def is_breaking(self, name: str) -> bool:
+        return self.key(name) in self._breaking
+
+    def is_prefix(self, word: str) -> bool:
+        return fold(word) in self._prefixes
+
+    def _matcher(self, patterns: Iterable[str]) -> Callable[[str], bool]:
+        keys = {self.key(pattern) for pattern in patterns}
+        globs = [fnmatch.translate(pattern) for pattern in patterns if "*" in pattern]
+        wildcard = re.compile("|".join(globs) or "(?!)", re.IGNORECASE)
+        return lambda name: self.key(name) in keys or bool(wildcard.match(name))
+
+
+def _section_labels(sections: Iterable[SectionRule]) -> Iterator[str]:
+    for section in sections:
+        yield from (label for label in section.labels if label != CATCH_ALL)
+        yield from _section_labels(section.sections)

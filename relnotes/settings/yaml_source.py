@@ -1,0 +1,128 @@
+"""YAML as people type it, read into nodes that know their line.
+
+Scalars stay text, so `1.10` and `no` mean what they say; the schema gives them their type.
+"""
+
+import re
+from dataclasses import dataclass
+
+import yaml
+
+from relnotes.errors import UsageError
+
+_LARGEST_FILE = 1_000_000
+_DEEPEST_NESTING = 40
+_MOST_VALUES = 100_000
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_INDENT = re.compile(r"^[ \t\u00a0\u3000]+", re.M)
+_WIDE_COLON = re.compile(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M)
+_WIDE_LIST = re.compile(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
+_WIDE_MAPPING = re.compile(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
+_WIDE_PAIR = re.compile(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
+_LOST_NUMBER = re.compile(r"[ \t]+#\d")
+_CURLY_QUOTED = re.compile(r"[“‘]([^“”‘’]*)[”’]")
+
+
+@dataclass(frozen=True)
+class Node:
+    value: "str | list[Node] | list[tuple[Node, Node]] | None"
+    is_mapping: bool
+    where: str
+
+    def error(self, message: str) -> UsageError:
+        return UsageError(f"{self.where}: {message}")
+
+
+def read_yaml(text: str, name: str) -> Node:
+    if len(text) > _LARGEST_FILE:
+        raise UsageError(f"{name}: over {_LARGEST_FILE:,} characters; is it the right file?")
+    text = _straighten(text, name)
+    try:
+        _check_depth(text, name)
+        root = yaml.compose(text, Loader=_Loader)
+    except yaml.YAMLError as error:
+        raise _explain(error, text, name) from None
+    if root is None:
+        return Node(None, False, f"{name}:1")
+    return _Converter(text, name).convert(root, depth=0)
+
+
+def _straighten(text: str, name: str) -> str:
+    """Undo what editors and input methods do to YAML's punctuation. Lines keep their numbers."""
+    indents = list(_INDENT.finditer(text))
+    tabbed = next((indent for indent in indents if "\t" in indent[0]), None)
+    if tabbed and any(indent[0].startswith(" ") for indent in indents):
+        line = text.count("\n", 0, tabbed.start()) + 1
+        raise UsageError(f"{name}:{line}: tabs and spaces both indent this file; use spaces only")
+    widths = {ord("\t"): "  ", 0xA0: " ", 0x3000: "  "}
+    text = _INDENT.sub(lambda indent: indent[0].translate(widths), text)
+    text = re.sub(r"(?<=[:-])[\u00a0\u3000]", " ", text)
+    text = _WIDE_LIST.sub(r"\1[\2]", _WIDE_COLON.sub(r"\1: ", text))
+    return _WIDE_MAPPING.sub(lambda line: f"{line[1]}{{{_straighten_pairs(line[2])}}}", text)
+
+
+def _straighten_pairs(text: str) -> str:
+    if '"' in text or "'" in text:
+        return text
+    return _WIDE_PAIR.sub(lambda pair: f"{', ' if pair[1] else ''}{pair[2]}: ", text)
+
+
+def _check_depth(text: str, name: str) -> None:
+    """Composing recurses, in C too, so depth is measured on the flat stream of events first."""
+    depth = 0
+    for event in yaml.parse(text, Loader=_Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST_NESTING:
+            raise UsageError(f"{name}: nested over {_DEEPEST_NESTING} levels deep; flatten it")
+
+
+def _explain(error: yaml.YAMLError, text: str, name: str) -> UsageError:
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        return UsageError(f"{name}: holds a control character, which YAML forbids; remove it")
+    mark = error.problem_mark
+    # An unclosed quote or bracket is only noticed later than where it opens.
+    if error.context_mark and not re.search("block|document", error.context or ""):
+        mark = error.context_mark
+    line = min(mark.line + 1, len(text.splitlines()))
+    problem = ", ".join(filter(None, [error.context, error.problem]))
+    return UsageError(
+        f"{name}:{line}: not valid YAML ({problem}); check the indent, and put text "
+        "that holds [ ] { } : # * or @ in 'single quotes'"
+    )
+
+
+class _Converter:
+    def __init__(self, text: str, name: str) -> None:
+        self._lines = re.split("[\n\x85\u2028\u2029]", text)  # YAML's own line breaks
+        self._name = name
+        self._values = 0
+
+    def convert(self, node: yaml.Node, depth: int) -> Node:
+        where = f"{self._name}:{node.start_mark.line + 1}"
+        self._values += 1
+        if self._values > _MOST_VALUES or depth > _DEEPEST_NESTING:
+            raise UsageError(f"{where}: YAML aliases expand too far here; write the values out")
+        if isinstance(node, yaml.ScalarNode):
+            return Node(self._scalar(node, where), False, where)
+        if isinstance(node, yaml.SequenceNode):
+            return Node([self.convert(item, depth + 1) for item in node.value], False, where)
+        pairs = [(self.convert(k, depth + 1), self.convert(v, depth + 1)) for k, v in node.value]
+        return Node(pairs, True, where)
+
+    def _scalar(self, node: yaml.ScalarNode, where: str) -> str | None:
+        text: str = node.value
+        if not node.tag.startswith("tag:yaml.org"):
+            raise UsageError(f"{where}: YAML reads '{node.tag}' as a tag; put the text in quotes")
+        if node.style:
+            return text
+        end = node.end_mark
+        if end.line < len(self._lines) and _LOST_NUMBER.match(self._lines[end.line], end.column):
+            raise UsageError(
+                f"{where}: YAML drops the '#' and all after it as a comment; "
+                "put the text in quotes, or a space after the '#'"
+            )
+        if quoted := _CURLY_QUOTED.fullmatch(text):
+            return quoted[1]
+        return None if text in ("", "~", "null") else text

@@ -1,0 +1,37 @@
+"""Small helpers for text that people typed."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_TERMINAL_SEQUENCE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)"
+)
+# Control characters, the overrides that reorder text on screen, and the byte order mark.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_SEPARATORS = re.compile(r"[\s_.\-]+")
+
+
+def one_line(text: str) -> str:
+    """Untrusted text as a single line that cannot command a terminal."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", _TERMINAL_SEQUENCE.sub("", text))
+        text = _SURROGATE.sub("\ufffd", text)
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    """A name without its case, width and separators: `Bug Fix` and `ｂｕｇ_fix` fold alike."""
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold()) or name
+
+
+def split_list(text: str) -> list[str]:
+    """The items of `a, b`, whichever comma the keyboard gave."""
+    return [item.strip() for item in re.split(r"[,，、]", text) if item.strip()]
+
+
+def count(number: int, singular: str, plural: str | None = None) -> str:
+    """`1 entry`, `4,659 commits`: for messages, which are in English."""
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

@@ -1,0 +1,105 @@
+"""Tags as versions: PEP 440, SemVer and CalVer, behind any prefix, in one order."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import packaging.version
+
+_DATE = r"(?:19|20)\d\d(?:-[01]\d-[0-3]\d|[01]\d[0-3]\d)(?!\d)"
+_DOTTED = r"\d+(?:\.\d+)+"
+# In order of trust: a `v` says where the version starts in a tag like `py3.11-v1.2`.
+_NUMBER_FORMS = [
+    re.compile(rf"(?<![a-z\d])v\.?(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.I | re.A),
+    re.compile(rf"(?<!\d)(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.A),
+    re.compile(r"(?<![a-z\d])v\.?(?P<number>\d+)(?=$|[-+.]|[a-z]+\d+$)", re.I | re.A),
+]
+_FINAL_WORDS = {"", "final", "ga", "release", "stable", "lts"}
+_PEP440_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
+_LONGEST_TAG = 255
+
+_Identifier = tuple[bool, int, str]
+
+
+class _Order(NamedTuple):
+    release: tuple[int, ...]
+    past_pre_releases: bool
+    pre_release: tuple[_Identifier, ...] = ()
+    post: int = -1
+    dev: float = float("inf")
+    build: tuple[_Identifier, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    family: str
+    """The prefix without its `v`. Only tags of one family are compared."""
+    order: _Order
+
+    @property
+    def is_final(self) -> bool:
+        return self.order.past_pre_releases and self.order.dev == float("inf")
+
+    @property
+    def series(self) -> tuple[int, ...]:
+        """The major and minor number."""
+        return (*self.order.release, 0, 0)[:2]
+
+    def precedes(self, other: "Version") -> bool:
+        return self.family == other.family and self.order < other.order
+
+
+@lru_cache(maxsize=65536)
+def parse_version(tag: str) -> Version | None:
+    """The version that a tag names, or None for a tag like `nightly`."""
+    if len(tag) > _LONGEST_TAG:
+        return None
+    start = max(tag.rfind("/"), tag.rfind("@")) + 1
+    for form in _NUMBER_FORMS:
+        if match := form.search(tag, start):
+            family = tag[: match.start()].casefold()
+            return Version(family, _order(match["number"], tag[match.end() :].lower()))
+    return None
+
+
+def _order(number: str, suffix: str) -> _Order:
+    number = re.sub(r"^(\d{4})(\d\d)(\d\d)\b", r"\1.\2.\3", number)
+    release = [int(part) for part in re.split(r"[.-]", number)]
+    is_date = release[0] >= 1900
+    while release and release[-1] == 0:
+        release.pop()
+    suffix, _, build = suffix.partition("+")
+    final = _Order(tuple(release), past_pre_releases=True, build=_identifiers(build))
+    if suffix.strip("-._") in _FINAL_WORDS:
+        return final
+    # `-1` is a pre-release in SemVer, but the day's second release after a date.
+    is_semver = not is_date and suffix.startswith("-") and suffix[1:2].isdigit()
+    pep440 = None if is_semver else _as_pep440(suffix)
+    if pep440 is None:
+        return final._replace(past_pre_releases=False, pre_release=_identifiers(suffix))
+    stage = f"{_PEP440_STAGES[pep440.pre[0]]}.{pep440.pre[1]}" if pep440.pre else ""
+    return final._replace(
+        past_pre_releases=pep440.pre is None and pep440.post is not None,
+        pre_release=_identifiers(stage),
+        post=-1 if pep440.post is None else pep440.post,
+        dev=final.dev if pep440.dev is None else pep440.dev,
+    )
+
+
+def _as_pep440(suffix: str) -> packaging.version.Version | None:
+    # PEP 440 reads `preview` as `rc`, but projects that use both mean it to come first.
+    if "preview" in suffix:
+        return None
+    try:
+        return packaging.version.Version("0" + suffix)
+    except packaging.version.InvalidVersion:
+        return None
+
+
+def _identifiers(text: str) -> tuple[_Identifier, ...]:
+    """SemVer's order: numbers by value and before words."""
+    return tuple(
+        (False, int(part), "") if part.isdigit() else (True, 0, part)
+        for part in re.findall(r"[0-9]+|[a-z]+", text)
+    )
