@@ -86,6 +86,9 @@ guess:
       paths: [oneflow/user]
       share: 0.4
     - label: op
+      paths: [oneflow/user, oneflow/core/kernel, oneflow/python/test/ops]
+      share: 0.6
+    - label: op
       words: [op, ops, kernel, kernels, functor, activation, loss]
       paths: [oneflow/user, oneflow/core/kernel, oneflow/core/functional, oneflow/python/ops,
               oneflow/python/test/ops, python/oneflow/nn/modules]

@@ -7,7 +7,6 @@ from relnotes.model import Format, Release
 from relnotes.options import Options, StyleOptions, check_options
 from relnotes.pipeline import build_release, find_span
 from relnotes.rendering.as_json import render_json
-from relnotes.rendering.document import render_markdown
 from relnotes.workspace import open_workspace, restyle
 
 
@@ -24,5 +23,7 @@ def render(release: Release, format: Format = "markdown", **style: Unpack[StyleO
     if format == "json":
         return render_json(release)
     if format == "markdown":
+        from relnotes.rendering.document import render_markdown  # Jinja is slow to import.
+
         return render_markdown(release, restyle(release.style, style))
     raise UsageError(f"there is no format '{format}'; {suggest(format, get_args(Format))}")

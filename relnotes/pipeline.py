@@ -18,7 +18,6 @@ from relnotes.history.ranges import resolve_range
 from relnotes.model import Release
 from relnotes.options import parse_date
 from relnotes.records import Span
-from relnotes.rendering.document import untitled_sections
 from relnotes.text import count, one_line
 from relnotes.workspace import Workspace
 
@@ -55,6 +54,8 @@ def build_release(space: Workspace, span: Span) -> Release:
     if space.guess != "off":
         items = _guess(space, span, items)
     entries, sections = arrange(items, settings.sections, vocabulary, site)
+
+    from relnotes.rendering.document import untitled_sections  # Babel is slow to import.
 
     warnings = [*span.warnings, *space.diffs.warnings, *untitled_sections(sections, space.style)]
     release = Release(

@@ -85,7 +85,8 @@ class Pull:
     body: str = ""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+# Not frozen, which would triple the time to make one; nothing changes it.
+@dataclass(slots=True, eq=False)
 class Change:
     """A pull request with its commits, or one commit that no pull request owns."""
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import click
 
 from relnotes import __version__
-from relnotes.cli import console
+from relnotes.cli import console, startup
 from relnotes.cli.completion import completion
 from relnotes.cli.notes import print_notes
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
@@ -45,11 +45,14 @@ class _Main(click.Command):
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
+        startup.stop_collecting()
         try:
             return click.Command.invoke(ctx.command, ctx)
         except RelnotesError as error:
             console.say(f"error: {error}")
             ctx.exit(error.exit_code)
+        finally:
+            startup.skip_last_collection()
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Other commands (options go after the name)"):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from relnotes.cli import console
+from relnotes.cli import console, startup
 from relnotes.errors import UsageError
 
 if TYPE_CHECKING:
@@ -18,14 +18,19 @@ _OTHER_ENDINGS = {".html", ".htm", ".rst", ".txt"}
 def print_notes(
     range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
 ) -> None:
-    from relnotes.api import generate, render
+    from relnotes.api import render
     from relnotes.cli.summary import summarise
     from relnotes.files import write_atomically
+    from relnotes.pipeline import build_release, find_span
+    from relnotes.workspace import open_workspace
 
     if format_ == "json" and options.get("template"):
         raise UsageError("JSON has no template; drop --template or --format json")
     format_ = format_ or ("markdown" if options.get("template") else _implied_format(output))
-    release = generate(range_, **options)
+    space = open_workspace(options)
+    span = find_span(space, range_)
+    startup.warm_up_renderer(space.style)
+    release = build_release(space, span)
     text = render(release, format_)
     if output is None or str(output) == "-":
         console.write_out(text)

@@ -33,11 +33,12 @@ class _Owners:
     def changes(self) -> list[Change]:
         found = []
         # Tips of lines still to claim, and claimed commits still to read; the next is last.
-        pending: list[str | Commit] = [commit.id for commit in self._commits[:1]]
+        pending: list[str | Commit] = [commit.id for commit in reversed(self._commits)]
         while pending:
             item = pending.pop()
             if isinstance(item, str):
-                pending += [self._unclaimed.pop(commit.id) for commit in list(self._line(item))]
+                if item in self._unclaimed:
+                    pending += [self._unclaimed.pop(c.id) for c in list(self._line(item))]
                 continue
             change = self._change(item)
             found.append(change)
@@ -57,12 +58,14 @@ class _Owners:
             return Change((commit,), commit.subject, only_joins=commit.is_merge)
         if commit.is_merge and self._joins_lines(commit, mark):
             return Change((commit,), mark.title or commit.subject, mark.number, only_joins=True)
+        if mark.title and not commit.is_merge:
+            return Change((commit,), mark.title, mark.number)
         topic = self._claim_behind(commit)
         first_subject = next((c.subject for c in reversed(topic) if not c.is_merge), None)
         return Change((commit, *topic), mark.title or first_subject or commit.subject, mark.number)
 
     def _joins_lines(self, merge: Commit, mark: PullMark) -> bool:
-        """Whether a PR brings in one of the project's long-lived branches, not one piece of work."""
+        """Whether a PR brings in a long-lived branch of the project, not one piece of work."""
         if mark.branch is not None:
             if mark.from_fork or not any(fnmatchcase(mark.branch, b) for b in self._long_lived):
                 return False

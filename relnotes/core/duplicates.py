@@ -17,14 +17,31 @@ def fold_duplicates(
     changes: Sequence[Change], conventions: Conventions, ancestry: Ancestry
 ) -> list[Change]:
     """Each copy's commits join its original. Both lists run newest first."""
-    origins = OriginReader(conventions)
-    first: dict[Hashable, Change] = {}
+    originals = _Originals(changes, conventions, ancestry)
+    copy_of: dict[Change, Change] = {}
     for change in reversed(changes):
-        for name in (change.pr, *(n for c in change.commits for n in (c.id, c.identity))):
-            first.setdefault(name, change)
+        if (original := originals.of(change)) and _root(original, copy_of) is not change:
+            copy_of[change] = original
+    groups: dict[Change, list[Change]] = {c: [c] for c in changes if c not in copy_of}
+    for change in copy_of:
+        groups[_root(change, copy_of)].append(change)
+    return [_join(group) for group in groups.values()]
 
-    def original_of(change: Change) -> Change | None:
-        head = change.head
+
+class _Originals:
+    def __init__(
+        self, changes: Sequence[Change], conventions: Conventions, ancestry: Ancestry
+    ) -> None:
+        self._origins = OriginReader(conventions)
+        self._ancestry = ancestry
+        # The oldest change with each PR number, commit id and commit identity.
+        self._first: dict[Hashable, Change] = {}
+        for change in reversed(changes):
+            for name in (change.pr, *(n for c in change.commits for n in (c.id, c.identity))):
+                self._first.setdefault(name, change)
+
+    def of(self, change: Change) -> Change | None:
+        first, head = self._first, change.head
         if change.pr is not None and first[change.pr] is not change:
             return first[change.pr]
         if (picks := picked_from(head)) and all(pick in first for pick in picks):
@@ -32,21 +49,12 @@ def fold_duplicates(
         same = first[head.identity]
         if any(c.identity == head.identity and is_later_copy(c, head) for c in same.commits):
             return same
-        title, numbers = origins.split_title(change.title)
-        cited = [first.get(n) for n in sorted(numbers | origins.declared(title, head.body))]
+        title, numbers = self._origins.split_title(change.title)
+        cited = [first.get(n) for n in sorted(numbers | self._origins.declared(title, head.body))]
         # One that was made on top of the PR that it cites is a follow-up.
-        if cited and all(other and not ancestry.descends(head, other.head) for other in cited):
+        if cited and all(c and not self._ancestry.descends(head, c.head) for c in cited):
             return cited[0]
         return None
-
-    copy_of: dict[Change, Change] = {}
-    for change in reversed(changes):
-        if (original := original_of(change)) and _root(original, copy_of) is not change:
-            copy_of[change] = original
-    groups: dict[Change, list[Change]] = {c: [c] for c in changes if c not in copy_of}
-    for change in copy_of:
-        groups[_root(change, copy_of)].append(change)
-    return [_join(group) for group in groups.values()]
 
 
 def _root(change: Change, copy_of: dict[Change, Change]) -> Change:

@@ -12,6 +12,7 @@ from relnotes.settings.schema import Guessing, GuessRule
 from relnotes.settings.vocabulary import Kind, Vocabulary
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 
 
 class Guesser:
@@ -34,8 +35,7 @@ class Guesser:
         """The item with a guess for each kind that it has no label of, where a rule fits."""
         known = self._kinds(item)
         telling = [path for path in paths if not self._is_ignored(path)] or paths
-        # Both spellings, so that `nn_graph`, `AddOp` and `GroupNorm` can each match.
-        words = f"{item.typed_title}\n{_CAMEL_HUMP.sub(' ', item.title).replace('_', ' ')}"
+        words = _words(item.typed_title)
         guesses = []
         for rule in self._rules:
             if rule.kind not in known and rule.fits(item.title, words, telling):
@@ -51,12 +51,12 @@ class _Rule:
     def __init__(self, config: GuessRule, kind: Kind) -> None:
         self.config = config
         self.kind = kind
-        self._words = _word_pattern(config.words) if config.words else None
+        self._words = [_phrase(word) for word in config.words]
         self._matches_path = path_matcher(config.paths)
 
     def fits(self, title: str, words: str, paths: Sequence[str]) -> bool:
         """Whether all of the rule's conditions hold."""
-        if self._words and not self._words.search(words):
+        if self._words and not any(phrase in words for phrase in self._words):
             return False
         if self.config.title and not self.config.title.search(title):
             return False
@@ -68,19 +68,24 @@ class _Rule:
 
 def path_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
     """A glob matches a file, or a folder that it is in. Its `*` also matches `/`."""
-    forms: list[str] = []
-    for glob in globs:
-        plain = glob.replace("\\", "/").removeprefix("./").strip("/")
-        for form in {plain, plain.replace("**/", "")}:
-            forms += [fnmatch.translate(form), fnmatch.translate(f"{form}/*")]
-    pattern = re.compile("|".join(forms) or "(?!)")
-    return cache(lambda path: pattern.match(path) is not None)
+    plain = [glob.replace("\\", "/").removeprefix("./").strip("/") for glob in globs]
+    wild = [glob for glob in plain if not set("*?[").isdisjoint(glob)]
+    folders = tuple(f"{glob}/" for glob in plain if glob not in wild)
+    forms = {form for glob in wild for form in (glob, glob.replace("**/", ""))}
+    pattern = re.compile("|".join(fnmatch.translate(f"{form}/*") for form in forms) or "(?!)")
+    return cache(lambda path: f"{path}/".startswith(folders) or bool(pattern.match(f"{path}/")))
 
 
-def _word_pattern(words: Iterable[str]) -> re.Pattern[str]:
-    """Latin words match whole; Chinese has no spaces, so its words match anywhere."""
-    latin = [re.escape(word) for word in words if word.isascii()]
-    forms = [re.escape(word) for word in words if not word.isascii()]
-    if latin:
-        forms.append(rf"(?<![a-z0-9])(?:{'|'.join(latin)})(?![a-z0-9])")
-    return re.compile("|".join(forms), re.IGNORECASE)
+def _words(title: str) -> str:
+    """The title in the forms that a phrase is looked for in: `AddOp` holds `addop` and `op`."""
+    return "\n".join((title.lower(), _spaced(title), _spaced(_CAMEL_HUMP.sub(" ", title))))
+
+
+def _phrase(word: str) -> str:
+    """Latin words match whole. Chinese has no spaces, so its words match anywhere."""
+    is_latin = word.isascii() and word[0].isalnum() and word[-1].isalnum()
+    return _spaced(word) if is_latin else word.lower()
+
+
+def _spaced(text: str) -> str:
+    return f" {_NOT_A_WORD.sub(' ', text.lower())} "

@@ -1,11 +1,12 @@
 """The first promise: every change that the head ships and the base did not, once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from relnotes.core.ancestry import Ancestry
 from relnotes.core.changes import find_changes
 from relnotes.core.ports import Commits, Conventions, Diffs
+from relnotes.core.revert_messages import read_reverts
 from relnotes.core.reverts import find_undoing
 from relnotes.core.twins import TwinFinder
 from relnotes.model import LeftOut, Reason
@@ -22,13 +23,16 @@ def decide_membership(
     walk: Walk, long_lived: Sequence[str], conventions: Conventions, history: Commits, diffs: Diffs
 ) -> Membership:
     changes = find_changes(walk.commits, conventions, long_lived)
-    shipped = find_changes(walk.shipped, conventions, long_lived)
-    twins = TwinFinder(conventions, Ancestry(walk), diffs).find(changes, shipped)
+    finder = TwinFinder(conventions, long_lived, Ancestry(walk), diffs)
+    twins, shipped = finder.find(walk, changes)
 
     # A backport that the base reverted did not ship, unless the range holds that revert too.
     matched = {twin.id for found in twins.values() for twin in found}
-    own_to_base = [change for change in shipped if change.head.id not in matched] if twins else []
-    withdrawn = find_undoing(shipped, own_to_base, conventions, history).undone
+    reverts = read_reverts((c for c in shipped if c.head.id not in matched), conventions)
+    withdrawn: Container[str] = ()
+    if twins and reverts:
+        whole_base = find_changes(walk.shipped, conventions, long_lived)
+        withdrawn = find_undoing(whole_base, reverts, history).undone
     shipped_as = {
         commit: twin.id
         for commit, found in twins.items()
@@ -37,7 +41,7 @@ def decide_membership(
     }
     released = {change: twin for change in changes if (twin := _twin(change, shipped_as))}
     unreleased = [change for change in changes if change not in released]
-    undone, spent = find_undoing(changes, unreleased, conventions, history, spared=released)
+    undone, spent = find_undoing(unreleased, read_reverts(unreleased, conventions), history)
 
     result = Membership([], [])
     for change in changes:

@@ -1,6 +1,7 @@
 """What a change's message says that it reverts."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from relnotes.core.ports import Conventions
@@ -18,6 +19,12 @@ class Revert(NamedTuple):
     commits: tuple[str, ...] = ()
     pr: int | None = None
     title: str | None = None
+
+
+def read_reverts(changes: Iterable[Change], conventions: Conventions) -> dict[str, Revert]:
+    """The reverts among the changes, by the commit that landed each."""
+    reader = RevertReader(conventions)
+    return {change.head.id: revert for change in changes if (revert := reader.read(change))}
 
 
 class RevertReader:

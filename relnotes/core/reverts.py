@@ -1,12 +1,12 @@
 """Which changes undo which, and what is left when they cancel."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from relnotes.core.origins import picked_from
-from relnotes.core.ports import Commits, Conventions
-from relnotes.core.revert_messages import Revert, RevertReader
+from relnotes.core.ports import Commits
+from relnotes.core.revert_messages import Revert
 from relnotes.records import Change, Commit
 
 _SHORTEST_ID = 7
@@ -21,18 +21,13 @@ class Undoing(NamedTuple):
 
 def find_undoing(
     changes: Sequence[Change],
-    active: Sequence[Change],
-    conventions: Conventions,
+    reverts: Mapping[str, Revert],
     history: Commits,
-    spared: Container[Change] = (),
 ) -> Undoing:
-    """Cancel the reverts among `active` against their targets among `changes`, newest first.
+    """Cancel the reverts against their targets among `changes`, which run newest first.
 
-    A revert that is itself reverted undoes nothing, so its target stands again. A revert of
-    one of the `spared` is no pair, and stays.
+    A revert that is itself reverted undoes nothing, so its target stands again.
     """
-    reader = RevertReader(conventions)
-    reverts = {change: revert for change in active if (revert := reader.read(change))}
     result = Undoing({}, {})
     if not reverts:
         return result
@@ -40,13 +35,13 @@ def find_undoing(
     missing = {id_ for r in reverts.values() for id_ in r.commits if not index.by_id(id_)}
     elsewhere = history.find(sorted(missing))
     aims: dict[Change, list[Commit | None]] = {}
-    for change, revert in reverts.items():
-        if change.head.id in result.undone:
+    for change in changes:
+        revert = reverts.get(change.head.id)
+        if revert is None or change.head.id in result.undone:
             continue
         aims[change] = index.targets(change, revert, elsewhere)
         for target in filter(None, aims[change]):
-            if (owner := index.owner[target.id]) not in spared:
-                _undo(target, owner, change, result.undone)
+            _undo(target, index.owner[target.id], change, result.undone)
     for change, targets in aims.items():
         owners = [index.owner[target.id] if target else None for target in targets]
         if owners and all(owner and owner.head.id in result.undone for owner in owners):

@@ -8,11 +8,12 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from relnotes.core.ancestry import Ancestry
+from relnotes.core.changes import find_changes
 from relnotes.core.origins import OriginReader, picked_from
 from relnotes.core.ports import Conventions, Diffs
 from relnotes.core.revert_messages import RevertReader
 from relnotes.core.titles import gist
-from relnotes.records import Change, Commit
+from relnotes.records import Change, Commit, Walk
 
 # For a commit of the range, the commits of the base that are the same change.
 Twins = dict[str, list[Commit]]
@@ -32,49 +33,67 @@ class _Names(NamedTuple):
 
 
 class TwinFinder:
-    def __init__(self, conventions: Conventions, ancestry: Ancestry, diffs: Diffs) -> None:
+    def __init__(
+        self, conventions: Conventions, long_lived: Sequence[str], ancestry: Ancestry, diffs: Diffs
+    ) -> None:
+        self._long_lived = long_lived
         self._conventions = conventions
         self._origins = OriginReader(conventions)
         self._reverts = RevertReader(conventions)
         self._ancestry = ancestry
         self._diffs = diffs
 
-    def find(self, changes: Sequence[Change], shipped: Sequence[Change]) -> Twins:
-        if not shipped:
-            return {}
+    def find(self, walk: Walk, changes: Sequence[Change]) -> tuple[Twins, list[Change]]:
+        """The twins, and the changes of the base that are not merely the range, rewritten."""
+        if not walk.shipped:
+            return {}, []
+        twins, rewritten = self._by_identity(walk)
+        rest = [commit for commit in walk.shipped if commit.id not in rewritten]
+        shipped = find_changes(rest, self._conventions, self._long_lived)
         ours, theirs = _oldest_first(changes), _oldest_first(shipped)
-        twins, rewritten = self._by_identity(ours, theirs)
-        theirs = [unit for unit in theirs if unit.commit.id not in rewritten]
         self._by_name(ours, theirs, twins)
         taken = {twin.id for found in twins.values() for twin in found}
         self._by_patch(_with_patch(ours, set(twins)), _with_patch(theirs, taken), twins)
-        return twins
+        return twins, shipped
 
-    def _by_identity(self, ours: list[_Unit], theirs: list[_Unit]) -> tuple[Twins, set[str]]:
+    def _by_identity(self, walk: Walk) -> tuple[Twins, set[str]]:
         """The twins, and those of them that lie in a run of twins, as a rewrite leaves them."""
         waiting: dict[Hashable, list[Commit]] = defaultdict(list)
-        for commit, _ in theirs:
+        for commit in reversed(walk.shipped):
             waiting[commit.identity].append(commit)
-        pairs = {
-            commit.id: (commit, twin)
-            for commit, _ in ours
-            if (twin := self._take_oldest(commit, waiting.get(commit.identity)))
-        }
+        pairs: dict[str, Commit] = {}
         in_run: set[str] = set()
-        for commit, twin in pairs.values():
-            for parent in commit.parents:
-                if parent in pairs and pairs[parent][1].id in twin.parents:
-                    in_run |= {twin.id, pairs[parent][1].id}
-        twins = {
-            id_: [twin]
-            for id_, (commit, twin) in pairs.items()
-            if twin.id in in_run or is_later_copy(commit, twin)
-        }
-        return twins, in_run
+        twins: Twins = {}
+        for commit in reversed(walk.commits):
+            if twin := self._take_oldest(commit, waiting.get(commit.identity)):
+                pairs[commit.id] = twin
+                if is_later_copy(commit, twin):
+                    twins[commit.id] = [twin]
+                for parent in commit.parents:
+                    if (before := pairs.get(parent)) and before.id in twin.parents:
+                        in_run.update((twin.id, before.id))
+        return twins | {id_: [twin] for id_, twin in pairs.items() if twin.id in in_run}, in_run
 
     def _by_name(self, ours: list[_Unit], theirs: list[_Unit], twins: Twins) -> None:
+        index = self._index(theirs)
+        for unit in ours:
+            commit, change = unit
+            pr = change.pr if commit is change.head else None
+            # A commit that has a twin goes on only to use up a name, or find a second backport.
+            if commit.id in twins and index.keys().isdisjoint((commit.id, pr, ("cited", pr))):
+                continue
+            names = self._names(unit)
+            for way in (*([name] for name in (*names.own, ("cited", pr))), *names.copies):
+                found = [self._parallel(commit, index.get(name, ())) for name in way]
+                if found and all(found):
+                    twins.setdefault(commit.id, []).extend(c for group in found for c in group)
+                    # The base shipped it once: a later reapplication is a change of its own.
+                    for name in way:
+                        index.pop(name, None)
+
+    def _index(self, units: list[_Unit]) -> dict[Hashable, list[Commit]]:
         index: dict[Hashable, list[Commit]] = defaultdict(list)
-        for unit in theirs:
+        for unit in units:
             names = self._names(unit)
             for name in names.own:
                 index[name].append(unit.commit)
@@ -83,22 +102,7 @@ class TwinFinder:
                 index[("cited", name) if isinstance(name, int) else name].append(unit.commit)
             for number, title in self._origins.squashed(unit.commit.body):
                 index[number, gist(title)].append(unit.commit)
-        for unit in ours:
-            commit = unit.commit
-            is_landing = commit is unit.change.head
-            cited: list[Hashable] = [("cited", unit.change.pr)] if is_landing else []
-            if commit.id in twins:
-                # Only to use its names up, and to find a second backport after a revert.
-                names = _Names([commit.id, unit.change.pr] if is_landing else [commit.id], [])
-            else:
-                names = self._names(unit)
-            for way in (*([name] for name in (*names.own, *cited)), *names.copies):
-                found = [self._parallel(commit, index.get(name, ())) for name in way]
-                if found and all(found):
-                    twins.setdefault(commit.id, []).extend(c for group in found for c in group)
-                    # The base shipped it once: a later reapplication is a change of its own.
-                    for name in way:
-                        index.pop(name, None)
+        return index
 
     def _names(self, unit: _Unit) -> _Names:
         commit, change = unit

@@ -60,16 +60,20 @@ def before_name(
     return before_version(repository, Released(Tag("", head, never, committed), version))
 
 
-def before_commit(repository: Repository, head: str) -> Tag | None:
+def before_commit(repository: Repository, head: str, until: datetime.datetime | None) -> Tag | None:
     """The last release of the line that an untagged commit is on.
 
     That is the highest one among its ancestors, unless a higher one on a branch shipped some
-    of what came since, or is a patch to it.
+    of what came since, or is a patch to it. Such a branch's tag must not be after `until`.
     """
     family = main_family(releases(repository.tags.values()))
     ancestors = repository.tags_before(head, [tag.name for tag, _ in family])
     last = next((release for release in family if release.tag.name in ancestors), None)
-    higher = list(takewhile(lambda release: release is not last, family))
+    higher = [
+        release
+        for release in takewhile(lambda release: release is not last, family)
+        if until is None or release.tag.date <= until
+    ]
     later = repository.tags_after(head, [tag.name for tag, _ in higher])
     beside = [release for release in higher if release.tag.name not in later]
     if last is None or not beside:

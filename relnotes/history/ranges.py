@@ -49,7 +49,8 @@ def resolve_range(repository: Repository, typed: str | None, name: str | None = 
     elif name and (named := parse_version(name)):
         base = base or _end(previous.before_name(repository, named, head.commit, date))
     else:
-        base = base or _end(previous.before_commit(repository, head.commit))
+        until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
+        base = base or _end(previous.before_commit(repository, head.commit, until))
     if base is None:
         warnings += _check_first_release(repository, is_named=bool(name or head.tag))
     return Span(

@@ -1,6 +1,8 @@
 """A release as a document, once for each voice that its style asks for."""
 
+import datetime
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from relnotes.model import Entry, Label, Release, Section, Style
 from relnotes.rendering import markdown
@@ -12,12 +14,25 @@ from relnotes.resources import TEMPLATES
 def render_markdown(release: Release, style: Style) -> str:
     languages = load_languages(style.languages, style.catalogs)
     groups = [languages] if style.bilingual == "paired" else [[one] for one in languages]
-    templates = Templates(style.template or TEMPLATES / "markdown.md.j2", markdown.escape)
+    templates = Templates(style.template, markdown.escape) if style.template else _built_in()
     documents = [
         templates.render(_context(release, style, Voice(group, style.date_format)))
         for group in groups
     ]
     return "\n---\n\n".join(document.strip("\n") + "\n" for document in documents)
+
+
+def warm_up(style: Style) -> None:
+    """Do ahead of time what the first rendering would wait for."""
+    Voice(load_languages(style.languages, style.catalogs), style.date_format).date(
+        datetime.date.min
+    )
+    _built_in().compile()
+
+
+@cache
+def _built_in() -> Templates:
+    return Templates(TEMPLATES / "markdown.md.j2", markdown.escape)
 
 
 def untitled_sections(sections: Sequence[Section], style: Style) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 _BACKTICKS = re.compile(r"`+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_MAY_BE_SPECIAL = re.compile(r"[\\`*_<&\[\]:~$@]|[wW]{3}")
 _SPECIAL = re.compile(
     "|".join(
         [
@@ -38,6 +39,8 @@ _UNSAFE_IN_CODE = re.compile(r"##\[|<!--")
 
 def escape(text: str) -> str:
     """One line of text. Its code spans stay code spans."""
+    if not _MAY_BE_SPECIAL.search(text):
+        return _escape_edges(text)
     parts = list(_split_code(text))
     # After a stray backtick GitHub's parser can miss the spans that follow.
     has_stray = any("`" in part for part, is_code in parts if not is_code)

@@ -10,10 +10,19 @@ from markupsafe import Markup
 
 from relnotes.errors import RelnotesError, UsageError, closest
 from relnotes.files import is_inside, read_text
+from relnotes.model import Entry, Label
 from relnotes.resources import TEMPLATES
 
 # Names a built-in template even when the user's has the same name.
 _BUILT_IN = "relnotes/"
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def getattr(self, obj: object, attribute: str) -> object:
+        # The model's fields are plain data. Checking each read would double the rendering time.
+        if type(obj) in (Entry, Label) and attribute in obj.__slots__:  # type: ignore[attr-defined]
+            return getattr(obj, attribute)
+        return super().getattr(obj, attribute)
 
 
 class Templates:
@@ -28,7 +37,7 @@ class Templates:
 
         # Autoescaping is on only so that blocks and macros return Markup, which is not
         # escaped again. The escaping itself is `finalize`.
-        self._environment = ImmutableSandboxedEnvironment(
+        self._environment = _Sandbox(
             loader=jinja2.FunctionLoader(self._read),
             autoescape=True,
             finalize=finalize,
@@ -38,9 +47,12 @@ class Templates:
             keep_trailing_newline=True,
         )
 
+    def compile(self) -> jinja2.Template:
+        return self._environment.get_template(str(self._main.absolute()))
+
     def render(self, context: Mapping[str, object]) -> str:
         try:
-            return self._environment.get_template(str(self._main.absolute())).render(context)
+            return self.compile().render(context)
         except RelnotesError:
             raise
         except Exception as error:  # A template is a program, and can fail in any way.

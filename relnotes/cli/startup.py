@@ -1,0 +1,33 @@
+"""Making a short-lived process quick. The library leaves such settings to its caller."""
+
+import gc
+import sys
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from relnotes.model import Style
+
+
+def stop_collecting() -> None:
+    """A run makes much data and few cycles, and all of it ends with the process."""
+    gc.disable()
+
+
+def skip_last_collection() -> None:
+    gc.freeze()
+
+
+def warm_up_renderer(style: "Style") -> None:
+    """Load Jinja and Babel on a second thread, which runs while the first waits for git."""
+    # The first thread needs the interpreter back after every pipeful of git's output.
+    sys.setswitchinterval(0.0002)
+    threading.Thread(target=_load_renderer, args=[style]).start()
+
+
+def _load_renderer(style: "Style") -> None:
+    with suppress(Exception):  # The real rendering reports it.
+        from relnotes.rendering.document import warm_up
+
+        warm_up(style)
