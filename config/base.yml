@@ -80,7 +80,7 @@ guess:
       share: 1
     # The opening verb says the most; a word further in is the next best thing.
     - label: bug
-      title: '^(?:(?:hot|bug ?)?fix|correct|repair|resolve|prevent|avoid|修复|修正|解决)'
+      title: '^(?:(?:(?:hot|bug ?)?fix(?:e[ds])?|fixbug|correct|repair|resolve[ds]?|prevent|avoid)(?![a-z])|修复|修正|解决)'
     - label: purge
       title: '^(?:(?:remove[ds]?|delete[ds]?|drop|rm|del|purge|clean ?up)\b|删除|移除|去除|清理)'
     - label: refactor

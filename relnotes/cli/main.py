@@ -32,6 +32,8 @@ Examples:
 class _Main(click.Command):
     """A command with subcommands. A click.Group would take RANGE for the name of one."""
 
+    commands = _COMMANDS
+
     def make_context(
         self,
         info_name: str | None,

@@ -1,6 +1,6 @@
 """The argument and the options that mean the same on every command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,12 +21,16 @@ def choice(*names: str) -> click.Choice[str]:
 def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
     from relnotes.history.repository import Repository
 
+    commands = [name for name in getattr(context.command, "commands", ()) if name.startswith(typed)]
     try:
-        tags = Repository(Path(context.params.get("repo_dir") or "."), offline=True).tags
+        tags: Iterable[str] = Repository(
+            Path(context.params.get("repo_dir") or "."), offline=True
+        ).tags
     except RelnotesError:
-        return []
+        tags = ()
     start, dots, end = typed.rpartition("..")
-    return [CompletionItem(start + dots + tag) for tag in tags if tag.startswith(end)]
+    ranges = [start + dots + tag for tag in tags if tag.startswith(end)]
+    return [CompletionItem(word) for word in (*commands, *ranges)]
 
 
 range_argument = click.argument(

@@ -9,7 +9,7 @@ from dataclasses import replace
 from relnotes.core.ancestry import Ancestry
 from relnotes.core.origins import OriginReader, picked_from
 from relnotes.core.ports import Conventions
-from relnotes.core.twins import is_later_copy
+from relnotes.core.rewrites import is_later_copy
 from relnotes.records import Change
 
 

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from relnotes.text import fold, one_line, split_list
 
-# `[x](` opens a link, not a label.
-_BRACKET = re.compile(
-    r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]*[./#][^\s()]*\))|【([^【】]{1,60})】)"
-)
+# `[x](y)` is a link, not a label, unless `x` is a known prefix: some projects write `[fix](core)`.
+_BRACKET = re.compile(r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]+\))|【([^【】]{1,60})】)")
 _AFTER_BRACKETS = re.compile(r"\s*(?:[:：](?!:)|[-–—](?=\s))?\s*")
 _PREFIX = re.compile(
-    r"([^\W\d_][\w -]{0,24}?) ?(?:[(（]([^()（）]{0,60})[)）])? ?([!！])? ?[:：](?![:/])\s*"
+    r"(?P<type>[^\W\d_][\w-]{0,24}) ?(?:[(（](?P<scope>[^()（）]{0,60})[)）])? ?(?P<bang>[!！])?"
+    r" ?[:：](?![:/])\s*"
+)
+_BRACKETED_PREFIX = re.compile(
+    r"\[(?P<type>\w{1,24})\]\((?P<scope>[\w,-]{1,60})\)(?P<bang>!)?:?\s*"
 )
 
 
@@ -27,10 +29,11 @@ def parse_title(title: str, is_prefix: Callable[[str], bool]) -> Title:
     whole = one_line(title)
     tags, rest = split_brackets(whole)
     breaking = False
-    if (prefix := _PREFIX.match(rest)) and is_prefix(prefix[1]) and prefix.end() < len(rest):
+    prefix = _PREFIX.match(rest) or _BRACKETED_PREFIX.match(rest)
+    if prefix and is_prefix(prefix["type"]) and prefix.end() < len(rest):
         more, rest = split_brackets(rest[prefix.end() :])
-        tags += [prefix[1], *split_list(prefix[2] or ""), *more]
-        breaking = bool(prefix[3])
+        tags += [prefix["type"], *split_list(prefix["scope"] or ""), *more]
+        breaking = bool(prefix["bang"])
     return Title(rest, tuple(tags), breaking)
 
 

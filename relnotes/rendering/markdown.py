@@ -29,9 +29,8 @@ _SPECIAL = re.compile(
     )
 )
 # What opens a block at the start of a line, and `::`, which opens a command of GitHub Actions.
-_LEADING = re.compile(
-    r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|\[(?=[ xX]\]|!)|:(?=:)|\d{1,9}(?=[.)](?: |$))"
-)
+_LEADING = re.compile(r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|:(?=:)|\d{1,9}(?=[.)](?: |$))")
+_CHECKBOX = re.compile(r"\[[ xX]\]")
 _CLOSING_HASHES = re.compile(r"(?<= )#(?=#*$)")
 # Even in a code span these would reach a runner, or look like one of our markers.
 _UNSAFE_IN_CODE = re.compile(r"##\[|<!--")
@@ -90,6 +89,8 @@ def _escape_plain(part: str, whole: str) -> str:
         found = match[0]
         if match["mention"]:
             return "@<!---->"  # GitHub finds mentions after parsing, so a backslash cannot help.
+        if part.startswith("<!--", match.start()):
+            return "&lt;"  # Not even the source may hold what looks like one of our markers.
         if match["underscores"]:
             before, after = part[match.start() - 1 : match.start()], part[match.end() :][:1]
             return found if before.isalnum() and after.isalnum() else "\\_" * len(found)
@@ -114,6 +115,8 @@ def _are_balanced(text: str) -> bool:
 
 def _escape_edges(line: str) -> str:
     line = _CLOSING_HASHES.sub(r"\\#", line)
+    if _CHECKBOX.match(line):
+        return f"\\[{line[1]}\\]{line[3:]}"
     if leading := _LEADING.match(line):
         position = leading.end() if line[0].isdigit() else 0
         return f"{line[:position]}\\{line[position:]}"

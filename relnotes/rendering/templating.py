@@ -17,7 +17,15 @@ from relnotes.resources import TEMPLATES
 _BUILT_IN = "relnotes/"
 
 
+_READABLE_MODULES = ("builtins", "datetime", "jinja2", "markupsafe", "relnotes.model")
+
+
 class _Sandbox(ImmutableSandboxedEnvironment):
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        """Only plain data is open. Jinja alone would allow `read_text` on any path it can reach."""
+        is_plain = type(obj).__module__.startswith(_READABLE_MODULES)
+        return is_plain and super().is_safe_attribute(obj, attr, value)
+
     def getattr(self, obj: object, attribute: str) -> object:
         # The model's fields are plain data. Checking each read would double the rendering time.
         if type(obj) in (Entry, Label) and attribute in obj.__slots__:  # type: ignore[attr-defined]

@@ -39,7 +39,9 @@ def _complete_all(own: Sequence[Fields], inherited: Sequence[Fields]) -> list[Fi
     sections = []
     for section in own:
         if _id(section) == _THE_REST:
-            sections += [other for other in inherited if fold(other["id"]) not in named]
+            sections += [
+                s for s in inherited if fold(s["id"]) not in named and not s.get("breaking")
+            ]
         else:
             sections.append(_complete(section, inherited))
     return sections

@@ -1,0 +1,95 @@
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.builder import History, git
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+ORIGINS = {
+    "oneflow": "https://github.com/Oneflow-Inc/oneflow",
+    "vllm-ascend": "https://github.com/vllm-project/vllm-ascend",
+    "fastdeploy": "https://github.com/PaddlePaddle/FastDeploy",
+    "sa-token": "https://gitee.com/dromara/sa-token",
+}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_world(tmp_path_factory):
+    """No user's git config, CI variable, token or proxy reaches a test, and no test the network."""
+    connect, look_up = socket.socket.connect, socket.getaddrinfo
+
+    def check(host):
+        assert host in ("127.0.0.1", "localhost", "::1"), f"a test tried to reach {host}"
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("GIT_", "GITHUB_", "GH_")) or name.lower().endswith("_proxy"):
+                patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("GIT_ALLOW_PROTOCOL", "file")
+        patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "Dev One")
+            patch.setenv(f"GIT_{role}_EMAIL", "dev@example.invalid")
+        patch.setattr(socket.socket, "connect", lambda s, to: check(to[0]) or connect(s, to))
+        patch.setattr(socket, "getaddrinfo", lambda h, *a, **k: check(h) or look_up(h, *a, **k))
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("RELNOTES_TEST_NO_SKIPS"):
+        reason = report.longrepr[2]
+        if "RELNOTES_TEST_SHARED" not in reason:
+            report.outcome, report.longrepr = "failed", f"skipped in CI: {reason}"
+    return report
+
+
+@pytest.fixture
+def empty(tmp_path):
+    history = History(tmp_path / "repo")
+    yield history
+    history.close()
+
+
+@pytest.fixture
+def repo(empty):
+    """A repository whose one commit is tagged v1.0.0."""
+    empty.release("v1.0.0", "Start")
+    return empty
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = os.environ.get("RELNOTES_TEST_SHARED")
+    if not folder:
+        pytest.skip("RELNOTES_TEST_SHARED does not name the folder of real histories")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def real(shared, tmp_path_factory):
+    """Clones a real history by its name, once."""
+    folder = tmp_path_factory.mktemp("real")
+
+    def clone(name):
+        if not (folder / name).exists():
+            git(folder, "clone", "-q", "-n", shared / "histories" / f"{name}.bundle", name)
+            git(folder / name, "remote", "set-url", "origin", ORIGINS[name])
+        return folder / name
+
+    return clone

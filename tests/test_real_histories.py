@@ -1,0 +1,92 @@
+"""Real projects' histories. RELNOTES_TEST_SHARED names their folder."""
+
+import re
+
+import pytest
+
+import relnotes
+from tests.support.builder import git
+from tests.support.checks import Rendered, accounted, left_out, prs
+
+
+@pytest.fixture
+def notes(real):
+    def generate(name, span, **options):
+        return relnotes.generate(span, repo_dir=real(name), offline=True, **options)
+
+    return generate
+
+
+def by_number(lines):
+    """The heading and the text of each line that ends in a PR's number."""
+    found, heading = {}, None
+    for is_item, text in lines:
+        if not is_item:
+            heading = text or heading
+        elif number := re.search(r"#(\d+)$", text):
+            found[int(number[1])] = heading, text
+    return found
+
+
+def published(shared, version):
+    lines = (shared / "oneflow" / f"{version}.txt").read_text(encoding="utf-8").splitlines()
+    return by_number((line.startswith("•"), line.lstrip("• ")) for line in lines)
+
+
+def printed(release):
+    return by_number((tag == "li", text) for tag, text in Rendered(relnotes.render(release)).lines)
+
+
+def test_the_range_across_oneflows_rewrite(notes, real):
+    release = notes("oneflow", "v0.3.3..v0.4.0")
+    numbers = [pr for pr in prs(release) if pr]
+    assert len(numbers) == len(set(numbers)) == 678
+    assert {pr for pr, why in left_out(release).items() if why == "reverted"} == {4763, 4787}
+    assert accounted(release) == sorted(git(real("oneflow"), "rev-list", "v0.3.3..v0.4.0").split())
+    assert (len(accounted(release)), release.warnings) == (4659, ())
+
+
+@pytest.mark.parametrize(("tag", "base"), [("v0.4.0", "v0.3.4"), ("v0.3.1", "v0.2.0")])
+def test_oneflows_previous_releases(notes, tag, base):
+    assert notes("oneflow", tag).previous == base
+
+
+def test_with_pr_data_the_lines_are_the_published_ones(notes, shared):
+    ours = printed(
+        notes("oneflow", "v0.3.2..v0.3.3", lang="zh", pulls=shared / "oneflow/pulls.json")
+    )
+    theirs = {pr: line for pr, line in published(shared, "v0.3.3").items() if pr in ours}
+    assert len(theirs) == 81
+    assert {pr: ours[pr] for pr in theirs} == theirs
+
+
+def test_the_flat_layout_is_the_published_one(notes, shared):
+    pulls = shared / "oneflow/pulls.json"
+    ours = printed(notes("oneflow", "v0.3.1", lang="zh", layout="flat", pulls=pulls))
+    theirs = {pr: line for pr, line in published(shared, "v0.3.1").items() if pr in ours}
+    assert len(theirs) == 8
+    assert {pr: ours[pr] for pr in theirs} == theirs
+
+
+def test_without_pr_data_four_in_five_land_in_their_published_section(notes, shared):
+    ours = printed(notes("oneflow", "v0.3.2..v0.3.3", lang="zh"))
+    theirs = published(shared, "v0.3.3")
+    assert sum(ours[pr][0] == theirs[pr][0] for pr in theirs if pr in ours) >= 0.8 * 81
+
+
+@pytest.mark.parametrize(
+    ("name", "span"),
+    [
+        ("vllm-ascend", "v0.11.0..v0.13.0"),
+        ("fastdeploy", "release/0.7.0..release/0.8.0"),
+        ("sa-token", "v1.44.0..v1.45.0"),
+    ],
+)
+def test_other_projects_are_accounted_for_and_get_no_guess_of_oneflows(notes, real, name, span):
+    release = notes(name, span)
+    assert accounted(release) == sorted(git(real(name), "rev-list", span).split())
+    guesses = {
+        label.name for e in release.entries for label in e.labels if label.origin == "guessed"
+    }
+    assert "bug" in guesses
+    assert guesses.isdisjoint({"op", "system", "eager", "python", "tooling", "ci", "build"})
