@@ -73,5 +73,5 @@ def _complete(section: Fields, inherited: Sequence[Fields]) -> Fields:
     if "sections" in section:
         merged["sections"] = tuple(_complete_all(section["sections"], inherited))
     if "labels" not in merged:
-        merged["labels"] = () if merged.get("sections") or merged.get("breaking") else (name,)
+        merged["labels"] = (name,) if "id" in section and not merged.get("breaking") else ()
     return merged
