@@ -6,6 +6,7 @@ from relnotes.errors import UsageError, suggest
 from relnotes.model import Format, Release
 from relnotes.options import Options, StyleOptions, check_options
 from relnotes.pipeline import build_release, find_span
+from relnotes.progress import Progress
 from relnotes.rendering.as_json import render_json
 from relnotes.workspace import open_workspace, restyle
 
@@ -13,8 +14,8 @@ from relnotes.workspace import open_workspace, restyle
 def generate(range: str | None = None, **options: Unpack[Options]) -> Release:
     """The release for `A..B`, `A..` or `B`. The options are those of the command line."""
     check_options(options, Options)
-    space = open_workspace(options)
-    return build_release(space, find_span(space, range))
+    with open_workspace(options, Progress()) as space:
+        return build_release(space, find_span(space, range))
 
 
 def render(release: Release, format: Format = "markdown", **style: Unpack[StyleOptions]) -> str:

@@ -88,3 +88,9 @@ def _replace(target: Path, data: bytes) -> None:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def short_path(path: Path) -> str:
+    """The path as its user would type it."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)

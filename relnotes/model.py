@@ -92,5 +92,9 @@ class Release:
     commit: str
     unreleased: bool
     """True when it has neither a tag nor a name."""
+    misplaced: bool
+    """True when its tag is on a newer commit than a later release's."""
     compare_url: str | None
     style: Style
+    omitted: int = 0
+    """How many entries were dropped to fit a forge's limit."""

@@ -30,6 +30,7 @@ class Options(StyleOptions, total=False):
     name: str | None
     date: str | datetime.date | None
     offline: bool
+    refresh: bool
     strict: bool
 
 

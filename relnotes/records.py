@@ -1,7 +1,7 @@
 """Plain data that the stages hand to each other. Not part of the public interface."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -51,6 +51,7 @@ class Span:
     tag: str | None
     previous: str | None
     date: datetime.datetime
+    misplaced: bool = False
     warnings: tuple[str, ...] = ()
 
 
@@ -83,6 +84,7 @@ class Pull:
     labels: tuple[str, ...] = ()
     author: str | None = None
     body: str = ""
+    merge_commit: str | None = None
 
 
 # Not frozen, which would triple the time to make one; nothing changes it.
@@ -96,6 +98,11 @@ class Change:
     pr: int | None = None
     only_joins: bool = False
     """A merge whose commits are changes of their own."""
+    brought: list["Change"] = field(default_factory=list)
+    """For such a merge, the changes on the lines that it joins in."""
+
+    def reference(self, sigil: str) -> str:
+        return f"{sigil}{self.pr}" if self.pr else self.head.id[:7]
 
     @property
     def head(self) -> Commit:

@@ -1,7 +1,7 @@
 """Tags as versions: PEP 440, SemVer and CalVer, behind any prefix, in one order."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Version:
     family: str
     """The prefix without its `v`. Only tags of one family are compared."""
     order: _Order
+    written: tuple[int, ...] = field(compare=False)
+    """Its numbers, with any zeros at the end."""
 
     @property
     def is_final(self) -> bool:
@@ -59,13 +61,13 @@ def parse_version(tag: str) -> Version | None:
     for form in _NUMBER_FORMS:
         if match := form.search(tag, start):
             family = tag[: match.start()].casefold()
-            return Version(family, _order(match["number"], tag[match.end() :].lower()))
+            number = re.sub(r"^(\d{4})(\d\d)(\d\d)\b", r"\1.\2.\3", match["number"])
+            written = tuple(map(int, re.split(r"[.-]", number)))
+            return Version(family, _order(list(written), tag[match.end() :].lower()), written)
     return None
 
 
-def _order(number: str, suffix: str) -> _Order:
-    number = re.sub(r"^(\d{4})(\d\d)(\d\d)\b", r"\1.\2.\3", number)
-    release = [int(part) for part in re.split(r"[.-]", number)]
+def _order(release: list[int], suffix: str) -> _Order:
     is_date = release[0] >= 1900
     while release and release[-1] == 0:
         release.pop()

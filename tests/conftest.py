@@ -1,11 +1,17 @@
 import os
+import shutil
 import socket
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from relnotes.forge import session
+from relnotes.outputs import draft
 from tests.support.builder import History, git
+from tests.support.github import TOKEN, GitHub
 
 settings.register_profile(
     "seeded",
@@ -34,9 +40,14 @@ def _no_outside_world(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHUB_", "GH_")) or name.lower().endswith("_proxy"):
+            if name.startswith(("GIT_", "GITHUB_", "GH_", "RELNOTES_MAX")) or name.lower().endswith(
+                "_proxy"
+            ):
                 patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GH_CONFIG_DIR", str(tmp_path_factory.mktemp("gh")))
+        patch.setenv("GH_TELEMETRY", "false")
+        patch.setenv("GH_NO_UPDATE_NOTIFIER", "1")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("GIT_ALLOW_PROTOCOL", "file")
         patch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
@@ -46,6 +57,12 @@ def _no_outside_world(tmp_path_factory):
         patch.setattr(socket.socket, "connect", lambda s, to: check(to[0]) or connect(s, to))
         patch.setattr(socket, "getaddrinfo", lambda h, *a, **k: check(h) or look_up(h, *a, **k))
         yield
+
+
+@pytest.fixture(autouse=True)
+def cache_dir(tmp_path, monkeypatch):
+    monkeypatch.setenv("RELNOTES_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @pytest.hookimpl(wrapper=True)
@@ -93,3 +110,36 @@ def real(shared, tmp_path_factory):
         return folder / name
 
     return clone
+
+
+@pytest.fixture
+def github(monkeypatch):
+    """A stand-in GitHub for acme/widget, which relnotes is pointed at, with a token."""
+    with GitHub() as server:
+        monkeypatch.setenv("GITHUB_API_URL", server.url)
+        monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+        yield server
+
+
+@pytest.fixture
+def anonymous(github, monkeypatch):
+    monkeypatch.delenv("GITHUB_TOKEN")
+    return github
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that the code under test asked to sleep, without the sleeping."""
+    asked = []
+    for module in (session, draft):
+        clock = SimpleNamespace(sleep=asked.append, time=time.time, monotonic=time.monotonic)
+        monkeypatch.setattr(module, "time", clock)
+    return asked
+
+
+@pytest.fixture
+def program():
+    def find(name):
+        return shutil.which(name) or pytest.skip(f"{name} is not on PATH")
+
+    return find

@@ -1,12 +1,13 @@
 """Real projects' histories. RELNOTES_TEST_SHARED names their folder."""
 
 import re
+from collections import Counter
 
 import pytest
 
 import relnotes
 from tests.support.builder import git
-from tests.support.checks import Rendered, accounted, left_out, prs
+from tests.support.checks import Rendered, accounted, labels, left_out, prs, run
 
 
 @pytest.fixture
@@ -90,3 +91,28 @@ def test_other_projects_are_accounted_for_and_get_no_guess_of_oneflows(notes, re
     }
     assert "bug" in guesses
     assert guesses.isdisjoint({"op", "system", "eager", "python", "tooling", "ci", "build"})
+
+
+def test_oneflows_prs_are_labelled_in_16_requests_and_then_in_none(notes, real, github):
+    github.name = "Oneflow-Inc/oneflow"
+    for entry in notes("oneflow", "v0.3.3..v0.4.0").entries:
+        github.pull(entry.pr, labels=["op"])
+    release = relnotes.generate("v0.3.3..v0.4.0", repo_dir=real("oneflow"), strict=True)
+    assert sum(labels(entry).get("op") == "forge" for entry in release.entries) == 678
+    assert len(github.requests) <= 16
+    github.requests.clear()
+    assert relnotes.generate("v0.3.3..v0.4.0", repo_dir=real("oneflow")) == release
+    assert github.requests == []
+
+
+def test_oneflows_whole_changelog(real, tmp_path):
+    done = run(
+        "changelog", "--all", "--offline", "-C", real("oneflow"), "--file", tmp_path / "c.md"
+    )
+    assert "warning: v0.3.0 is on a newer commit" in done.stderr
+    sections = re.split(r"^## ", (tmp_path / "c.md").read_text(encoding="utf-8"), flags=re.M)[1:]
+    numbers = {s.split()[0]: re.findall(r"\[#(\d+)\]\(", s) for s in sections}
+    assert (len(sections), len(numbers), numbers["v0.3.0"]) == (26, 26, [])
+    counts = Counter(number for listed in numbers.values() for number in listed)
+    assert [number for number, times in counts.items() if times > 1] == []
+    assert len(counts) > 6000

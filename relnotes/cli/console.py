@@ -1,11 +1,15 @@
 """Writing to the terminal: UTF-8 whatever the locale, and nothing that commands it."""
 
 import os
+import re
 import sys
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
+from relnotes.progress import Progress
 from relnotes.text import one_line
+
+_BAR_WIDTH = 30
 
 
 def write_out(text: str) -> None:
@@ -18,13 +22,47 @@ def write_out(text: str) -> None:
             raise RelnotesError(f"cannot write the output: {error.strerror}; try -o FILE") from None
 
 
+def write_diff(old: str, new: str) -> None:
+    from difflib import unified_diff
+
+    lines = unified_diff(old.splitlines(), new.splitlines(), "now", "new", lineterm="")
+    write_out("".join(f"{inert(line)}\n" for line in lines))
+
+
+def inert(line: str) -> str:
+    """GitHub Actions obeys `::command` after any indent, and `##[command]` anywhere."""
+    indent = " " * (len(line) - len(line.lstrip(" ")))
+    return indent + re.sub("^::", ": :", one_line(line)).replace("##[", "## [")
+
+
 def say(message: str) -> None:
-    # GitHub Actions obeys `##[command]` anywhere in a line.
-    _write(sys.stderr, f"relnotes: {one_line(message).replace('##[', '## [')}\n")
+    _write(sys.stderr, f"relnotes: {inert(message)}\n")
 
 
 def warn(message: str) -> None:
     say(f"warning: {message}")
+
+
+class Terminal(Progress):
+    """Notes always, and a bar when stderr is a terminal."""
+
+    def __init__(self) -> None:
+        self._bar = ""
+
+    def note(self, message: str) -> None:
+        self.finish()
+        say(message)
+
+    def advance(self, task: str, done: int, total: int) -> None:
+        if sys.stderr.isatty():
+            filled = "#" * (_BAR_WIDTH * done // total)
+            self._bar = f"{task} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}"
+            _write(sys.stderr, f"\r{self._bar}")
+
+    def finish(self) -> None:
+        if self._bar:
+            _write(sys.stderr, f"\r{' ' * len(self._bar)}\r")
+        self._bar = ""
 
 
 def _write(stream: TextIO, text: str) -> None:

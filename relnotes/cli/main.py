@@ -7,16 +7,18 @@ import click
 
 from relnotes import __version__
 from relnotes.cli import console, startup
+from relnotes.cli.changelog import changelog
 from relnotes.cli.completion import completion
 from relnotes.cli.notes import print_notes
+from relnotes.cli.publish import publish
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
-from relnotes.errors import RelnotesError
+from relnotes.errors import RelnotesError, UsageError
 
 if TYPE_CHECKING:
     from relnotes.model import Format
     from relnotes.options import Options
 
-_COMMANDS = {str(command.name): command for command in (completion,)}
+_COMMANDS = {str(command.name): command for command in (publish, changelog, completion)}
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 _EXAMPLES = """\b
@@ -26,6 +28,8 @@ Examples:
   relnotes v1.1.0..v1.2.0 --lang zh
   relnotes --name v1.3.0 -o notes.md
   relnotes v1.2.0 --offline --format json
+  relnotes publish v1.2.0           create or update the draft release
+  relnotes changelog --all
 """
 
 
@@ -76,4 +80,6 @@ def main(
     RANGE is A..B, A...B, A.. (to HEAD), or B alone, which chooses the release before it.
     Without it: the tag that CI was started for, else the tag at HEAD, else what is unreleased.
     """
+    if range_ in _COMMANDS:
+        raise UsageError(f"options go after the command's name: relnotes {range_} [OPTIONS]")
     print_notes(range_, format_, output, options)

@@ -19,7 +19,7 @@ def print_notes(
     range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
 ) -> None:
     from relnotes.api import render
-    from relnotes.cli.summary import summarise
+    from relnotes.cli.summary import report
     from relnotes.files import write_atomically
     from relnotes.pipeline import build_release, find_span
     from relnotes.workspace import open_workspace
@@ -27,19 +27,16 @@ def print_notes(
     if format_ == "json" and options.get("template"):
         raise UsageError("JSON has no template; drop --template or --format json")
     format_ = format_ or ("markdown" if options.get("template") else _implied_format(output))
-    space = open_workspace(options)
-    span = find_span(space, range_)
-    startup.warm_up_renderer(space.style)
-    release = build_release(space, span)
+    with open_workspace(options, console.Terminal()) as space:
+        span = find_span(space, range_)
+        startup.warm_up_renderer(space.style)
+        release = build_release(space, span)
     text = render(release, format_)
     if output is None or str(output) == "-":
         console.write_out(text)
     else:
         write_atomically(output, text.encode())
-    for line in summarise(release):
-        console.say(line)
-    for warning in release.warnings:
-        console.warn(warning)
+    report(release)
 
 
 def _implied_format(output: Path | None) -> "Format":

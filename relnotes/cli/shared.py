@@ -60,7 +60,8 @@ _OPTIONS = [
     ),
     click.option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
     click.option("--date", metavar="YYYY-MM-DD", help="Its date."),
-    click.option("--offline", is_flag=True, help="Use no network."),
+    click.option("--offline", is_flag=True, help="Use no network, only git and the cache."),
+    click.option("--refresh", is_flag=True, help="Ask the forge again, whatever is cached."),
     click.option("--strict", is_flag=True, help="Fail on a warning."),
 ]
 

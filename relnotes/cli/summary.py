@@ -1,7 +1,9 @@
 """What a run chose, listed, guessed and left out, in two lines."""
 
 from collections import Counter
+from collections.abc import Sequence
 
+from relnotes.cli import console
 from relnotes.model import Reason, Release
 from relnotes.text import count
 
@@ -14,7 +16,14 @@ _REASONS: dict[Reason, str] = {
 }
 
 
-def summarise(release: Release) -> list[str]:
+def report(release: Release, more_warnings: Sequence[str] = ()) -> None:
+    for line in _summarise(release):
+        console.say(line)
+    for warning in (*release.warnings, *more_warnings):
+        console.warn(warning)
+
+
+def _summarise(release: Release) -> list[str]:
     entries = release.entries
     left_out: Counter[Reason] = Counter()
     for item in release.left_out:

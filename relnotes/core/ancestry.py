@@ -1,37 +1,52 @@
 """Ancestry among commits that are already read."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 from relnotes.records import Commit, Walk
+
+# Only commits that were made side by side can be copies of each other.
+IsParallel = Callable[[Commit, Commit], bool]
 
 
 class Ancestry:
     def __init__(self, walk: Walk) -> None:
         self._walk = walk
 
-    def builds_on(self, commit: Commit, shipped: Commit) -> bool:
-        """Whether a commit of the range descends from a commit of the base.
-
-        If so it is no copy of it: it was made with that one already in place.
-        """
+    def is_beside_base(self, commit: Commit, shipped: Commit) -> bool:
+        """Whether a commit of the range was made without a commit of the base in place."""
         above, below = self._forks
-        return bool(above[commit.id] & below.get(shipped.id, 0))
+        return not above[commit.id] & below.get(shipped.id, 0)
 
-    def descends(self, commit: Commit, ancestor: Commit) -> bool:
-        """The same for two commits of the range."""
-        oldest = self._positions[ancestor.id]
-        pending, seen = [commit.id], set()
-        while pending and ancestor.id not in seen:
-            position = self._positions.get(id_ := pending.pop())
-            if position is not None and position <= oldest and id_ not in seen:
-                seen.add(id_)
-                pending += self._walk.commits[position].parents
-        return ancestor.id in seen
+    def are_parallel(self, one: Commit, other: Commit) -> bool:
+        """Whether, of two commits of the range, surely neither descends from the other."""
+        left, right = self._orders
+        return (left[one.id] - left[other.id]) * (right[one.id] - right[other.id]) < 0
+
+    def follows(self, later: Commit, earlier: Commit) -> bool:
+        return all(order[later.id] > order[earlier.id] for order in self._orders)
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {commit.id: position for position, commit in enumerate(self._walk.commits)}
+    def _orders(self) -> tuple[dict[str, int], dict[str, int]]:
+        """Two orders with parents first, which take each merge's sides in opposite turns.
+
+        An ancestor comes first in both, so a pair on which they disagree is parallel. That is
+        one comparison for each question, and it misses only pairs in criss-cross merges.
+        """
+        return self._parents_first(step=1), self._parents_first(step=-1)
+
+    def _parents_first(self, step: int) -> dict[str, int]:
+        unseen = {commit.id: commit.parents[::step] for commit in self._walk.commits}
+        order: dict[str, int] = {}
+        pending = [(commit.id, False) for commit in self._walk.commits[:1]]
+        while pending:
+            id_, is_done = pending.pop()
+            if is_done:
+                order[id_] = len(order)
+            elif id_ in unseen:
+                pending += [(id_, True), *((parent, False) for parent in unseen.pop(id_))]
+        return order
 
     @cached_property
     def _forks(self) -> tuple[dict[str, int], dict[str, int]]:

@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from relnotes.core.ports import Conventions
+from relnotes.core.ports import Sources
 from relnotes.records import Change, Commit, PullMark
 
 
-def find_changes(
-    commits: Sequence[Commit], conventions: Conventions, long_lived: Sequence[str]
-) -> list[Change]:
+def find_changes(commits: Sequence[Commit], sources: Sources) -> list[Change]:
     """Each commit in exactly one change, newest first. `commits` has children before parents."""
-    return _Owners(commits, conventions, long_lived).changes()
+    return _Owners(commits, sources).changes()
 
 
 class _Owners:
@@ -21,29 +19,30 @@ class _Owners:
     is still unclaimed behind its other parents is therefore what that merge brought in.
     """
 
-    def __init__(
-        self, commits: Sequence[Commit], conventions: Conventions, long_lived: Sequence[str]
-    ) -> None:
+    def __init__(self, commits: Sequence[Commit], sources: Sources) -> None:
         self._commits = commits
         self._position = {commit.id: index for index, commit in enumerate(commits)}
         self._unclaimed = {commit.id: commit for commit in commits}
-        self._read_mark = conventions.read_mark
-        self._long_lived = long_lived
+        self._read_mark = sources.conventions.read_mark
+        self._long_lived = sources.long_lived
 
     def changes(self) -> list[Change]:
         found = []
         # Tips of lines still to claim, and claimed commits still to read; the next is last.
-        pending: list[str | Commit] = [commit.id for commit in reversed(self._commits)]
+        # Each has the merge that joins its line in.
+        pending: list[tuple[str | Commit, Change | None]] = []
+        pending += [(commit.id, None) for commit in reversed(self._commits)]
         while pending:
-            item = pending.pop()
-            if isinstance(item, str):
-                if item in self._unclaimed:
-                    pending += [self._unclaimed.pop(c.id) for c in list(self._line(item))]
-                continue
-            change = self._change(item)
-            found.append(change)
-            if change.only_joins:
-                pending += reversed(item.parents[1:])
+            item, join = pending.pop()
+            if not isinstance(item, str):
+                change = self._change(item)
+                found.append(change)
+                if join:
+                    join.brought.append(change)
+                if change.only_joins:
+                    pending += [(parent, change) for parent in reversed(item.parents[1:])]
+            elif item in self._unclaimed:
+                pending += [(self._unclaimed.pop(c.id), join) for c in list(self._line(item))]
         return sorted(found, key=lambda change: self._position[change.head.id])
 
     def _line(self, tip: str) -> Iterator[Commit]:

@@ -3,63 +3,55 @@
 That happens when a branch with backports is merged back, or a PR lands as several commits.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from relnotes.core.ancestry import Ancestry
-from relnotes.core.origins import OriginReader, picked_from
-from relnotes.core.ports import Conventions
-from relnotes.core.rewrites import is_later_copy
+from relnotes.core.ports import Sources
+from relnotes.core.twins import TwinFinder, twin_of
 from relnotes.records import Change
 
 
-def fold_duplicates(
-    changes: Sequence[Change], conventions: Conventions, ancestry: Ancestry
-) -> list[Change]:
+def find_copies(
+    changes: Sequence[Change], beside: set[Change], ancestry: Ancestry, sources: Sources
+) -> dict[Change, Change]:
+    """Each copy's original. `beside` has the changes that are off the line of first parents."""
+    work = [change for change in changes if not change.only_joins]
+    merged_in = [change for change in work if change in beside]
+    if not merged_in:
+        return {}
+    twins = TwinFinder(sources, ancestry.are_parallel).find(merged_in, work)
+    owner = {commit.id: change for change in work for commit in change.commits}
+    originals: dict[Change, Change] = {}
+    for change in merged_in:
+        if twin := twin_of(change, twins):
+            other = owner[twin.id]
+            # A commit of a larger PR is no copy of that PR; of two alike, the earlier PR leads.
+            leads = other in beside and twin_of(other, twins) and (change.pr or 0) < (other.pr or 0)
+            copy, original = (other, change) if leads else (change, other)
+            if _root(original, originals) is not copy:
+                originals.setdefault(copy, original)
+    return originals
+
+
+def fold_copies(changes: Sequence[Change], originals: Mapping[Change, Change]) -> list[Change]:
     """Each copy's commits join its original. Both lists run newest first."""
-    originals = _Originals(changes, conventions, ancestry)
-    copy_of: dict[Change, Change] = {}
-    for change in reversed(changes):
-        if (original := originals.of(change)) and _root(original, copy_of) is not change:
-            copy_of[change] = original
-    groups: dict[Change, list[Change]] = {c: [c] for c in changes if c not in copy_of}
-    for change in copy_of:
-        groups[_root(change, copy_of)].append(change)
+    groups: dict[Change, list[Change]] = {c: [c] for c in changes if c not in originals}
+    for copy in originals:
+        groups[_root(copy, originals)].append(copy)
     return [_join(group) for group in groups.values()]
 
 
-class _Originals:
-    def __init__(
-        self, changes: Sequence[Change], conventions: Conventions, ancestry: Ancestry
-    ) -> None:
-        self._origins = OriginReader(conventions)
-        self._ancestry = ancestry
-        # The oldest change with each PR number, commit id and commit identity.
-        self._first: dict[Hashable, Change] = {}
-        for change in reversed(changes):
-            for name in (change.pr, *(n for c in change.commits for n in (c.id, c.identity))):
-                self._first.setdefault(name, change)
-
-    def of(self, change: Change) -> Change | None:
-        first, head = self._first, change.head
-        if change.pr is not None and first[change.pr] is not change:
-            return first[change.pr]
-        if (picks := picked_from(head)) and all(pick in first for pick in picks):
-            return first[picks[0]]
-        same = first[head.identity]
-        if any(c.identity == head.identity and is_later_copy(c, head) for c in same.commits):
-            return same
-        title, numbers = self._origins.split_title(change.title)
-        cited = [first.get(n) for n in sorted(numbers | self._origins.declared(title, head.body))]
-        # One that was made on top of the PR that it cites is a follow-up.
-        if cited and all(c and not self._ancestry.descends(head, c.head) for c in cited):
-            return cited[0]
-        return None
+def fold_parts(changes: Sequence[Change]) -> list[Change]:
+    """The same for the commits that have one PR's number: they join the oldest."""
+    oldest = {change.pr: change for change in changes if change.pr}
+    parts = {c: oldest[c.pr] for c in changes if c.pr and oldest[c.pr] is not c}
+    return fold_copies(changes, parts)
 
 
-def _root(change: Change, copy_of: dict[Change, Change]) -> Change:
-    while change in copy_of:
-        change = copy_of[change]
+def _root(change: Change, originals: Mapping[Change, Change]) -> Change:
+    while change in originals:
+        change = originals[change]
     return change
 
 

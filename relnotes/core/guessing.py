@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -66,11 +66,10 @@ class _Rule:
         return hits > 0 and hits / len(paths) >= self.config.share
 
 
-def path_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
     """A glob matches a file, or a folder that it is in. Its `*` also matches `/`."""
-    plain = [glob.replace("\\", "/").removeprefix("./").strip("/") for glob in globs]
-    wild = [glob for glob in plain if not set("*?[").isdisjoint(glob)]
-    folders = tuple(f"{glob}/" for glob in plain if glob not in wild)
+    wild = [glob for glob in globs if not set("*?[").isdisjoint(glob)]
+    folders = tuple(f"{glob}/" for glob in globs if glob not in wild)
     forms = {form for glob in wild for form in (glob, glob.replace("**/", ""))}
     pattern = re.compile("|".join(fnmatch.translate(f"{form}/*") for form in forms) or "(?!)")
     return cache(lambda path: f"{path}/".startswith(folders) or bool(pattern.match(f"{path}/")))

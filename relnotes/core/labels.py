@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from relnotes.core.breaking import breaking_note
 from relnotes.core.titles import parse_title
 from relnotes.model import Label, Origin
 from relnotes.records import Change, Pull
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import one_line
 
-_BREAKING_FOOTER = re.compile(
-    r"^BREAKING[ -]CHANGES?[:：][ \t]*\n?((?:.+(?:\n(?![\w-]+: ).+)*)?)", re.MULTILINE
-)
 _JOINERS = re.compile(r"[&/,，、+|]")
 
 
@@ -41,16 +39,21 @@ def describe(change: Change, pull: Pull | None, vocabulary: Vocabulary) -> Descr
     from_title = [piece for tag in title.tags for piece in _pieces(tag, vocabulary)]
     labels = _unique(vocabulary, ("forge", from_forge), ("title", from_title))
     bodies = [pull.body if pull else "", *(commit.body for commit in change.commits)]
-    footer = next(filter(None, (_BREAKING_FOOTER.search(b) for b in bodies if "BREAK" in b)), None)
+    note = breaking_note(bodies)
+    inner = (parse_title(commit.subject, vocabulary.is_prefix) for commit in change.commits[1:])
+    breaking = (
+        note is not None
+        or any(parsed.breaking for parsed in (title, *inner))
+        or any(vocabulary.is_breaking(label.name) for label in labels)
+    )
     return Described(
         change=change,
         title=title.text,
         typed_title=typed,
         author=one_line((pull.author if pull else None) or change.first_work.author),
         labels=labels,
-        breaking=bool(title.breaking or footer)
-        or any(vocabulary.is_breaking(label.name) for label in labels),
-        note=one_line(footer[1]) or None if footer else None,
+        breaking=breaking,
+        note=note or None,
     )
 
 

@@ -1,44 +1,59 @@
 """The first promise: every change that the head ships and the base did not, once."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from relnotes.core.ancestry import Ancestry
 from relnotes.core.changes import find_changes
-from relnotes.core.ports import Commits, Conventions, Diffs
+from relnotes.core.duplicates import find_copies, fold_copies
+from relnotes.core.ports import Sources
 from relnotes.core.revert_messages import read_reverts
-from relnotes.core.reverts import find_undoing
+from relnotes.core.reverts import CopiesUnder, find_undoing
 from relnotes.core.rewrites import find_rewritten
-from relnotes.core.twins import TwinFinder
+from relnotes.core.twins import TwinFinder, twin_of
 from relnotes.model import LeftOut, Reason
-from relnotes.records import Change, Commit, Walk
+from relnotes.records import Change, Walk
 from relnotes.text import one_line
 
 
 class Membership(NamedTuple):
     new: list[Change]
     left_out: list[LeftOut]
+    warnings: list[str]
 
 
-def decide_membership(
-    walk: Walk, long_lived: Sequence[str], conventions: Conventions, history: Commits, diffs: Diffs
-) -> Membership:
-    changes = find_changes(walk.commits, conventions, long_lived)
-    released = _find_released(walk, changes, long_lived, conventions, history, diffs)
+def decide_membership(walk: Walk, sources: Sources) -> Membership:
+    ancestry = Ancestry(walk)
+    changes = find_changes(walk.commits, sources)
+    released = _find_released(walk, changes, ancestry, sources)
     unreleased = [change for change in changes if change not in released]
-    undone, spent = find_undoing(unreleased, read_reverts(unreleased, conventions), history)
+    beside = {brought for change in changes for brought in change.brought}
 
-    result = Membership([], [])
+    reverts = read_reverts(unreleased, sources.conventions)
+    copies = find_copies(unreleased, beside, ancestry, sources)
+    undoing = find_undoing(unreleased, reverts, sources, _copies_under(copies, ancestry))
+
+    new, left_out = [], []
     for change in changes:
         if change in released:
-            result.left_out.append(leave_out(change, "already-released", released[change]))
+            left_out.append(leave_out(change, "already-released", released[change]))
         elif change.only_joins:
-            result.left_out.append(leave_out(change, "merge"))
-        elif other := undone.get(change.head.id) or spent.get(change):
-            result.left_out.append(leave_out(change, "reverted", other))
+            left_out.append(leave_out(change, "merge"))
+        elif other := undoing.undone.get(change.head.id) or undoing.spent.get(change):
+            left_out.append(leave_out(change, "reverted", other))
         else:
-            result.new.append(change)
-    return result
+            new.append(change)
+    if undoing.undone:  # What is left may pair up differently.
+        copies = find_copies(new, beside, ancestry, sources)
+    sigil, listed = sources.conventions.sigil, set(new)
+    warnings = [
+        f"{revert.reference(sigil)} says that it reverts {target.reference(sigil)}, but they "
+        "change different files, so both are listed; check them"
+        for revert, target in undoing.doubtful
+        if revert in listed and target in listed
+    ]
+    return Membership(fold_copies(new, copies), left_out, warnings)
 
 
 def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> LeftOut:
@@ -52,37 +67,34 @@ def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> 
 
 
 def _find_released(
-    walk: Walk,
-    changes: Sequence[Change],
-    long_lived: Sequence[str],
-    conventions: Conventions,
-    history: Commits,
-    diffs: Diffs,
+    walk: Walk, changes: Sequence[Change], ancestry: Ancestry, sources: Sources
 ) -> dict[Change, str]:
     """For each change that the base shipped, the commit that did."""
     if not walk.shipped:
         return {}
-    ancestry = Ancestry(walk)
-    twins = find_rewritten(walk, ancestry)
+    twins = find_rewritten(walk, ancestry.is_beside_base)
     copies = {twin.id for twin in twins.values()}
-    shipped = find_changes([c for c in walk.shipped if c.id not in copies], conventions, long_lived)
+    shipped = find_changes([commit for commit in walk.shipped if commit.id not in copies], sources)
 
     # A backport that the base reverted did not ship, and neither did that revert.
     withdrawn: set[str] = set()
-    if reverts := read_reverts(shipped, conventions):
-        whole_base = find_changes(walk.shipped, conventions, long_lived) if copies else shipped
-        undone, spent = find_undoing(whole_base, reverts, history)
+    if reverts := read_reverts(shipped, sources.conventions):
+        whole_base = find_changes(walk.shipped, sources) if copies else shipped
+        undone, spent, _ = find_undoing(whole_base, reverts, sources)
         withdrawn = {*undone, *(commit.id for change in spent for commit in change.commits)}
         twins = {id_: twin for id_, twin in twins.items() if twin.id not in withdrawn}
 
     rest = [change for change in changes if change.head.id not in twins]
-    twins |= TwinFinder(conventions, ancestry, diffs).find(rest, shipped, withdrawn)
-    return {change: twin.id for change in changes if (twin := _twin(change, twins))}
+    twins |= TwinFinder(sources, ancestry.is_beside_base).find(rest, shipped, withdrawn)
+    return {change: twin.id for change in changes if (twin := twin_of(change, twins))}
 
 
-def _twin(change: Change, twins: Mapping[str, Commit]) -> Commit | None:
-    """A PR has shipped if it did as a whole, or if each of its commits did."""
-    if whole := twins.get(change.head.id):
-        return whole
-    parts = [twins.get(commit.id) for commit in change.work]
-    return parts[0] if parts and all(parts) else None
+def _copies_under(originals: Mapping[Change, Change], ancestry: Ancestry) -> CopiesUnder:
+    alike: dict[Change, list[Change]] = defaultdict(list)
+    for copy, original in originals.items():
+        if len(copy.work) >= len(original.work):  # Else it is only a part of the original.
+            alike[copy].append(original)
+        alike[original].append(copy)
+    return lambda revert, target: [
+        copy for copy in alike.get(target, ()) if ancestry.follows(revert.head, copy.head)
+    ]

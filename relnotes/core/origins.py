@@ -10,16 +10,28 @@ _PICKED_COMMIT = re.compile(
 )
 _KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|picked(?= from))"
 _FILLER = r"(?:[\s:：-]{0,3}(?:of|from|for|prs?|pull requests?)\b){0,3}[\s:：-]{0,3}"
-_AND = r"(?:\s{0,3}(?:,|，|、|&|and|, and)?\s{0,3})"
-# Words before the keyword that make it less than a whole copy.
-_HEDGE = re.compile(r"\b(?:partial|partly|part of|mainly|mostly|not|will|revert)|n't|部分", re.I)
-_DIGITS = r"\d{1,18}(?![\d.]\d)"
+_AND = r"(?:[\s,，、&]|and){0,8}+"
+# Words before the keyword that make it less than a whole copy, or none.
+_HEDGE = re.compile(
+    r"\b(?:partial|partly|part of|mainly|mostly|revert|(?:no|not|cannot|will|to)\b)|n't|部分", re.I
+)
+# In a body it must be a statement about this change: "Backport of", "This PR is a clean ...".
+_STATEMENT = re.compile(
+    r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
+)
+_BULLET = re.compile(r"^\* ", re.MULTILINE)
+_DIGITS = r"\d{1,18}+(?!\.?\d)"
 _LONGEST_TITLE = 1000
 
 
 def picked_from(commit: Commit) -> list[str]:
     """The commits that `git cherry-pick -x` names."""
     return _PICKED_COMMIT.findall(commit.body) if "ed from " in commit.body else []
+
+
+def count_bullets(body: str) -> int:
+    """How many commits a squash's body lists."""
+    return len(_BULLET.findall(body))
 
 
 class OriginReader:
@@ -32,32 +44,39 @@ class OriginReader:
         reference = rf"(?:{sigil}{link}){_DIGITS}"
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
         self._number = re.compile(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
-        self._ending = re.compile(rf"[(（](?:from (?:pr ?)?)?({references})[)）]\s*$", re.I)
+        self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
         self._declared = re.compile(rf"{_KEYWORD}{_FILLER}({references})", re.I)
+        self._keyword = re.compile(_KEYWORD, re.I)
         self._bare = re.compile(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
         )
         self._bullet = re.compile(rf"^\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
 
-    def split_title(self, title: str) -> tuple[str, set[int]]:
-        """`Fix (#12)` and `Fix (from #12)` give `Fix` and 12."""
-        numbers: set[int] = set()
-        while len(title) <= _LONGEST_TITLE and (ending := self._ending.search(title)):
-            numbers.update(map(int, self._number.findall(ending[1])))
-            title = title[: ending.start()]
-        return title.strip(), numbers
+    def read(self, title: str, body: str) -> tuple[str, set[int], set[int]]:
+        """The title without its ending, the numbers that it cites, and those of its origins.
 
-    def declared(self, title: str, body: str) -> set[int]:
-        """The numbers after words such as `cherry-pick of` and `Backport:`."""
-        numbers = {int(a or b) for a, b in self._bare.findall(title)}
-        for text in (title, body):
-            lowered = text.lower()
-            if "pick" not in lowered and "back" not in lowered:
-                continue
-            for match in self._declared.finditer(text):
-                lead = re.split(r"[.\n。]", text[max(0, match.start() - 30) : match.start()])[-1]
-                if not _HEDGE.search(lead):
-                    numbers.update(map(int, self._number.findall(match[1])))
+        `Fix (#12)` only cites 12. `Fix (from #12)` and `Backport of #12` name an origin.
+        """
+        cited: set[int] = set()
+        declared = {int(a or b) for a, b in self._bare.findall(title)}
+        declared |= self._stated(title, in_body=False) | self._stated(body, in_body=True)
+        is_backport = self._keyword.search(title)
+        while len(title) <= _LONGEST_TITLE and (ending := self._ending.search(title)):
+            numbers = declared if is_backport or ending[1] else cited
+            numbers.update(map(int, self._number.findall(ending[2])))
+            title = title[: ending.start()]
+        return title.strip(), cited, declared
+
+    def _stated(self, text: str, *, in_body: bool) -> set[int]:
+        numbers: set[int] = set()
+        lowered = text.lower()
+        if "pick" not in lowered and "port" not in lowered:
+            return numbers
+        for match in self._declared.finditer(text):
+            before = text[max(0, match.start() - 80) : match.start()]
+            lead = re.split(r"\. |[\n。(]", before)[-1]
+            if not _HEDGE.search(lead) and (not in_body or _STATEMENT.fullmatch(lead)):
+                numbers.update(map(int, self._number.findall(match[1])))
         return numbers
 
     def squashed(self, body: str) -> list[tuple[int, str]]:

@@ -1,7 +1,7 @@
 """What the decisions need to know from the forge and from git."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from relnotes.records import Commit, Diff, PullMark
 
@@ -12,6 +12,9 @@ class Conventions(Protocol):
 
     @property
     def pulls_url(self) -> str | None: ...
+
+    @property
+    def project_path(self) -> str | None: ...
 
     def read_mark(self, commit: Commit) -> PullMark | None: ...
 
@@ -33,3 +36,11 @@ class Diffs(Protocol):
 
 class Commits(Protocol):
     def find(self, ids: Sequence[str]) -> dict[str, Commit]: ...
+
+
+class Sources(NamedTuple):
+    conventions: Conventions
+    commits: Commits
+    diffs: Diffs
+    long_lived: Sequence[str]
+    """Patterns of the branches whose PRs are opened up."""

@@ -4,21 +4,27 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from relnotes.core.origins import count_bullets
 from relnotes.core.ports import Conventions
 from relnotes.core.titles import split_brackets
 from relnotes.records import Change
 
-_REVERTED_COMMIT = re.compile(r"^This reverts\s+commit\s+([0-9a-f]{7,64})\b", re.MULTILINE)
+_ID = r"([0-9a-f]{7,64})"
+_GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE)
+_ID_IN_PROSE = re.compile(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
 _QUOTED = re.compile(r"(?:revert: ?)?(revert|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
-_NAMES_A_REVERT = re.compile(r"revert|reapply|reland|回滚|回退|撤销", re.IGNORECASE)
-_PARTIAL = re.compile(r"\bpart(?:ial|ially|ly)? (?:revert|of)\b|revert(?:s|ed)? parti|部分", re.I)
-_SQUASH_BULLET = re.compile(r"^\* ", re.MULTILINE)
+_PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
+_SAYS_SO = re.compile(r"revert|reapply|reland|\bundo\b|roll ?back|back out|回滚|回退|撤销", re.I)
+_PARTIAL = re.compile(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
+_PARTLY_REVERTS = re.compile(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
 
 
 class Revert(NamedTuple):
     commits: tuple[str, ...] = ()
-    pr: int | None = None
+    prs: tuple[int, ...] = ()
     title: str | None = None
+    in_prose: bool = False
+    """It is not in the words of git or a forge, so it may do more, or less, than revert."""
 
 
 def read_reverts(changes: Iterable[Change], conventions: Conventions) -> dict[str, Revert]:
@@ -30,42 +36,69 @@ def read_reverts(changes: Iterable[Change], conventions: Conventions) -> dict[st
 class RevertReader:
     def __init__(self, conventions: Conventions) -> None:
         sigil = re.escape(conventions.sigil)
+        own = f"(?:{re.escape(conventions.project_path)})?" if conventions.project_path else r"\S*?"
+        link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
+        reference = rf"(?:pr ?|pull request )?(?:{own}{sigil}{link})(\d{{1,18}})\b"
         self._numbered = re.compile(rf"(.*)\({sigil}(\d{{1,18}})\)")
-        self._only_number = re.compile(
-            rf"revert:? (?:pr ?|pull request )?{sigil}(\d{{1,18}})", re.IGNORECASE
-        )
         self._merge = re.compile(rf"Merge pull request {sigil}(\d{{1,18}}) ")
+        self._forges_line = re.compile(rf"^reverts?:? {reference}\.?[ \t]*$", re.I | re.M)
+        self._in_prose = re.compile(
+            rf"^\W{{0,4}}(?:this (?:\w+ )?)?reverts?:? {reference}", re.I | re.M
+        )
+        self._in_title = re.compile(rf"{sigil}(\d{{1,18}})\b")
 
     def read(self, change: Change) -> Revert | None:
-        """None unless the change is a revert and nothing else."""
         own = self._read_message(change.title, change.head.body)
         if not change.head.is_merge:
             return own
         inner = [self._read_message(commit.subject, commit.body) for commit in change.work]
         if not own and not (inner and all(inner)):
             return None
-        named = [commit for revert in (own, *inner) if revert for commit in revert.commits]
-        return (own or inner[0] or Revert())._replace(commits=tuple(named))
+        found = [revert for revert in (own, *inner) if revert]
+        return found[0]._replace(
+            commits=tuple(commit for revert in found for commit in revert.commits),
+            in_prose=found[0].in_prose and not all(r and not r.in_prose for r in inner or [None]),
+        )
 
     def _read_message(self, title: str, body: str) -> Revert | None:
-        says_so = _NAMES_A_REVERT.search(title)
-        if not says_so and "This reverts" not in body:
+        says_so = _SAYS_SO.search(title)
+        # A squash that lists a revert among its commits is other work.
+        if not says_so and ("everts" not in body or count_bullets(body)):
             return None
         rest = split_brackets(title)[1]
-        quoted = _QUOTED.match(rest)
-        if not quoted and (_PARTIAL.search(rest) or (not says_so and _SQUASH_BULLET.search(body))):
-            return None  # It reverts something on its way to doing something else.
-        revert = Revert(tuple(_REVERTED_COMMIT.findall(body)))
-        if number := self._only_number.fullmatch(rest):
-            return revert._replace(pr=int(number[1]))
+        quoted, after = self._read_quote(rest)
+        if _PARTIAL.search(after) or _PARTLY_REVERTS.search(body):
+            return None
+        commits = tuple(_GITS_LINE.findall(body))
+        prs = _numbers(self._forges_line, f"{rest}\n{body}")
+        if quoted or commits or prs:
+            return Revert(commits, prs or (quoted.prs if quoted else ()), quoted and quoted.title)
+        if not says_so:
+            return None
+        prefixed = _PREFIXED.match(rest)
+        prs = _numbers(self._in_prose, body) or _numbers(self._in_title, rest)
+        prose = Revert(
+            tuple(_ID_IN_PROSE.findall(body)), prs, prefixed[1] if prefixed else None, True
+        )
+        return prose if any(prose[:3]) else None
+
+    def _read_quote(self, title: str) -> tuple[Revert | None, str]:
+        """What `Revert "…"` names, and the title's words outside the quotes."""
+        quoted = _QUOTED.match(title)
         if not quoted:
-            return revert if revert.commits else None
+            return None, title
         # A subject that was cut short has lost its closing quote.
         closing = max(quoted[2].rfind('"'), quoted[2].rfind("”"))
-        inside = quoted[2][:closing] if closing > 0 else quoted[2]
+        inside, after = (
+            (quoted[2][:closing], quoted[2][closing:]) if closing > 0 else (quoted[2], "")
+        )
         if quoted[1].lower() != "revert":
-            return revert._replace(title=f'Revert "{inside}"')
+            return Revert(title=f'Revert "{inside}"'), after
         if numbered := self._numbered.fullmatch(inside):
-            return revert._replace(pr=int(numbered[2]), title=numbered[1].strip())
+            return Revert(prs=(int(numbered[2]),), title=numbered[1].strip()), after
         merge = self._merge.match(inside)
-        return revert._replace(pr=int(merge[1]) if merge else None, title=inside)
+        return Revert(prs=(int(merge[1]),) if merge else (), title=inside), after
+
+
+def _numbers(pattern: re.Pattern[str], text: str) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(map(int, pattern.findall(text))))

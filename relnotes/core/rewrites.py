@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from relnotes.core.ancestry import Ancestry
+from relnotes.core.ancestry import IsParallel
 from relnotes.records import Commit, Walk
 
 
-def find_rewritten(walk: Walk, ancestry: Ancestry) -> dict[str, Commit]:
+def find_rewritten(walk: Walk, is_parallel: IsParallel) -> dict[str, Commit]:
     """The base's copy of each commit whose parent or child has a copy next to that one.
 
     Such a run is proof by itself, whatever happened to the authors and the files.
     """
-    pairs = pair_by_identity(reversed(walk.commits), reversed(walk.shipped), ancestry)
+    pairs = pair_by_identity(reversed(walk.commits), reversed(walk.shipped), is_parallel)
     in_run = {}
     for commit in walk.commits:
         if twin := pairs.get(commit.id):
@@ -23,7 +23,7 @@ def find_rewritten(walk: Walk, ancestry: Ancestry) -> dict[str, Commit]:
 
 
 def pair_by_identity(
-    ours: Iterable[Commit], theirs: Iterable[Commit], ancestry: Ancestry
+    ours: Iterable[Commit], theirs: Iterable[Commit], is_parallel: IsParallel
 ) -> dict[str, Commit]:
     """One to one, in the order given."""
     waiting: dict[Hashable, list[Commit]] = defaultdict(list)
@@ -32,17 +32,17 @@ def pair_by_identity(
     return {
         commit.id: twin
         for commit in ours
-        if (twin := take_parallel(commit, waiting.get(commit.identity), ancestry))
+        if (twin := take_parallel(commit, waiting.get(commit.identity), is_parallel))
     }
 
 
 def take_parallel(
-    commit: Commit, waiting: list[Commit] | None, ancestry: Ancestry
+    commit: Commit, waiting: list[Commit] | None, is_parallel: IsParallel
 ) -> Commit | None:
-    """Remove and return the first of the base's commits that `commit` does not build on."""
+    """Remove and return the first of the waiting commits that is parallel to `commit`."""
     if waiting:
         for position, other in enumerate(waiting):
-            if not ancestry.builds_on(commit, other):
+            if is_parallel(commit, other):
                 return waiting.pop(position)
     return None
 

@@ -10,7 +10,6 @@ from relnotes.settings.schema import CATCH_ALL, Name, SectionRule, Translated
 from relnotes.settings.sections import OTHER
 from relnotes.settings.vocabulary import Vocabulary
 
-_SHORT_ID = 7
 # For a config that extends nothing and has no place for the rest: no change may be lost.
 _LAST_RESORT = SectionRule(
     id=OTHER, title=Translated({"zh": "其他", ANY_LANGUAGE: "Other"}), labels=(Name(CATCH_ALL),)
@@ -62,7 +61,7 @@ def _entry(item: Described, section: str, vocabulary: Vocabulary, links: Links) 
         section=section,
         breaking=item.breaking,
         labels=tuple(sorted(shown, key=lambda label: label.name.casefold())),
-        reference=f"{links.sigil}{change.pr}" if change.pr else change.head.id[:_SHORT_ID],
+        reference=change.reference(links.sigil),
         url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
         note=item.note,
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relnotes.text import fold, one_line, split_list
 
-# `[x](y)` is a link, not a label, unless `x` is a known prefix: some projects write `[fix](core)`.
+# `[x](y)` is a link, not a label, unless `x` is a known prefix or a colon follows.
 _BRACKET = re.compile(r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]+\))|【([^【】]{1,60})】)")
 _AFTER_BRACKETS = re.compile(r"\s*(?:[:：](?!:)|[-–—](?=\s))?\s*")
 _PREFIX = re.compile(
@@ -30,7 +30,8 @@ def parse_title(title: str, is_prefix: Callable[[str], bool]) -> Title:
     tags, rest = split_brackets(whole)
     breaking = False
     prefix = _PREFIX.match(rest) or _BRACKETED_PREFIX.match(rest)
-    if prefix and is_prefix(prefix["type"]) and prefix.end() < len(rest):
+    is_label = prefix and (is_prefix(prefix["type"]) or (rest[0] == "[" and ":" in prefix[0]))
+    if prefix and is_label and prefix.end() < len(rest):
         more, rest = split_brackets(rest[prefix.end() :])
         tags += [prefix["type"], *split_list(prefix["scope"] or ""), *more]
         breaking = bool(prefix["bang"])
@@ -47,7 +48,7 @@ def split_brackets(title: str) -> tuple[list[str], str]:
         position = bracket.end()
     if tags and (separator := _AFTER_BRACKETS.match(title, position)):
         position = separator.end()
-    return tags, title[position:] or title
+    return (tags, title[position:]) if position < len(title) else ([], title)
 
 
 def gist(title: str) -> str:

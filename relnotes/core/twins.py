@@ -1,4 +1,4 @@
-"""Which commits of the range are copies of commits in the base.
+"""Which of our commits are copies of theirs: of the base, or of another branch in the range.
 
 The evidence is tried from cheap to dear: identity, what the messages say, then the patch.
 """
@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Container, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from relnotes.core.ancestry import Ancestry
-from relnotes.core.origins import OriginReader, picked_from
-from relnotes.core.ports import Conventions, Diffs
+from relnotes.core.ancestry import IsParallel
+from relnotes.core.origins import OriginReader, count_bullets, picked_from
+from relnotes.core.ports import Sources
 from relnotes.core.revert_messages import RevertReader
 from relnotes.core.rewrites import is_later_copy, pair_by_identity, take_parallel
 from relnotes.core.titles import gist
@@ -27,46 +27,67 @@ class _Names(NamedTuple):
     own: list[Hashable]
     copies: list[list[Hashable]]
     """Each list names, in one way, all that it says it is a copy of."""
+    holds: list[Hashable]
+    """What it has a copy of, among other work."""
+    cites: set[int]
+    """Numbers that only stand at the end of its title, and may be issues."""
+
+
+def twin_of(change: Change, twins: Mapping[str, Commit]) -> Commit | None:
+    """A PR is a copy if it is one as a whole, or if each of its commits is."""
+    if whole := twins.get(change.head.id):
+        return whole
+    parts = [twins.get(commit.id) for commit in change.work]
+    return parts[0] if parts and all(parts) else None
 
 
 class TwinFinder:
-    """A commit of the base is used up by its oldest copy: a later reapplication is a new change."""
+    """Each of their commits is used up by its oldest copy: a reapplication is a new change."""
 
-    def __init__(self, conventions: Conventions, ancestry: Ancestry, diffs: Diffs) -> None:
-        self._conventions = conventions
-        self._origins = OriginReader(conventions)
-        self._reverts = RevertReader(conventions)
-        self._ancestry = ancestry
-        self._diffs = diffs
+    def __init__(self, sources: Sources, is_parallel: IsParallel) -> None:
+        self._conventions = sources.conventions
+        self._origins = OriginReader(sources.conventions)
+        self._reverts = RevertReader(sources.conventions)
+        self._diffs = sources.diffs
+        self._is_parallel = is_parallel
 
     def find(
-        self, changes: Sequence[Change], shipped: Sequence[Change], withdrawn: Container[str]
+        self, changes: Sequence[Change], others: Sequence[Change], withdrawn: Container[str] = ()
     ) -> dict[str, Commit]:
-        """The base's copy of each commit that has one. The `withdrawn` commits are no copies."""
+        """The others' copy of each commit that has one. The `withdrawn` commits are no copies."""
         ours = _oldest_first(changes)
-        theirs = [unit for unit in _oldest_first(shipped) if unit.commit.id not in withdrawn]
+        theirs = [unit for unit in _oldest_first(others) if unit.commit.id not in withdrawn]
         if not theirs:
             return {}
-        twins = self._by_identity(ours, theirs)
-        twins = self._by_name(ours, theirs) | twins
+        names = {unit.commit.id: self._names(unit) for unit in (*ours, *theirs)}
+        twins = self._by_citation(ours, theirs, names) | self._by_name(ours, theirs, names)
+        twins |= self._by_identity(ours, theirs)
         taken = {twin.id for twin in twins.values()}
         return twins | self._by_patch(_with_patch(ours, twins), _with_patch(theirs, taken))
 
     def _by_identity(self, ours: list[_Unit], theirs: list[_Unit]) -> dict[str, Commit]:
         commits = [unit.commit for unit in ours]
-        pairs = pair_by_identity(commits, (unit.commit for unit in theirs), self._ancestry)
+        pairs = pair_by_identity(commits, (unit.commit for unit in theirs), self._is_parallel)
         return {
             c.id: pairs[c.id] for c in commits if c.id in pairs and is_later_copy(c, pairs[c.id])
         }
 
-    def _by_name(self, ours: list[_Unit], theirs: list[_Unit]) -> dict[str, Commit]:
-        index = self._index(theirs)
+    def _by_name(
+        self, ours: list[_Unit], theirs: list[_Unit], names: Mapping[str, _Names]
+    ) -> dict[str, Commit]:
+        index: dict[Hashable, list[Commit]] = defaultdict(list)
+        for commit, _ in theirs:
+            own, copies, holds, _ = names[commit.id]
+            for name in own:
+                index[name].append(commit)
+            # Two fixes may name one issue, so a named number matches only the PR that has it.
+            for name in (*holds, *(name for way in copies for name in way)):
+                index[("named", name) if isinstance(name, int) else name].append(commit)
         twins: dict[str, Commit] = {}
-        for unit in ours:
-            commit, change = unit
-            names = self._names(unit)
-            cited = [("cited", change.pr)] if commit is change.head else []
-            for way in (*([name] for name in (*names.own, *cited)), *names.copies):
+        for commit, change in ours:
+            own, copies, _, _ = names[commit.id]
+            named = [("named", change.pr)] if commit is change.head else []
+            for way in (*([name] for name in (*own, *named)), *copies):
                 found = [self._parallel(commit, index.get(name, ())) for name in way]
                 if found and found[0] and all(found):
                     twins.setdefault(commit.id, found[0])
@@ -74,35 +95,51 @@ class TwinFinder:
                         index.pop(name, None)
         return twins
 
-    def _index(self, units: list[_Unit]) -> dict[Hashable, list[Commit]]:
-        index: dict[Hashable, list[Commit]] = defaultdict(list)
-        for unit in units:
-            names = self._names(unit)
-            for name in names.own:
-                index[name].append(unit.commit)
-            # Two fixes may cite one issue, so a cited number matches only the PR that has it.
-            for name in (name for way in names.copies for name in way):
-                index[("cited", name) if isinstance(name, int) else name].append(unit.commit)
-            for number, title in self._origins.squashed(unit.commit.body):
-                index[number, gist(title)].append(unit.commit)
-        return index
+    def _by_citation(
+        self, ours: list[_Unit], theirs: list[_Unit], names: Mapping[str, _Names]
+    ) -> dict[str, Commit]:
+        """`Reworded (#12) (#14)` is a copy of PR 12 if they also change a file in common."""
+        numbered: dict[int | None, list[Commit]] = defaultdict(list)
+        citing: dict[int | None, list[Commit]] = defaultdict(list)
+        for commit, change in theirs:
+            if commit is change.head and change.pr:
+                numbered[change.pr].append(commit)
+            for number in names[commit.id].cites:
+                citing[number].append(commit)
+        claims = []
+        for commit, change in ours:
+            cited_by = [citing.pop(change.pr, [])] if commit is change.head else []
+            for way in (cited_by, [numbered.get(n, []) for n in sorted(names[commit.id].cites)]):
+                found = [other for group in way if (other := self._parallel(commit, group))]
+                if way and len(found) == len(way):
+                    claims.append((commit, found))
+        diffs = self._diffs.diffs(c for commit, found in claims for c in (commit, *found))
+        return {
+            commit.id: found[0]
+            for commit, found in claims
+            if all(set(diffs[commit.id].paths) & set(diffs[other.id].paths) for other in found)
+        }
 
     def _names(self, unit: _Unit) -> _Names:
         commit, change = unit
-        own: list[Hashable] = [commit.id]
-        copies: list[list[Hashable]] = [[*picked_from(commit)]]
+        picks: list[Hashable] = [*picked_from(commit)]
+        # A squash is a copy only if each commit that it lists is one.
+        is_whole = bool(picks) and len(picks) >= count_bullets(commit.body)
+        names = _Names([commit.id], [picks] if is_whole else [], [*picks], set())
         if commit is not change.head:
             # Inside a PR a number may be a fork's own, so it counts only with its title.
             if (mark := self._conventions.read_mark(commit)) and mark.number:
-                own.append((mark.number, gist(mark.title)))
-            return _Names(own, copies)
-        title, numbers = self._origins.split_title(change.title)
+                names.own.append((mark.number, gist(mark.title)))
+            return names
+        title, cited, declared = self._origins.read(change.title, commit.body)
         if change.pr is not None:
-            own += [change.pr, (change.pr, gist(title))]
-        copies.append([(number, gist(title)) for number in numbers])
-        if not change.only_joins and not self._reverts.read(change):
-            copies.append([*(numbers | self._origins.declared(title, commit.body)) - {change.pr}])
-        return _Names(own, copies)
+            names.own.extend([change.pr, (change.pr, gist(title))])
+        names.copies.append([(number, gist(title)) for number in cited | declared])
+        names.holds.extend((n, gist(text)) for n, text in self._origins.squashed(commit.body))
+        if (cited or declared) and not change.only_joins and not self._reverts.read(change):
+            names.copies.append([*declared - {change.pr}])
+            names.cites.update(cited - {change.pr})
+        return names
 
     def _by_patch(self, ours: list[Commit], theirs: list[Commit]) -> dict[str, Commit]:
         if not ours or not theirs:
@@ -134,11 +171,11 @@ class TwinFinder:
         return {
             commit.id: twin
             for commit in ours
-            if (twin := take_parallel(commit, waiting.get(keys.get(commit.id)), self._ancestry))
+            if (twin := take_parallel(commit, waiting.get(keys.get(commit.id)), self._is_parallel))
         }
 
     def _parallel(self, commit: Commit, shipped: Sequence[Commit]) -> Commit | None:
-        return next((c for c in shipped if not self._ancestry.builds_on(commit, c)), None)
+        return next((c for c in shipped if self._is_parallel(commit, c)), None)
 
 
 def _oldest_first(changes: Sequence[Change]) -> list[_Unit]:

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from relnotes.forge.address import Project
+from relnotes.forge.api import Api
+from relnotes.progress import Progress
 from relnotes.records import Commit
 
 # Long enough for any number that is meant as one.
@@ -30,6 +33,8 @@ class Forge:
     pull_path: str
     commit_path: str = "commit"
     compare_path: str = "compare"
+    connect: Callable[[Project, Progress], Api] | None = None
+    """None while relnotes reads this forge's history only offline."""
 
 
 def first_line(text: str) -> str:

@@ -41,12 +41,14 @@ def parse_pull(item: object) -> Pull:
     number = _NUMBER.fullmatch(str(fields["number"]).strip())
     if not number:
         raise ValueError(f"'number' is {str(fields['number'])[:40]!r}, not a PR's number")
+    merge_commit = _member(fields.get("mergecommit") or fields.get("mergecommitsha"), "oid")
     return Pull(
         number=int(number[1]),
         title=_text(fields, "title").strip() or None,
         labels=_labels(fields.get("labels")),
         author=_login(fields.get("author") or fields.get("user")),
         body=_text(fields, "body").replace("\r\n", "\n"),
+        merge_commit=merge_commit if isinstance(merge_commit, str) else None,
     )
 
 

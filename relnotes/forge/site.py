@@ -3,10 +3,12 @@
 from urllib.parse import quote
 
 from relnotes.forge.address import Project
+from relnotes.forge.api import Api
 from relnotes.forge.gitea import GITEA
 from relnotes.forge.gitee import GITEE
 from relnotes.forge.github import GITHUB
 from relnotes.forge.gitlab import GITLAB
+from relnotes.progress import Progress
 from relnotes.records import Commit, PullMark
 
 _FORGES = (GITHUB, GITEE, GITLAB, GITEA)
@@ -30,6 +32,17 @@ class Site:
     def pulls_url(self) -> str | None:
         """What the address of each pull request starts with."""
         return self._page(self.forge.pull_path, "")
+
+    @property
+    def project_path(self) -> str | None:
+        return self.project.path if self.project else None
+
+    def connect(self, progress: Progress) -> Api | None:
+        return (
+            self.forge.connect(self.project, progress)
+            if self.project and self.forge.connect
+            else None
+        )
 
     def read_mark(self, commit: Commit) -> PullMark | None:
         """The pull request that a commit landed.

@@ -6,7 +6,7 @@ from relnotes.forge.base import NUMBER, Merge, first_line
 from relnotes.records import Commit
 
 _NUMBER_AT_END = re.compile(
-    rf"[(（] ?[#＃]({NUMBER}) ?[)）](?: ?\[(?:skip ci|ci skip)\])?$", re.IGNORECASE
+    rf"[(（] ?[#＃]({NUMBER}) ?[)）](?: ?\[(?:skip ci|ci skip)\]|[.。])?$", re.IGNORECASE
 )
 _LONGEST_ENDING = 40
 

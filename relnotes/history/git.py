@@ -19,6 +19,10 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 class GitError(RelnotesError):
     """git ran, and failed."""
 
+    def __init__(self, what: str, cause: str) -> None:
+        super().__init__(f"{what} ({cause}); check the repository with git fsck, or clone it again")
+        self.cause = cause
+
 
 class Git:
     def __init__(self, folder: Path, *, offline: bool) -> None:
@@ -77,7 +81,4 @@ class Git:
                 f"run: git config --global --add safe.directory {named[1] if named else 'DIR'}"
             )
         last_line = _CREDENTIALS.sub("", complaint).strip().rpartition("\n")[2]
-        return GitError(
-            f"git {command} failed in {self._folder} ({last_line}); "
-            "check the repository with git fsck, or clone it again"
-        )
+        return GitError(f"git {command} failed in {self._folder}", last_line)

@@ -1,13 +1,19 @@
 """Which release came before."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from relnotes.history.repository import Repository
 from relnotes.records import Tag
 from relnotes.versions import Version, parse_version
+
+
+class TagGraph(Protocol):
+    def tags_before(self, commit: str, among: Sequence[str]) -> set[str]: ...
+
+    def tags_after(self, commit: str, among: Sequence[str]) -> set[str]: ...
 
 
 class Released(NamedTuple):
@@ -18,6 +24,17 @@ class Released(NamedTuple):
 def releases(tags: Iterable[Tag]) -> list[Released]:
     """The tags that are versions, highest first. Of two spellings, the shorter name leads."""
     found = [Released(tag, version) for tag in tags if (version := parse_version(tag.name))]
+    # `v2` beside `v2.1.0` is a pointer that moves with each release, and no release itself.
+    pointers = {
+        (tag.commit, version.family, version.written[:length])
+        for tag, version in found
+        for length in range(1, len(version.written) if version.is_final else 0)
+    }
+    found = [
+        Released(tag, version)
+        for tag, version in found
+        if not version.is_final or (tag.commit, version.family, version.written) not in pointers
+    ]
     found.sort(key=lambda release: (len(release.tag.name), release.tag.name))
     return sorted(found, key=lambda release: release.version.order, reverse=True)
 
@@ -30,14 +47,14 @@ def main_family(found: list[Released]) -> list[Released]:
     return [release for release in found if release.version.family == leader.version.family]
 
 
-def before_version(repository: Repository, target: Released) -> Tag | None:
+def before_version(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
     """The highest lower version that existed when the target was tagged.
 
     A final release looks back to a final one. A tag on an ancestor counts whatever its date.
     """
     lower = [
         tag
-        for tag, version in releases(repository.tags.values())
+        for tag, version in found
         if version.precedes(target.version) and (version.is_final or not target.version.is_final)
     ]
     head = target.tag
@@ -57,7 +74,11 @@ def before_name(
 ) -> Tag | None:
     """The release before one that is about to be tagged."""
     never = datetime.datetime.max.replace(tzinfo=datetime.UTC)
-    return before_version(repository, Released(Tag("", head, never, committed), version))
+    return before_version(
+        repository,
+        releases(repository.tags.values()),
+        Released(Tag("", head, never, committed), version),
+    )
 
 
 def before_commit(repository: Repository, head: str, until: datetime.datetime | None) -> Tag | None:
@@ -86,17 +107,22 @@ def before_commit(repository: Repository, head: str, until: datetime.datetime | 
     )
 
 
-def misplaced(repository: Repository, target: Released) -> Tag | None:
-    """A later patch of the target's series that is older than it: a sign of a stray tag."""
+def misplaced(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
+    """A later release that the target's commit came after: a sign of a stray tag.
+
+    A later series may well be older than a patch on a stable branch, unless it is an ancestor.
+    """
+    commit = target.tag.commit
     older = [
-        tag
-        for tag, version in releases(repository.tags.values())
-        if target.version.precedes(version)
-        and version.series == target.version.series
-        and tag.committed < target.tag.committed
+        release
+        for release in reversed(found)
+        if target.version.precedes(release.version) and release.tag.committed < target.tag.committed
     ]
-    descendants = repository.tags_after(target.tag.commit, [tag.name for tag in older])
-    return next((tag for tag in reversed(older) if tag.name not in descendants), None)
+    patches = [tag.name for tag, version in older if version.series == target.version.series]
+    finals = [tag.name for tag, version in older if version.is_final and tag.name not in patches]
+    signs = set(patches) - repository.tags_after(commit, patches)
+    signs = signs or repository.tags_before(commit, finals)
+    return next((tag for tag, _ in older if tag.name in signs), None)
 
 
 def _descend_from_range(

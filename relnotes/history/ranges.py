@@ -8,13 +8,14 @@ from urllib.parse import unquote
 from relnotes.errors import RelnotesError, UsageError, closest
 from relnotes.history import previous
 from relnotes.history.commits import FETCH_CURE
+from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
 from relnotes.records import Span, Tag
 from relnotes.text import one_line
 from relnotes.versions import parse_version
 
 _HEAD = "HEAD"
-_TAGS_CURE = (
+TAGS_CURE = (
     "run `git fetch --tags` (`git fetch --unshallow --tags` in a shallow clone), "
     "or set `fetch-depth: 0` on actions/checkout"
 )
@@ -36,23 +37,23 @@ def resolve_range(repository: Repository, typed: str | None, name: str | None = 
     if head.name == _HEAD:
         head = _tag_at_head(repository, head, base, name)
     date = head.tag.date if head.tag else repository.commit_dates([head.commit])[head.commit]
-    warnings = []
+    warnings, stray = [], None
     tagged = parse_version(head.tag.name) if head.tag else None
     if head.tag and tagged:
         target = previous.Released(head.tag, tagged)
-        base = base or _end(previous.before_version(repository, target))
-        if stray := previous.misplaced(repository, target):
-            warnings.append(
-                f"{head.name} is on a newer commit than {stray.name}, so its notes hold the "
-                "work of later releases; check that the tag is on the right commit"
-            )
+        found = previous.releases(repository.tags.values())
+        base = base or _end(previous.before_version(repository, found, target))
+        if stray := previous.misplaced(repository, found, target):
+            warnings.append(stray_tag_warning(head.tag, stray, "its notes hold later work"))
     elif name and (named := parse_version(name)):
         base = base or _end(previous.before_name(repository, named, head.commit, date))
     else:
         until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
         base = base or _end(previous.before_commit(repository, head.commit, until))
     if base is None:
-        warnings += _check_first_release(repository, is_named=bool(name or head.tag))
+        warnings += _check_first_release(repository, head, name)
+    if name in repository.tags and repository.tags[name].commit != head.commit:
+        warnings.append(f"{name} is already the tag of another commit; check --name")
     return Span(
         head=head.commit,
         base=base.commit if base else None,
@@ -60,7 +61,15 @@ def resolve_range(repository: Repository, typed: str | None, name: str | None = 
         tag=head.tag.name if head.tag else None,
         previous=base.name if base else None,
         date=date,
+        misplaced=stray is not None,
         warnings=tuple(warnings),
+    )
+
+
+def stray_tag_warning(tag: Tag, later: Tag, effect: str) -> str:
+    return (
+        f"{tag.name} is on a newer commit than {later.name}, so {effect}; "
+        "check that the tag is on the right commit"
     )
 
 
@@ -86,7 +95,12 @@ def _find(repository: Repository, name: str, typed: str | None) -> _End:
     tags = repository.tags
     if tag := tags.get(name) or tags.get(re.sub(r"^(refs/)?tags/", "", name)):
         return _End(tag.name, tag.commit, tag)
-    commit, head = repository.resolve([name, _HEAD])
+    try:
+        commit, head = repository.resolve([name, _HEAD])
+    except GitError as error:  # such as `@{u}` without an upstream
+        raise UsageError(
+            f"git cannot read '{name}' ({error.cause}); name a tag or a commit"
+        ) from None
     if commit:
         return _End(name, commit)
     if head is None and (name == _HEAD or not tags):
@@ -98,7 +112,7 @@ def _find(repository: Repository, name: str, typed: str | None) -> _End:
     if repository.cut_commits:
         raise RelnotesError(f"{unknown} in this shallow clone; {FETCH_CURE}")
     if not tags:
-        raise RelnotesError(f"{unknown}, and this clone has no tags; {_TAGS_CURE}")
+        raise RelnotesError(f"{unknown}, and this clone has no tags; {TAGS_CURE}")
     fetch = "If it is new, run `git fetch --tags`"
     if likely := _likely(repository, name):
         call = re.sub(rf"(^|(?<=\.\.)){re.escape(name)}($|(?=\.\.))", lambda _: likely, typed or "")
@@ -146,16 +160,28 @@ def _tag_at_head(repository: Repository, head: _End, base: _End | None, name: st
     return _end(next((tag for tag, _ in previous.main_family(found)), None)) or head
 
 
-def _check_first_release(repository: Repository, *, is_named: bool) -> list[str]:
+def _check_first_release(repository: Repository, head: _End, name: str | None) -> list[str]:
     """With no earlier release the notes hold all history: right only if no tag is missing."""
     if repository.fetches_no_tags and len(repository.tags) <= 1:
         raise RelnotesError(
-            f"this clone was made without tags, so the previous release is unknown; {_TAGS_CURE}. "
+            f"this clone was made without tags, so the previous release is unknown; {TAGS_CURE}. "
             "For a first release, run `git config --unset remote.origin.tagOpt`"
         )
-    if not repository.tags and not is_named and repository.remotes():
+    if not repository.tags and not name and repository.remotes():
         return [
             "this clone has no tags, so the notes hold its whole history; "
-            f"pass --name for a first release, or {_TAGS_CURE}"
+            f"pass --name for a first release, or {TAGS_CURE}"
+        ]
+    version = parse_version(name or head.name)
+    others = [
+        tag.name
+        for tag, other in previous.releases(repository.tags.values())
+        if version and other.family != version.family and other.order < version.order
+    ]
+    ancestors = repository.tags_before(head.commit, others)
+    if earlier := next((tag for tag in others if tag in ancestors), None):
+        return [
+            "no earlier tag has this prefix, so the notes hold the whole history; "
+            f"if the prefix was changed, ask for {earlier}..{head.name}"
         ]
     return []

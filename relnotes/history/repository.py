@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from relnotes.errors import UsageError
-from relnotes.history.git import Git
+from relnotes.history.git import Git, GitError
 from relnotes.records import Tag
 
 _TAG_FIELDS = (
@@ -25,7 +25,7 @@ _MOST_ARGUMENTS = 200
 
 class Repository:
     def __init__(self, folder: Path, *, offline: bool = False) -> None:
-        if not folder.is_dir() or not os.access(folder, os.X_OK):
+        if not os.access(folder, os.X_OK) or not folder.is_dir():
             raise UsageError(f"{folder} is not a folder that can be opened; check the path")
         folder = folder.resolve()
         facts = Git(folder, offline=offline).run(
@@ -67,10 +67,12 @@ class Repository:
 
     def resolve(self, revisions: Sequence[str]) -> list[str | None]:
         """The commit that each revision names, or None."""
-        if not revisions:
+        return self._look_up([f"{revision}^{{commit}}" for revision in revisions])
+
+    def _look_up(self, names: Sequence[str]) -> list[str | None]:
+        if not names:
             return []
-        lines = [f"{revision}^{{commit}}" for revision in revisions]
-        output = self.git.text("cat-file", "--batch-check=%(objectname)", lines=lines)
+        output = self.git.text("cat-file", "--batch-check=%(objectname)", lines=names)
         return [None if " " in line else line for line in output.split("\n")[:-1]]
 
     def commit_dates(self, commits: Iterable[str]) -> dict[str, datetime.datetime]:
@@ -139,19 +141,19 @@ class Repository:
         """Whether it was cloned with `--no-tags`."""
         return ("remote.origin.tagopt", "--no-tags") in self._remote_config
 
-    def paths_in(self, commit: str, paths: Iterable[str]) -> set[str]:
-        """Those of the paths that the commit's tree has."""
+    def paths_in(self, commits: Sequence[str], paths: Iterable[str]) -> list[frozenset[str]]:
+        """For each commit, those of the paths that its tree has."""
         wanted = sorted(set(paths))
-        if not wanted:
-            return set()
-        plain = {path: path.strip("/") for path in wanted}
-        options = ("-z", "-t", "--name-only", "--full-tree")
-        found = self.git.text("ls-tree", *options, commit, "--", *plain.values()).split("\0")
-        return {path for path in wanted if plain[path] in found}
+        names = [f"{commit}:{path}" for commit in commits for path in wanted]
+        try:
+            found = iter(self._look_up(names))
+        except GitError:  # A partial clone that cannot fetch its trees; reading the diffs warns.
+            return [frozenset() for _ in commits]
+        return [frozenset(path for path in wanted if next(found)) for _ in commits]
 
     def committed_file(self, name: str) -> bytes | None:
         """A top-level file as HEAD has it, for a clone without a work tree."""
-        if self.resolve(["HEAD"]) == [None] or not self.paths_in("HEAD", [name]):
+        if self._look_up([f"HEAD:{name}"]) == [None]:
             return None
         return self.git.run("cat-file", "blob", f"HEAD:{name}")
 

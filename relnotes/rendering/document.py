@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 from relnotes.model import Entry, Label, Release, Section, Style
 from relnotes.rendering import markdown
@@ -14,7 +15,7 @@ from relnotes.resources import TEMPLATES
 def render_markdown(release: Release, style: Style) -> str:
     languages = load_languages(style.languages, style.catalogs)
     groups = [languages] if style.bilingual == "paired" else [[one] for one in languages]
-    templates = Templates(style.template, markdown.escape) if style.template else _built_in()
+    templates = _templates(style.template)
     documents = [
         templates.render(_context(release, style, Voice(group, style.date_format)))
         for group in groups
@@ -22,17 +23,29 @@ def render_markdown(release: Release, style: Style) -> str:
     return "\n---\n\n".join(document.strip("\n") + "\n" for document in documents)
 
 
+def render_part(name: str, release: Release) -> str:
+    """One of the small built-in templates, with its languages paired."""
+    style = release.style
+    voice = Voice(load_languages(style.languages, style.catalogs), style.date_format)
+    return _built_in(name).render(_context(release, style, voice))
+
+
 def warm_up(style: Style) -> None:
     """Do ahead of time what the first rendering would wait for."""
     Voice(load_languages(style.languages, style.catalogs), style.date_format).date(
         datetime.date.min
     )
-    _built_in().compile()
+    _templates(None).compile()
+
+
+def _templates(own: Path | None) -> Templates:
+    # The user's is read each time, since it may change between two calls of the API.
+    return Templates(own, markdown.escape) if own else _built_in("markdown.md.j2")
 
 
 @cache
-def _built_in() -> Templates:
-    return Templates(TEMPLATES / "markdown.md.j2", markdown.escape)
+def _built_in(name: str) -> Templates:
+    return Templates(TEMPLATES / name, markdown.escape)
 
 
 def untitled_sections(sections: Sequence[Section], style: Style) -> list[str]:

@@ -19,6 +19,7 @@ from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text
 from relnotes.model import ANY_LANGUAGE
 from relnotes.resources import CATALOGS
+from relnotes.settings.scalars import date_pattern
 
 _SOURCE_LANGUAGE = "en"
 _COUNT = "%(count)s"
@@ -70,10 +71,10 @@ class Language:
     def date(self, day: datetime.date, formats: Mapping[str, str]) -> str:
         pattern = self.find(formats) or "long"
         try:
-            return format_date(day, pattern, locale=self._locale)
+            return format_date(day, date_pattern(pattern), locale=self._locale)
         except (AttributeError, KeyError, ValueError):
             raise UsageError(
-                f"date_format '{pattern}' is no pattern for a date; use one like yyyy-MM-dd"
+                f"'{pattern}' is no CLDR pattern for a date; use one like yyyy-MM-dd"
             ) from None
 
 

@@ -22,8 +22,7 @@ _SPECIAL = re.compile(
             r"(?<=##)\[",  # GitHub Actions obeys `##[command]` anywhere in a line
             r"\[(?=\^)",  # a footnote
             r":(?=//)|(?<=[wW]{3})\.",  # an address, which would be linked
-            r"(?P<paired>[~$])",  # struck through, or typeset as maths
-            r"(?P<bracket>[\[\]])",
+            r"[~$\[\]]",  # only in some company: see _harmless
             r"(?P<mention>@)(?=[\w.-])",
         ]
     )
@@ -43,14 +42,14 @@ def escape(text: str) -> str:
     parts = list(_split_code(text))
     # After a stray backtick GitHub's parser can miss the spans that follow.
     has_stray = any("`" in part for part, is_code in parts if not is_code)
-    plain = "".join(part for part, is_code in parts if not is_code)
+    harmless = _harmless("".join(part for part, is_code in parts if not is_code))
     pieces = []
     for part, is_code in parts:
         if not is_code:
-            pieces.append(_escape_plain(part, plain))
+            pieces.append(_escape_plain(part, harmless))
         elif has_stray or _UNSAFE_IN_CODE.search(part):
             code = _code_content(part)
-            pieces.append(f"<code>{_escape_plain(code, '~~$$[')}</code>")
+            pieces.append(f"<code>{_escape_plain(code, '')}</code>")
         else:
             pieces.append(part)
     return _escape_edges("".join(pieces))
@@ -80,11 +79,13 @@ def _code_content(span: str) -> str:
     return code[1:-1] if is_padded else code
 
 
-def _escape_plain(part: str, whole: str) -> str:
-    """`whole` is all of the line's plain text, since markup can pair up across a code span."""
-    can_pair = {mark: whole.count(mark) > 1 for mark in "~$"}
-    are_balanced = _are_balanced(whole)
+def _harmless(plain: str) -> str:
+    """The marks that do nothing in this line. Two `~` strike through, and two `$` are maths."""
+    lone = "".join(mark for mark in "~$" if plain.count(mark) == 1)
+    return lone + ("[]" if _are_balanced(plain) else "")
 
+
+def _escape_plain(part: str, harmless: str) -> str:
     def replace(match: re.Match[str]) -> str:
         found = match[0]
         if match["mention"]:
@@ -92,9 +93,12 @@ def _escape_plain(part: str, whole: str) -> str:
         if part.startswith("<!--", match.start()):
             return "&lt;"  # Not even the source may hold what looks like one of our markers.
         if match["underscores"]:
-            before, after = part[match.start() - 1 : match.start()], part[match.end() :][:1]
+            before, after = (
+                part[match.start() - 1 : match.start()],
+                part[match.end() : match.end() + 1],
+            )
             return found if before.isalnum() and after.isalnum() else "\\_" * len(found)
-        if (match["paired"] and not can_pair[found]) or (match["bracket"] and are_balanced):
+        if found in harmless:
             return found
         return "\\" + found
 

@@ -1,20 +1,23 @@
 """Running templates in Jinja's sandbox, with every value escaped unless it is marked safe."""
 
+import re
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import jinja2
+from jinja2 import nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from relnotes.errors import RelnotesError, UsageError, closest
+from relnotes.errors import RelnotesError, UsageError, closest, suggest
 from relnotes.files import is_inside, read_text
 from relnotes.model import Entry, Label
 from relnotes.resources import TEMPLATES
 
 # Names a built-in template even when the user's has the same name.
 _BUILT_IN = "relnotes/"
+_LONGEST_CHAIN = 10
 
 
 _READABLE_MODULES = ("builtins", "datetime", "jinja2", "markupsafe", "relnotes.model")
@@ -60,11 +63,39 @@ class Templates:
 
     def render(self, context: Mapping[str, object]) -> str:
         try:
-            return self.compile().render(context)
+            template = self.compile()
+            if self._main.parent != TEMPLATES:
+                self._check_blocks()
+            return template.render(context)
         except RelnotesError:
             raise
         except Exception as error:  # A template is a program, and can fail in any way.
             raise UsageError(f"{self._where(error)}: {_describe(error, context)}") from None
+
+    def _check_blocks(self) -> None:
+        """Jinja passes over a block that the extended template does not have."""
+        tree = self._parse(str(self._main.absolute()))
+        known, parent = self._inherited_blocks(tree), tree.find(nodes.Extends)
+        for node in tree.body if parent and known else ():
+            if isinstance(node, nodes.Block) and node.name not in known:
+                hint = suggest(node.name, sorted(known))
+                raise UsageError(
+                    f"{self._main}:{node.lineno}: there is no block '{node.name}'; {hint}"
+                )
+
+    def _inherited_blocks(self, tree: nodes.Template) -> set[str]:
+        names: set[str] = set()
+        for _ in range(_LONGEST_CHAIN):
+            parent = tree.find(nodes.Extends)
+            if parent is None or not isinstance(parent.template, nodes.Const):
+                break
+            tree = self._parse(parent.template.value)
+            names |= {block.name for block in tree.find_all(nodes.Block)}
+        return names
+
+    def _parse(self, name: str) -> nodes.Template:
+        source = self._read(name)
+        return self._environment.parse(source[0] if source else "", filename=source and source[1])
 
     def _read(self, name: str) -> tuple[str, str, None] | None:
         """A template may use its neighbours and ours, and no other file."""
@@ -77,7 +108,8 @@ class Templates:
             if not is_own and not (path.is_file() and is_inside(path, TEMPLATES)):
                 return None
         self._sources.add(str(path))
-        return read_text(path), str(path), None
+        # Jinja drops the line end after a tag, but not when spaces come before it.
+        return re.sub(r"(?<=[%#]\})[ \t]+$", "", read_text(path), flags=re.M), str(path), None
 
     def _where(self, error: Exception) -> str:
         if isinstance(error, jinja2.TemplateSyntaxError):

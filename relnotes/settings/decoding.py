@@ -1,25 +1,19 @@
 """Checking YAML nodes against the schema's types."""
 
 import dataclasses
-import re
 import types
-import unicodedata
-import warnings
-import zoneinfo
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
-from relnotes.errors import UsageError, closest, suggest
+from relnotes.errors import UsageError, suggest
 from relnotes.files import is_inside
 from relnotes.model import ANY_LANGUAGE
-from relnotes.settings.schema import Name, Regex, Translated
+from relnotes.settings import scalars
+from relnotes.settings.schema import DateFormats, Name, Translated
 from relnotes.settings.yaml_source import Node
 from relnotes.text import fold, split_list
-
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_LANGUAGE = re.compile(r"[a-z]{2,3}(?:_[a-z0-9]{2,4}){0,2}")
 
 
 class Fields(dict[str, Any]):
@@ -49,16 +43,7 @@ class Decoder:
     def __init__(self, folder: Path, root: Path) -> None:
         self._folder = folder
         self._root = root
-        self._scalars: dict[object, Callable[[str], object]] = {
-            str: str,
-            Name: str,
-            bool: _boolean,
-            int: _whole_number,
-            float: _share,
-            Regex: _regex,
-            zoneinfo.ZoneInfo: _zone,
-            Path: self.path,
-        }
+        self._scalars = scalars.READERS | {Path: self.path}
 
     def fields(self, node: Node, schema: type, key: str = "the config") -> Fields:
         known = field_types(schema)
@@ -84,8 +69,8 @@ class Decoder:
     def _value(self, node: Node, kind: Any, key: str) -> object:
         if dataclasses.is_dataclass(kind):
             return self.fields(node, cast(type, kind), key)
-        if kind is Translated:
-            return _translated(node, key)
+        if kind in (Translated, DateFormats):
+            return _translated(node, key, scalars.date_pattern if kind is DateFormats else str)
         if get_origin(kind) is tuple:
             return self._list(node, get_args(kind)[0], key)
         if get_origin(kind) is Mapping:
@@ -96,7 +81,7 @@ class Decoder:
         text = _text(node, key)
         try:
             if get_origin(kind) is Literal:
-                return _choice(text, get_args(kind))
+                return scalars.choice(text, get_args(kind))
             return self._scalars[kind](text)
         except ValueError as error:
             raise node.error(f"{key}: {error}") from None
@@ -144,69 +129,11 @@ def _text(node: Node, key: str) -> str:
     return node.value
 
 
-def _translated(node: Node, key: str) -> dict[str, str]:
-    if not node.is_mapping:
-        return {ANY_LANGUAGE: _text(node, key)}
-    texts = {}
-    for name_node, name, value in _pairs(node, key, example="en"):
-        language = name.lower().replace("-", "_")
-        if not _LANGUAGE.fullmatch(language) or value.value is None:
-            raise name_node.error(
-                f"{key} takes a text for each language code, such as 'zh' or 'en', not '{name}'; "
-                "put text that holds a comma or ': ' in quotes"
-            )
-        texts[language] = _text(value, key)
-    return texts
-
-
-def _choice(text: str, choices: tuple[str, ...]) -> str:
-    if fold(text) in choices:
-        return fold(text)
-    if "off" in choices and _BOOLEANS.get(fold(text)) is False:
-        return "off"
-    raise ValueError(f"cannot be '{text}'; {suggest(text, choices)}")
-
-
-def _boolean(text: str) -> bool:
-    if fold(text) not in _BOOLEANS:
-        raise ValueError(f"cannot be '{text}'; use true or false")
-    return _BOOLEANS[fold(text)]
-
-
-def _whole_number(text: str) -> int:
-    if not text.isdecimal():
-        raise ValueError(f"cannot be '{text}'; use a whole number")
-    return int(text)
-
-
-def _share(text: str) -> float:
-    typed = unicodedata.normalize("NFKC", text).replace(",", ".")
-    match = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+) ?(%?)", typed)
-    share = float(match[1]) / (100 if match[2] else 1) if match else -1
-    if not 0 <= share <= 1:
-        raise ValueError(f"cannot be '{text}'; use a number from 0 to 1, or a percentage")
-    return share
-
-
-def _regex(text: str) -> Regex:
+def _translated(node: Node, key: str, check: Callable[[str], str]) -> dict[str, str]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", FutureWarning)
-            return re.compile(text, re.IGNORECASE)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ValueError(
-            f"'{text}' is not a regular expression ({error}); put \\ before a literal ( [ * + or ?"
-        ) from None
-
-
-def _zone(text: str) -> zoneinfo.ZoneInfo:
-    try:
-        return zoneinfo.ZoneInfo(text)
-    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
-        likely = closest(text, sorted(zoneinfo.available_timezones()))
-    if likely and fold(likely) == fold(text):
-        return zoneinfo.ZoneInfo(likely)
-    # `UTC+8` is close to `Etc/GMT+8`, which is eight hours the other way.
-    is_offset = re.search(r"[+-]\d", text)
-    hint = f"did you mean '{likely}'?" if likely and not is_offset else "use one like Asia/Shanghai"
-    raise ValueError(f"unknown time zone '{text}'; {hint}")
+        if not node.is_mapping:
+            return {ANY_LANGUAGE: check(_text(node, key))}
+        pairs = _pairs(node, key, example="en")
+        return {scalars.language(name): check(_text(value, key)) for _, name, value in pairs}
+    except ValueError as error:
+        raise node.error(f"{key}: {error}") from None

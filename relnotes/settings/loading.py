@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from relnotes.errors import UsageError, suggest
-from relnotes.files import read_text
+from relnotes.files import read_text, short_path
 from relnotes.resources import PRESETS
 from relnotes.settings.decoding import Decoder, Fields
 from relnotes.settings.merging import build, extend
@@ -43,7 +43,7 @@ def load_settings(source: Source | None = None, preset: str | None = None) -> Se
 
 def _load(source: Source, preset: str | None, depth: int) -> Fields:
     decoder = Decoder(source.path.parent, source.root)
-    fields = decoder.fields(read_yaml(source.text, _short(source.path)), Settings)
+    fields = decoder.fields(read_yaml(source.text, short_path(source.path)), Settings)
     if fields.get("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise fields.error(
             f"this relnotes reads config version {FORMAT_VERSION}, not {fields['version']}; "
@@ -85,15 +85,9 @@ def _check_guess_rules(fields: Fields, settings: Settings) -> None:
         if "share" in rule and not rule.get("paths"):
             raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
         # A preset's rule for a label that the config has dropped is idle, not wrong.
-        is_inherited = rule.where.startswith(_short(PRESETS))
+        is_inherited = rule.where.startswith(short_path(PRESETS))
         if vocabulary.kind(rule["label"]) is None and not is_inherited:
             hint = suggest(rule["label"], vocabulary.guessable)
             raise rule.error(
                 f"'{rule['label']}' is no type, component or section label; {hint}", "label"
             )
-
-
-def _short(path: Path) -> str:
-    """The path as its user would type it."""
-    here = Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)

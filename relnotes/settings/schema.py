@@ -16,6 +16,9 @@ CATCH_ALL = "*"
 Translated = NewType("Translated", Mapping[str, str])
 # A short name. Several may share one YAML value, with commas between them.
 Name = NewType("Name", str)
+DateFormats = NewType("DateFormats", Mapping[str, str])
+# A path or a glob from the repository's top.
+RepoPath = NewType("RepoPath", str)
 Regex = re.Pattern[str]
 
 
@@ -63,15 +66,17 @@ class GuessRule:
     label: str = key("The label to guess.", "")
     words: tuple[Name, ...] = key("The title holds one of these words or phrases.")
     title: Regex | None = key("The title holds this pattern.", None)
-    paths: tuple[str, ...] = key("A changed file is in one of these folders or matches a glob.")
+    paths: tuple[RepoPath, ...] = key(
+        "A changed file is in one of these folders or matches a glob."
+    )
     share: float = key("The least share of the changed files that must match `paths`.", 0.0)
-    tree: tuple[str, ...] = key("The release's tree has one of these paths.")
+    tree: tuple[RepoPath, ...] = key("The release's tree has one of these paths.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Guessing:
     mode: GuessMode = key("As `--guess`.", "place")
-    ignore_paths: tuple[str, ...] = key(
+    ignore_paths: tuple[RepoPath, ...] = key(
         "Files that count only when a change touches nothing else.", adds=True
     )
     rules: tuple[GuessRule, ...] = key("For each kind, the first rule that fits wins.", adds=True)
@@ -89,7 +94,9 @@ class Settings:
     template: Path | None = key("As `--template`, relative to this file.", None)
     catalogs: Path | None = key("A folder of `LANG.po` catalogs, relative to this file.", None)
     timezone: ZoneInfo | None = key("The zone of the date. Default: the tag's own.", None)
-    date_format: Translated = key("A CLDR pattern, or `short`, `medium`, `long`, `full`.", dict)
+    date_format: DateFormats = key(
+        "A CLDR pattern such as `yyyy-MM-dd`, or `short` or `long`.", dict
+    )
     long_lived_branches: tuple[Name, ...] = key(
         "A PR from one of these branches is opened up; `*` is a wildcard.", adds=True
     )

@@ -61,6 +61,9 @@ def test_a_backport_that_names_its_origin(repo, message):
         "x (#14)\n\nBackport: https://github.com/other/project/pull/12",
         'Revert "Fix (#12)" (#14)',
         "Backport 12 fixes (#14)",
+        "x (#14)\n\nWe cannot backport #12.",
+        "x (#14)\n\nToo risky to backport #12",
+        "Other words (#12) (#14)",
         "x (#14)\n\nBackport of #123",
     ],
 )
@@ -195,3 +198,48 @@ def test_two_commits_with_one_title_both_count(repo, times):
     assert titles(notes(repo)) == ["Update README.md"]
     repo.merge("stable")
     assert titles(repo.notes("v1.0.0..")) == ["Update README.md"] * 2
+
+
+def test_a_reworded_backport_that_cites_its_origin_and_shares_a_file(repo):
+    repo.commit("Fix (#12)", ["a.c"])
+    repo.commit("Other words (#12) (#14)", ["a.c", "b.c"], on="stable")
+    assert prs(notes(repo)) == []
+
+
+def test_a_squash_that_holds_one_cherry_pick_is_no_copy(repo):
+    fix = repo.commit("Fix", on="stable")
+    repo.commit(f"Scheduler (#20)\n\n* one\n\n* Fix\n\n(cherry picked from commit {fix})")
+    assert prs(notes(repo)) == [20]
+
+
+@pytest.mark.parametrize("how", ["inside a PR", "same patch", "-x"])
+def test_a_backport_that_is_merged_back_stands_once(repo, how):
+    fix = repo.commit("Fix (#12)")
+    if how == "inside a PR":
+        repo.pull(14, "Backport", "Fix (#12)", into="stable")
+    elif how == "same patch":
+        repo.pick(fix, "stable", "Port (#14)")
+    else:
+        repo.commit(f"Port\n\n(cherry picked from commit {fix})", on="stable")
+    repo.merge("stable")
+    assert prs(repo.notes("v1.0.0..")) == [12]
+
+
+def test_a_shipped_change_that_is_reverted_and_lands_again_is_listed_with_its_revert(repo):
+    fix = repo.commit("Fix (#12)")
+    repo.pick(fix, "stable", "Fix (#12) (#14)", CONFLICTED)
+    repo.revert(fix, number=15)
+    repo.pick(fix, "main")
+    assert prs(notes(repo)) == [12, 15]
+
+
+def test_another_authors_commit_of_the_same_second_and_subject_is_no_copy(repo):
+    for author, branch in (("Dev One", "main"), ("Dev Two", "stable")):
+        repo.commit("Update", on=branch, author=author, authored=START)
+    assert titles(notes(repo)) == ["Update"]
+
+
+def test_a_long_list_of_numbers_in_a_title_does_not_hang(repo):
+    repo.commit(f"Fix ({' '.join(f'#{n}' for n in range(100, 145))} etc) (#999)")
+    repo.commit("Other", on="stable")
+    assert prs(notes(repo)) == [999]

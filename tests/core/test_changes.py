@@ -10,6 +10,7 @@ from tests.support.checks import left_out, prs, titles
     ("message", "pr", "title"),
     [
         ("Add conv (#12)", 12, "Add conv"),
+        ("Add conv (#12).", 12, "Add conv"),
         ("Add conv(#12)", 12, "Add conv"),
         ("添加卷积（#12）", 12, "添加卷积"),
         ("Add conv (#12) (#12)", 12, "Add conv"),

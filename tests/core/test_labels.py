@@ -28,7 +28,7 @@ def entry_for(repo, message, pull=None, **options):
         ("[Doc&Fix][P/D] x", "bug documentation P/D", "x"),
         ("[fix](op) x", "bug op", "x"),
         ("[automerge] x", "", "x"),
-        ("[bug]", "bug", "[bug]"),
+        ("[Doc](dsa_cp): x", "documentation dsa_cp", "x"),
     ],
 )
 def test_labels_are_found_and_folded(repo, typed, names, title):
@@ -48,6 +48,7 @@ def test_labels_are_found_and_folded(repo, typed, names, title):
         "Fix bug: null shape",
         "[] is not handled",
         "fix:",
+        "[bug]",
     ],
 )
 def test_a_title_without_labels_stays_whole(repo, title):
@@ -78,6 +79,7 @@ def test_the_config_adds_aliases_prefixes_and_hidden_labels(repo):
     ("message", "note"),
     [
         ("feat(op)!: x", None),
+        ("x\n\nBREAKING CHANGE: gone:\n\n- a\n- b\n\nThanks", "gone: • a • b"),
         ("[Breaking Change][op] x", None),
         ("x\n\nBREAKING CHANGE: call\nrun() instead\nRefs: #3", "call run() instead"),
     ],
@@ -87,6 +89,16 @@ def test_a_breaking_change_goes_to_the_top(repo, message, note):
     release = repo.notes()
     entry = release.sections[0].entries[0]
     assert (entry.title, entry.breaking, entry.section, entry.note) == ("x", True, "breaking", note)
+
+
+@pytest.mark.parametrize("body", ["<!--\nBREAKING CHANGE: say here\n-->", "BREAKING CHANGE: None."])
+def test_a_templates_hint_or_a_denial_breaks_nothing(repo, body):
+    assert not entry_for(repo, f"x\n\n{body}").breaking
+
+
+def test_a_breaking_commit_makes_its_pr_breaking(repo):
+    repo.pull(4, "Clean up", "feat!: remove the old API")
+    assert repo.notes().entries[0].breaking
 
 
 def test_version_bumps_are_excluded_and_their_lookalikes_are_not(repo):

@@ -13,6 +13,10 @@ from tests.support.checks import left_out, prs, titles
         "Revert #1 (#2)",
         "Back A out (#2)\n\nThis reverts commit {short}.",
         "revert: A (#2)\n\nThis reverts commit {id}.",
+        "revert: A (#2)",
+        "Undo A (#2)\n\nReverts #1",
+        "[Revert] Bring the old way back (reverts #1) (#2)",
+        "Revert the cache (#2)\n\nThis PR reverts #1 because it is slow.",
     ],
 )
 def test_a_change_and_its_revert_cancel(repo, message):
@@ -58,6 +62,10 @@ def test_a_change_that_lands_again_after_its_revert_stands_once(repo):
     "message",
     [
         "Revert paper order and tidy warnings (#9)",
+        'Revert "A (#1)" partially (#9)',
+        'Revert "A (#1)" (#9)\n\nThis partially reverts commit {id}.',
+        "Use an LRU (#9)\n\nThis reverts commit {id} and adds an LRU instead.",
+        "Undo that (#9)\n\nReverts other/project#1",
         "Partially revert A (#9)\n\nThis reverts commit {id}.",
         'Other work (#9)\n\n* Revert "A"\n\nThis reverts commit {id}.\n\n* more',
     ],
@@ -99,4 +107,63 @@ def test_a_cherry_picked_revert_cancels_the_cherry_picked_change(repo):
     change = repo.commit("A")
     for commit in (change, repo.revert(change)):
         repo.pick(commit, "stable")
+    assert titles(repo.notes("v1.0.0..stable")) == []
+
+
+def test_a_revert_in_prose_that_changes_other_files_is_listed_with_a_warning(repo):
+    repo.commits("A (#1)", "Revert #1 and add B (#2)")
+    release = repo.notes()
+    assert prs(release) == [2, 1]
+    assert release.warnings[0].startswith("#2 says that it reverts #1")
+
+
+def test_a_revert_names_its_target_by_number_before_title(repo):
+    repo.release("v1.1.0", "Update deps (#5)")
+    repo.commits("Update deps (#8)", 'Revert "Update deps" (#9)\n\nReverts acme/widget#5')
+    assert prs(repo.notes()) == [9, 8]
+
+
+def test_the_revert_of_a_released_part_leaves_the_new_part(repo):
+    (part,) = repo.release("v1.1.0", "Part one (#12)")
+    repo.commit("Part two (#12)")
+    repo.revert(part)
+    assert titles(repo.notes()) == ['Revert "Part one (#12)"', "Part two"]
+
+
+def test_a_revert_by_number_takes_every_part(repo):
+    repo.commits("One (#7)", "Two (#7)", "Revert #7")
+    assert titles(repo.notes()) == []
+
+
+def test_the_revert_of_a_plain_merge_takes_all_that_it_brought(repo):
+    repo.branch("topic")
+    repo.commits("A", "B", on="topic")
+    repo.revert(repo.merge("topic"))
+    assert titles(repo.notes()) == []
+
+
+@pytest.mark.parametrize(("revert_on", "listed"), [("main", []), ("stable", [12])])
+def test_a_revert_takes_the_copies_that_it_builds_on(repo, revert_on, listed):
+    repo.branch("stable")
+    fix = repo.commit("Fix (#12)")
+    backport = repo.pick(fix, "stable", "Fix (#12) (#14)")
+    if revert_on == "stable":
+        repo.revert(backport, on="stable")
+    repo.merge("stable")
+    if revert_on == "main":
+        repo.revert(fix)
+    assert prs(repo.notes()) == listed
+
+
+@pytest.mark.parametrize(
+    ("backport", "revert"),
+    [
+        ("Port\n\n(cherry picked from commit {id})", "Undo\n\nThis reverts commit {id}."),
+        ("Fix (#12) (#14)", 'Revert "Fix (#12)"'),
+    ],
+)
+def test_a_revert_that_names_the_original_cancels_its_backport(repo, backport, revert):
+    repo.branch("stable")
+    fix = repo.commit("Fix (#12)")
+    repo.commits(backport.format(id=fix), revert.format(id=fix), on="stable")
     assert titles(repo.notes("v1.0.0..stable")) == []

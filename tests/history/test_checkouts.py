@@ -127,6 +127,12 @@ def test_a_clone_that_lacks_history_or_tags_stops_and_names_the_cure(source, opt
         notes(clone(source, *options), span)
 
 
+def test_an_identical_backport_is_found_without_the_files(source):
+    folder = clone(source, "--filter=blob:none", "--no-checkout")
+    git(folder, "remote", "set-url", "origin", REMOTE)
+    assert prs(relnotes.generate("v1.1.0", repo_dir=folder, offline=True)) == [3, 2]
+
+
 def test_a_partial_clone_cut_off_from_its_remote_warns(source):
     folder = clone(source, "--filter=tree:0")
     git(folder, "remote", "set-url", "origin", REMOTE)

@@ -136,3 +136,21 @@ def test_a_tag_of_a_tag_is_a_release_and_a_tag_of_a_file_is_not(repo):
     repo.git("tag", "-m", "Outer", "v1.1.0", "inner")
     repo.git("tag", "v1.0.5", "HEAD^{tree}")
     assert (repo.notes("v1.1.0").previous, titles(repo.notes("v1.1.0"))) == ("v1.0.0", ["A"])
+
+
+def test_a_floating_major_tag_is_no_release(repo):
+    repo.release("v1.1.0", "A")
+    repo.tag("v1")
+    repo.tag("v1.1")
+    assert (repo.notes().version, repo.notes().previous) == ("v1.1.0", "v1.0.0")
+
+
+def test_a_change_of_prefix_gets_a_warning(empty):
+    empty.release("rel-1.1.0")
+    empty.release("v1.2.0")
+    assert "rel-1.1.0..v1.2.0" in empty.notes().warnings[0]
+
+
+def test_a_name_that_is_another_commits_tag_gets_a_warning(repo):
+    repo.commit("A")
+    assert "already the tag of another commit" in repo.notes(name="v1.0.0").warnings[0]

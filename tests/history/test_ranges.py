@@ -75,6 +75,7 @@ def test_a_tag_wins_over_a_branch_of_its_name(repo):
         ("v1.1.o", "relnotes v1.1.0"),
         ("v1.0.0..mian", "relnotes v1.0.0..main"),
         ("..v1.1.0", "A..B"),
+        ("@{u}", "name a tag or a commit"),
         ("--output=x", "git tag"),
     ],
 )

@@ -17,7 +17,7 @@ def render(repo):
 @pytest.mark.parametrize("name", ["mine.j2", "markdown.md.j2"])
 def test_a_template_may_extend_ours(render, name):
     text = render(
-        '\ufeff{% extends "markdown.md.j2" %}\r\n'
+        '\ufeff{% extends "markdown.md.j2" %}  \r\n'
         "{% block entry %}* {{ entry.title }} by {{ entry.author }}\r\n{% endblock %}"
         "{% block footer %}{% endblock %}",
         name,
@@ -56,6 +56,10 @@ def test_the_config_names_a_template_that_includes_its_neighbour(repo):
         ('{% include "link" %}', "no template 'link'"),
         ('{% include ".git/config" %}', "no template '.git/config'"),
         ("\n\n{{ relase.version }}", "mine.j2:3: 'relase' is undefined; did you mean 'release'?"),
+        (
+            '{% extends "markdown.md.j2" %}\n{% block entries %}{% endblock %}',
+            ":2: there is no block",
+        ),
         ("\n{% if %}", "mine.j2:2: "),
         ("{{ 1 / 0 }}", "mine.j2:1: division by zero"),
     ],

@@ -1,5 +1,6 @@
 """Builds real git repositories quickly, through one `git fast-import`."""
 
+import os
 import subprocess
 from dataclasses import dataclass, field
 
@@ -65,6 +66,10 @@ class History:
 
     def notes(self, span=None, **options):
         return relnotes.generate(span, repo_dir=self.path, **{"offline": True, **options})
+
+    def online(self, span=None, **options):
+        assert os.environ["GITHUB_API_URL"].split("//")[1].startswith(("127.0.0.1", "localhost"))
+        return relnotes.generate(span, repo_dir=self.path, **options)
 
     def id(self, name):
         return self.refs.get(name, name)

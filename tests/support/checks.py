@@ -4,9 +4,13 @@ import os
 import subprocess
 import sys
 from html.parser import HTMLParser
+from unittest import mock
 
 import cmarkgfm
+from click.testing import CliRunner
 from cmarkgfm.cmark import Options
+
+from relnotes.cli.main import main
 
 
 def titles(release):
@@ -55,6 +59,16 @@ class Rendered(HTMLParser):
 
     def items(self):
         return [text for tag, text in self.lines if tag == "li"]
+
+
+def call(repo, *args):
+    """A command in this process, where the clock can be stood in for."""
+    with mock.patch("relnotes.cli.startup.gc"):
+        result = CliRunner().invoke(
+            main, [*map(str, args), "-C", str(repo.path)], catch_exceptions=False
+        )
+    assert "SECRET" not in result.output
+    return result
 
 
 def run(*args, cwd=None, env=None):

@@ -3,6 +3,7 @@
 import re
 
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
+from relnotes.forge.github.client import GitHubApi
 from relnotes.forge.squash import read_squash
 from relnotes.records import Commit
 
@@ -16,5 +17,10 @@ def _read_merge(commit: Commit) -> Merge | None:
 
 
 GITHUB = Forge(
-    name="GitHub", hosts=("github.com",), sigil="#", read_merge=_read_merge, pull_path="pull"
+    name="GitHub",
+    hosts=("github.com",),
+    sigil="#",
+    read_merge=_read_merge,
+    pull_path="pull",
+    connect=GitHubApi,
 )

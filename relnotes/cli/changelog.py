@@ -1,0 +1,104 @@
+"""`relnotes changelog`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from relnotes.cli import console
+from relnotes.cli.shared import FILE, range_argument, release_options
+from relnotes.errors import RelnotesError, UsageError
+from relnotes.text import count, listing
+
+if TYPE_CHECKING:
+    from relnotes.model import Release
+    from relnotes.options import Options
+    from relnotes.outputs.changelog import Outcome
+    from relnotes.workspace import Workspace
+
+
+@click.command()
+@range_argument
+@click.option("--all", "everything", is_flag=True, help="Write every release.")
+@click.option("--file", "named", type=FILE, help="The changelog.  [default: CHANGELOG.md]")
+@click.option("--check", is_flag=True, help="Change nothing; exit 1 if it is out of date.")
+@click.option("--force", is_flag=True, help="Overwrite what a person wrote in these sections.")
+@release_options
+def changelog(
+    range_: str | None,
+    everything: bool,
+    named: Path | None,
+    check: bool,
+    force: bool,
+    **options: "Unpack[Options]",
+) -> None:
+    """Write the release's section into CHANGELOG.md, and keep all else."""
+    from relnotes.files import short_path
+    from relnotes.outputs.changelog import update_changelog
+    from relnotes.outputs.changelog_file import open_changelog
+    from relnotes.pipeline import check_warnings
+    from relnotes.workspace import open_workspace
+
+    if everything and (range_ or options.get("name") or options.get("date")):
+        raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
+    with open_workspace(options, console.Terminal()) as space:
+        file = open_changelog(named, space.repository)
+        releases = _every_release(space) if everything else _one_release(space, range_)
+    name = short_path(file.path)
+    if not releases:
+        console.say(f"there are no changes, so {name} is left as it is")
+        return
+    outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
+    warnings = _kept(outcome, name)
+    if outcome.conflicts and not everything:
+        raise RelnotesError(warnings[-1])
+    check_warnings(space, warnings)
+    for warning in warnings:
+        console.warn(warning)
+    if check and (outcome.written or outcome.removed or outcome.conflicts):
+        console.write_diff(file.text, outcome.text)
+        stale = listing([*outcome.written, *outcome.removed, *outcome.conflicts])
+        raise RelnotesError(f"{name} is out of date for {stale}; run this without --check")
+    if outcome.written or outcome.removed:
+        file.save(outcome.text)
+    done = (("wrote", outcome.written), ("removed the superseded", outcome.removed))
+    said = "; ".join(f"{verb} {listing(names)}" for verb, names in done if names)
+    console.say(f"{name}: {said or 'nothing to change'}")
+
+
+def _one_release(space: "Workspace", range_: str | None) -> "Sequence[Release]":
+    from relnotes.cli.summary import report
+    from relnotes.pipeline import build_release, find_span
+
+    release = build_release(space, find_span(space, range_))
+    report(release)
+    return [release] if release.entries else []
+
+
+def _every_release(space: "Workspace") -> "Sequence[Release]":
+    from relnotes.history.series import every_release
+    from relnotes.pipeline import build_releases
+
+    spans, snapshot = every_release(space.repository, space.commits)
+    releases = build_releases(space, spans, snapshot.walk)
+    entries = sum(len(release.entries) for release in releases)
+    console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")
+    for warning in dict.fromkeys(w for release in releases for w in release.warnings):
+        console.warn(warning)
+    return releases
+
+
+def _kept(outcome: "Outcome", name: str) -> list[str]:
+    warnings = []
+    if outcome.hand_written:
+        warnings.append(
+            f"{name} has hand-written sections for {listing(outcome.hand_written)}, "
+            "which are left alone; --force replaces them"
+        )
+    if outcome.conflicts:
+        warnings.append(
+            f"{name} was edited between the markers of {listing(outcome.conflicts)}, so that is "
+            "not updated; move your words outside the markers, then pass --force"
+        )
+    return warnings

@@ -1,0 +1,30 @@
+"""What commit messages and a PR's body say about breaking users."""
+
+import re
+from collections.abc import Iterable
+
+from relnotes.text import fold, one_line
+
+_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?[:：]", re.MULTILINE)
+# The note ends at a heading, another footer, or a paragraph that is no list.
+_NOTES_END = re.compile(r"\n(?:#|[\w-]+: |BREAKING|[ \t]*\n(?![ \t]*(?:[-*]|\d+\.) ))")
+_LIST_ITEM = re.compile(r"^[ \t]*[-*] ", re.MULTILINE)
+_DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
+
+
+def breaking_note(bodies: Iterable[str]) -> str | None:
+    """The text of the first `BREAKING CHANGE:` footer, which may be empty; None without one."""
+    for body in bodies:
+        text = without_comments(body) if "BREAKING" in body else ""
+        if footer := _FOOTER.search(text):
+            note = _NOTES_END.split(text[footer.end() :].lstrip(), maxsplit=1)[0]
+            note = one_line(_LIST_ITEM.sub("• ", note))
+            if fold(note) not in _DENIALS:
+                return note
+    return None
+
+
+def without_comments(body: str) -> str:
+    """A PR template's hints are in HTML comments."""
+    first, *rest = body.split("<!--")
+    return first + "".join(part.partition("-->")[2] for part in rest)

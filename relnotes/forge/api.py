@@ -1,0 +1,88 @@
+"""What relnotes asks of a forge's API. Each forge implements it; nothing else knows which."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from relnotes.errors import RelnotesError
+from relnotes.records import Pull
+
+
+class ForgeError(RelnotesError):
+    """The forge did not give what was asked for."""
+
+    def __init__(self, cause: str, cure: str) -> None:
+        super().__init__(f"{cause}; {cure}")
+        self.cause, self.cure = cause, cure
+
+
+class PassingError(ForgeError):
+    """A fault that may not happen again. A write that met one may have been carried out."""
+
+
+class Period(NamedTuple):
+    """When the PRs were merged, as far as git can tell, in seconds since 1970."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForgeRelease:
+    id: int
+    tag: str
+    body: str
+    draft: bool
+    prerelease: bool
+    url: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class WantedRelease:
+    tag: str
+    name: str
+    body: str
+    draft: bool
+    prerelease: bool
+    latest: bool | None
+    """None leaves it as it is."""
+    target: str | None
+    """The commit to tag, when the forge has no such tag yet."""
+
+
+class PullSource(Protocol):
+    """Answers come in batches, so that what was fetched before a fault is kept."""
+
+    def pulls(self, numbers: Sequence[int], period: Period) -> Iterator[dict[int, Pull | None]]:
+        """None for a number that is no merged PR."""
+
+    def pulls_of(self, commits: Sequence[str]) -> Iterator[dict[str, list[Pull]]]:
+        """The project's merged PRs that hold each commit."""
+
+
+class Releases(Protocol):
+    longest_body: int
+
+    def all(self) -> list[ForgeRelease]:
+        """Drafts too."""
+
+    def has_tag(self, tag: str) -> bool: ...
+
+    def create(self, wanted: WantedRelease) -> ForgeRelease:
+        """Tries once, since a second try could make a second release."""
+
+    def update(self, release: ForgeRelease, wanted: WantedRelease) -> ForgeRelease: ...
+
+
+class Api(Protocol):
+    """Nothing is sent, and no token is looked for, until a part is used."""
+
+    @property
+    def address(self) -> str:
+        """Names the project on this API, for the cache."""
+
+    def pull_source(self) -> PullSource: ...
+
+    def releases(self) -> Releases: ...
+
+    def close(self) -> None: ...

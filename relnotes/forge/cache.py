@@ -1,0 +1,106 @@
+"""What the forges have answered, in SQLite. It is only ever a help: no fault in it stops a run."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Collection, Mapping
+from contextlib import closing, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from relnotes.progress import Progress
+from relnotes.records import Pull
+
+T = TypeVar("T")
+
+# A later format gets a file of its own, so that two releases of relnotes can share the folder.
+FILE_NAME = "pulls-v1.sqlite3"
+FRESH_SECONDS = 3600
+
+_SCHEMA = """CREATE TABLE IF NOT EXISTS answers (
+    project TEXT NOT NULL, key TEXT NOT NULL, fetched REAL NOT NULL, pulls TEXT NOT NULL,
+    PRIMARY KEY (project, key))"""
+_SELECT = "SELECT fetched, pulls FROM answers WHERE project = ? AND key = ?"
+_LOCK_SECONDS = 3
+_NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL")
+
+
+class Cached(NamedTuple):
+    pulls: list[Pull]
+    is_fresh: bool
+
+
+class Cache:
+    """Keys are PR numbers and commit ids. Each has the PRs that it led to, which may be none."""
+
+    def __init__(self, project: str, progress: Progress) -> None:
+        self._project = project
+        self._progress = progress
+        self._path = _folder() / FILE_NAME
+        self._is_usable = True
+
+    def get(self, keys: Collection[str]) -> dict[str, Cached]:
+        def read(database: sqlite3.Connection) -> dict[str, Cached]:
+            database.execute("BEGIN")  # One lock for all, not one for each.
+            rows = (
+                (key, database.execute(_SELECT, (self._project, key)).fetchone()) for key in keys
+            )
+            return {key: cached for key, row in rows if row and (cached := _decode(*row))}
+
+        return (self._use(read) if keys and os.path.isfile(self._path) else None) or {}  # noqa: PTH113
+
+    def put(self, answers: Mapping[str, list[Pull]]) -> None:
+        rows = [
+            (self._project, key, time.time(), json.dumps([asdict(pull) for pull in pulls]))
+            for key, pulls in answers.items()
+        ]
+        if rows:
+            self._use(lambda db: db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows))
+
+    def _use(
+        self, work: Callable[[sqlite3.Connection], T], *, may_rebuild: bool = True
+    ) -> T | None:
+        if not self._is_usable:
+            return None
+        try:
+            # It holds private repositories' text.
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            with closing(sqlite3.connect(self._path, _LOCK_SECONDS)) as database, database:
+                database.execute(_SCHEMA)
+                return work(database)
+        except (sqlite3.Error, OSError) as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if (
+                may_rebuild
+                and isinstance(error, sqlite3.Error)
+                and not name.startswith(_NOT_DAMAGE)
+            ):
+                self._progress.note(f"the cache {self._path} was damaged, and is rebuilt")
+                with suppress(OSError):
+                    self._path.unlink()
+                return self._use(work, may_rebuild=False)
+            self._is_usable = False
+            self._progress.note(
+                f"going on without the cache ({error}); RELNOTES_CACHE_DIR names another folder"
+            )
+            return None
+
+
+def _folder() -> Path:
+    if named := os.environ.get("RELNOTES_CACHE_DIR"):
+        return Path(named)
+    import platformdirs
+
+    return platformdirs.user_cache_path("relnotes", appauthor=False)
+
+
+def _decode(fetched: float, text: str) -> Cached | None:
+    try:
+        pulls = [Pull(**item | {"labels": tuple(item["labels"])}) for item in json.loads(text)]
+        return Cached(pulls, 0 <= time.time() - fetched < FRESH_SECONDS)
+    except (ValueError, TypeError, KeyError):
+        return None

@@ -1,0 +1,77 @@
+"""GitHub's API. httpx is loaded only when a request is about to be made."""
+
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from relnotes.forge.address import Project
+from relnotes.forge.api import ForgeError, PullSource, Releases
+from relnotes.forge.github.access import find_endpoints, find_token
+from relnotes.progress import Progress
+
+if TYPE_CHECKING:
+    from relnotes.forge.session import Session
+
+
+class GitHubApi:
+    def __init__(self, project: Project, progress: Progress) -> None:
+        self._project = project
+        self._progress = progress
+        self._endpoints = find_endpoints(project, os.environ)
+        self._session: Session | None = None
+
+    @property
+    def address(self) -> str:
+        return f"{self._endpoints.rest}/{self._project.path}".lower()
+
+    def pull_source(self) -> PullSource:
+        from relnotes.forge.github.graphql import GraphqlPulls
+        from relnotes.forge.github.rest import RestPulls
+
+        if self._token:
+            return GraphqlPulls(self._connect(), self._endpoints.graphql, self._project)
+        return RestPulls(self._connect(), self._endpoints.rest, self._project)
+
+    def releases(self) -> Releases:
+        from relnotes.forge.github.releases import GitHubReleases
+
+        if not self._token:
+            raise ForgeError(
+                f"there is no token for {self._project.host}",
+                f"{self._token_cure}; it needs the permission `contents: write`",
+            )
+        return GitHubReleases(self._connect(), self._endpoints.rest, self._project)
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+
+    @cached_property
+    def _token(self) -> str | None:
+        return find_token(self._endpoints, os.environ)
+
+    @property
+    def _token_cure(self) -> str:
+        if self._endpoints.token_variables:
+            return f"set {self._endpoints.token_variables[0]} or run `gh auth login`"
+        return f"set GITHUB_TOKEN with GITHUB_SERVER_URL={self._project.server}, or log gh in there"
+
+    def _connect(self) -> "Session":
+        from relnotes.forge.github.answers import is_limited
+        from relnotes.forge.session import Patience, Session
+
+        if self._session is None:
+            # The later version of the API drops `merge_commit_sha`.
+            headers = {
+                "Accept": "application/vnd.github+json",
+                "X-GitHub-Api-Version": "2022-11-28",
+            }
+            if self._token:
+                headers["Authorization"] = f"Bearer {self._token}"
+            self._session = Session(
+                headers,
+                Patience(os.environ, self._progress),
+                is_limited=is_limited,
+                limit_cure="" if self._token else f"{self._token_cure}, or ",
+            )
+        return self._session

@@ -1,0 +1,39 @@
+"""A changelog on disk, in the encoding that it has."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from relnotes.errors import UsageError
+from relnotes.files import decode, is_inside, read_bytes, write_atomically
+from relnotes.history.repository import Repository
+
+_USUAL_NAME = "CHANGELOG.md"
+
+
+@dataclass(frozen=True)
+class ChangelogFile:
+    path: Path
+    text: str
+    encoding: str
+
+    def save(self, text: str) -> None:
+        write_atomically(self.path, text.encode(self.encoding))
+
+
+def open_changelog(named: Path | None, repository: Repository) -> ChangelogFile:
+    """A file that does not exist yet is empty."""
+    path = named or _usual_path(repository)
+    if path.suffix.lower() in (".rst", ".html", ".json"):
+        raise UsageError(f"{path}: a changelog is written as Markdown; name a .md file")
+    return ChangelogFile(path, *decode(read_bytes(path) if path.exists() else b"", path))
+
+
+def _usual_path(repository: Repository) -> Path:
+    root = repository.root
+    if not repository.has_work_tree:
+        raise UsageError(f"{root} has no work tree to hold {_USUAL_NAME}; pass --file")
+    spellings = sorted(p for p in root.iterdir() if p.name.lower() == _USUAL_NAME.lower())
+    path = spellings[0] if spellings else root / _USUAL_NAME
+    if not is_inside(path, root):
+        raise UsageError(f"{path} links out of the repository; if that is meant, pass --file")
+    return path

@@ -1,0 +1,61 @@
+"""Notes that fit a forge's limit on length."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from relnotes.errors import RelnotesError
+from relnotes.model import Entry, Release, Section
+from relnotes.rendering.document import render_markdown, render_part
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the larger of the ways in which a forge may count an emoji."""
+    return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
+    """The notes, and how many entries they had to drop. Links go first: a forge links `#12`."""
+    if fits(text := render_markdown(release, release.style)):
+        return text, 0
+    printed = _in_printed_order(release)
+
+    def shortened(kept: int) -> str:
+        bare = {entry: replace(entry, url=None) for entry in printed[:kept]}
+        short = replace(
+            release,
+            entries=tuple(bare[entry] for entry in release.entries if entry in bare),
+            sections=_keep(release.sections, bare),
+            omitted=len(printed) - kept,
+        )
+        text = render_markdown(short, release.style)
+        return f"{text}\n{render_part('shortened.md.j2', short)}" if short.omitted else text
+
+    if fits(text := shortened(len(printed))):
+        return text, 0
+    kept = bisect_right(range(1, len(printed)), False, key=lambda n: not fits(shortened(n)))
+    if kept == 0:
+        raise RelnotesError("the release's own text leaves no room for the notes; shorten it")
+    return shortened(kept), len(printed) - kept
+
+
+def _in_printed_order(release: Release) -> list[Entry]:
+    def walk(sections: Sequence[Section]) -> Iterator[Entry]:
+        for section in sections:
+            yield from section.entries
+            yield from walk(section.sections)
+
+    entries = release.entries if release.style.layout == "flat" else walk(release.sections)
+    return sorted(entries, key=lambda entry: not entry.breaking)
+
+
+def _keep(sections: Sequence[Section], kept: Mapping[Entry, Entry]) -> tuple[Section, ...]:
+    trimmed = (
+        replace(
+            section,
+            entries=tuple(kept[entry] for entry in section.entries if entry in kept),
+            sections=_keep(section.sections, kept),
+        )
+        for section in sections
+    )
+    return tuple(section for section in trimmed if section.entries or section.sections)

@@ -1,0 +1,91 @@
+"""Generated text between two markers, with a checksum that shows whether it was edited.
+
+    <!-- relnotes:begin v1.2.0 sum=0123456789ab heading=0123456789ab -->
+    ...
+    <!-- relnotes:end -->
+
+Later releases must go on reading this form. Fields that are not known are passed over.
+"""
+
+import hashlib
+import re
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from relnotes.errors import RelnotesError
+
+END = "<!-- relnotes:end -->"
+_MARKER = re.compile(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    name: str
+    start: int
+    stop: int
+    """It spans `lines[start:stop]`, markers included."""
+    fields: Mapping[str, str]
+    text: str
+
+    @property
+    def is_edited(self) -> bool:
+        return not self.was_made_from(self.text)
+
+    def was_made_from(self, text: str) -> bool:
+        return self.fields.get("sum") == checksum(text)
+
+
+def split_lines(text: str) -> list[str]:
+    """With their ends, and only at Markdown's line ends; `str.splitlines` knows more."""
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+def line_end(text: str) -> str:
+    """The one that most of the text's lines have."""
+    both = text.count("\r\n")
+    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    return max(counts, key=counts.__getitem__)
+
+
+def checksum(text: str) -> str:
+    """Blind to what editors change by themselves: line ends, trailing spaces and blank lines."""
+    lines = filter(None, (line.rstrip() for line in split_lines(text)))
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:12]
+
+
+def wrap(name: str, text: str, **fields: str) -> str:
+    extra = "".join(f" {key}={value}" for key, value in fields.items())
+    begin = f"<!-- relnotes:begin {quote(name)} sum={checksum(text)}{extra} -->"
+    return f"{begin}\n\n{text.strip()}\n\n{END}\n"
+
+
+def find_blocks(lines: Sequence[str], where: str, code: Container[int] = ()) -> list[Block]:
+    """`code` has the numbers of the lines that only quote a marker."""
+    blocks = []
+    opened: tuple[int, list[str]] | None = None
+    for number, line in enumerate(lines):
+        marker = _MARKER.fullmatch(line) if "relnotes:" in line and number not in code else None
+        if not marker:
+            continue
+        if (marker[1] == "begin") == bool(opened):
+            raise _unpaired(where, opened[0] if opened else number)
+        if opened is None:
+            opened = number, marker[2].split()
+            continue
+        start, words = opened
+        fields = dict(word.split("=", 1) for word in words if "=" in word)
+        name = next((unquote(word) for word in words if "=" not in word), "")
+        text = "".join(lines[start + 1 : number])
+        blocks.append(Block(name=name, start=start, stop=number + 1, fields=fields, text=text))
+        opened = None
+    if opened:
+        raise _unpaired(where, opened[0])
+    return blocks
+
+
+def _unpaired(where: str, number: int) -> RelnotesError:
+    return RelnotesError(
+        f"{where}:{number + 1}: this relnotes marker has lost its pair, so generated text cannot "
+        "be told from yours; put the other back on a line of its own, or delete this one"
+    )

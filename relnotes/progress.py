@@ -1,0 +1,12 @@
+"""How long work tells of itself. The library is silent; the commands put in their own."""
+
+
+class Progress:
+    def note(self, message: str) -> None:
+        """Something that the user should know, such as a wait, but that is no warning."""
+
+    def advance(self, task: str, done: int, total: int) -> None:
+        """More of the task is done."""
+
+    def finish(self) -> None:
+        """The task is over, done or not."""

@@ -1,0 +1,26 @@
+name: Release notes
+
+on:
+  push:
+    tags: ['v*']
+
+permissions: {}
+
+# Two runs for one tag at once could each make a draft.
+concurrency:
+  group: release-notes-${{ github.ref }}
+  cancel-in-progress: false
+
+jobs:
+  draft:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pull-requests: read
+      issues: read
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
+      # Put in the repository that holds your copy of relnotes, and a tag or commit of it.
+      - uses: OWNER/relnotes@REF
