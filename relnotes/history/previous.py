@@ -108,7 +108,7 @@ def before_commit(repository: Repository, head: str, until: datetime.datetime | 
 
 
 def misplaced(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
-    """A later release that the target's commit came after: a sign of a stray tag.
+    """A later final release that the target's commit came after: a sign of a stray tag.
 
     A later series may well be older than a patch on a stable branch, unless it is an ancestor.
     """
@@ -116,12 +116,14 @@ def misplaced(repository: TagGraph, found: Sequence[Released], target: Released)
     older = [
         release
         for release in reversed(found)
-        if target.version.precedes(release.version) and release.tag.committed < target.tag.committed
+        if release.version.is_final
+        and target.version.precedes(release.version)
+        and release.tag.committed < target.tag.committed
     ]
     patches = [tag.name for tag, version in older if version.series == target.version.series]
-    finals = [tag.name for tag, version in older if version.is_final and tag.name not in patches]
+    others = [tag.name for tag, _ in older if tag.name not in patches]
     signs = set(patches) - repository.tags_after(commit, patches)
-    signs = signs or repository.tags_before(commit, finals)
+    signs = signs or repository.tags_before(commit, others)
     return next((tag for tag, _ in older if tag.name in signs), None)
 
 

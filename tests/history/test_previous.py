@@ -154,3 +154,10 @@ def test_a_change_of_prefix_gets_a_warning(empty):
 def test_a_name_that_is_another_commits_tag_gets_a_warning(repo):
     repo.commit("A")
     assert "already the tag of another commit" in repo.notes(name="v1.0.0").warnings[0]
+
+
+def test_a_final_on_a_stable_branch_may_be_newer_than_the_next_candidate(repo):
+    repo.branch("stable")
+    repo.release("v1.0.2rc1", "A")
+    repo.release("v1.0.1", "C", on="stable")
+    assert repo.notes("v1.0.1").warnings == ()
