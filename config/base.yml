@@ -10,6 +10,10 @@ labels:
   # Conventional Commits' own types, and the ways people spell the first two.
   prefixes: [feat, fix, docs, style, refactor, perf, test, build, ci, chore, revert,
              feature, bugfix, fixbug, hotfix]
+  not_labels:
+    - '(?:releases?/)?v?\d+(?:\.[\dx]+)+[\w.-]{0,12}|main|master|develop'  # a branch
+    - 'wip|draft|dnm|do not merge|(?:skip ci|ci skip)'                      # a status
+    - '(?:cherr?y[-_ ]?pick(?:ed)?|back-?port)(?:\W.{0,60})?'
   aliases:
     bug: [fix, fixes, bugs, bug fix, bug fixes, fix bug, hotfix, 'type: bug', kind/bug, 修复]
     feature: [feat, features, new feature, new features, 'type: feature', kind/feature, 新功能, 新增]
@@ -18,11 +22,38 @@ labels:
     refactor: [refactoring, 重构]
     documentation: [doc, docs, readme, 文档]
     dependencies: [deps, deps-dev, dependency]
-    test: [tests, testing, 测试]
+    test: [tests, testing, ut, unit test, 测试]
     breaking: [breaking change, breaking changes, bc breaking, 不兼容]
+
+titles:
+  notes: [release note, release notes, 发布说明]
+  series:
+    - '(?<![^\s(\[（【])(\d{1,3})/N\b'
+    - '(?:^|(?<=[(\[（【]))(\d{1,2})/\d{1,2}(?=$|[)\]）】])'
+    - '\b(?:step|part|batch)[ #-]{0,2}(\d{1,3})(?![\w.]?\d|[a-z])'  # not the model Step3.5
+    - '第([\d一二三四五六七八九十]{1,3})(?:批|步|部分)'
+  bumps:
+    - '^(?:bump|upgrade|update) \S{1,200} (?:requirement )?from (?P<old>\S{1,60}) to (?P<new>\S{1,60})'
+    - '^update (?:dependency|module) \S{1,200} to (?P<new>v?\d\S{0,60})'
+
+credit:
+  bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions]
+
+bump:
+  minor: [feature]
+
+lint:
+  vague_titles:
+    - '(?:(?:fix(?:e[ds])?|update[ds]?|changes?|refactor|refine|clean ?up|minor|small|some|misc|add|modify|bugs?|issues?|code|files?|tests?|typo|it|wip|tmp|temp|dev|stuff|things)\W{0,3}){1,4}'
+    - '(?:修复|修改|更新|优化|调整|提交|一些|问题|代码|文件|bug|[\s。]){1,6}'
 
 exclude:
   labels: [skip-changelog, no-changelog, ignore-for-release]
+  # Committing the changelog must not put it out of date.
+  when:
+    - title: 'change ?log|release|notes|日志|发布'
+      paths: ['**/CHANGELOG.md', '**/Changelog.md', '**/changelog.md']
+      paths_mode: only
   titles:
     # Version bumps: "Bump v1.2", "chore(release): 1.2.0", "bump version", "1.2b3".
     - '^(?:(?:bump|update|set|new|prepare|release)(?: the| for| to)?:? )?(?:(?:version|release)(?: info| number)?(?: to)?:? )?v?\d+(?:\.\d+)+[\w.+-]{0,20}$'
@@ -69,14 +100,14 @@ sections:
 
 guess:
   # Tests and docs come along with most changes, and say little about them.
-  ignore_paths: ['*/test', '*/tests', test, tests, docs, doc, '*.md', '*.rst']
+  ignore_paths: ['**/test', '**/tests', docs, doc, '*.md', '*.rst']
   rules:
     - label: revert
       title: '^(?:revert|reapply) "'
     - label: dependencies
       title: '^(?:bump|upgrade|update) \S{1,100} (?:from \S{1,40} )?(?:to|up to) v?\d'
     - label: documentation
-      paths: ['*.md', '*.rst', 'LICENSE*', 'docs/*.png', 'docs/*.jpg', 'docs/*.svg']
+      paths: ['*.md', '*.rst', 'LICENSE*', 'docs/**/*.png', 'docs/**/*.jpg', 'docs/**/*.svg']
       share: 1
     # The opening verb says the most; a word further in is the next best thing.
     - label: bug

@@ -10,6 +10,15 @@ labels:
   aliases:
     op: [ops]
 
+suits:
+  tree: [oneflow/core]
+
+# OneFlow gives each PR a line of its own, and its CI demands these labels.
+replace: [titles.series]
+lint:
+  require: [type, component]
+  types: [bug, enhancement, purge, feature, documentation]
+
 sections:
   - id: op
     title: {zh: Op 修复和性能优化, en: Op fixes and performance}

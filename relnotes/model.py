@@ -11,6 +11,7 @@ Reason = Literal["already-released", "reverted", "excluded", "merge", "outside-p
 Layout = Literal["sections", "flat"]
 Bilingual = Literal["paired", "stacked"]
 GuessMode = Literal["off", "place", "show"]
+ShownLabels = Literal["all", "extra", "none"]
 Format = Literal["markdown", "json"]
 
 # The key of a translated text that serves every language.
@@ -39,6 +40,39 @@ class Entry:
     url: str | None
     note: str | None = None
     """What a breaking change asks of its users."""
+    titles: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Its release note, for the languages that the PR gives one in."""
+    login: str | None = None
+    tags: tuple[str, ...] = ()
+    """Brackets of its title that are no labels: a campaign, a branch, a status."""
+    partial: bool = False
+    step: "Step | None" = None
+    same_title_as: str | None = None
+    """A released commit with this title. It may be this change, but nothing proves that."""
+    extra_labels: tuple[Label, ...] = ()
+    """Those of its labels that the headings above it do not tell."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """An entry's place on a bullet that it shares: a series, or the bumps of one dependency."""
+
+    bullet: str
+    """The same for all entries on the bullet."""
+    title: str
+    order: int
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contributor:
+    name: str
+    login: str | None
+    is_bot: bool
+    is_first_time: bool
+    reference: str
+    """Their first change in this release."""
+    url: str | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +96,7 @@ class Section:
     """By language."""
     entries: tuple[Entry, ...]
     sections: tuple["Section", ...] = ()
+    collapsed: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,6 +108,8 @@ class Style:
     layout: Layout
     date_format: Mapping[str, str] = field(hash=False)
     show_guesses: bool
+    show_labels: ShownLabels
+    line: str | None
     template: Path | None
     catalogs: Path | None
 
@@ -96,5 +133,11 @@ class Release:
     """True when its tag is on a newer commit than a later release's."""
     compare_url: str | None
     style: Style
+    lacks_pr_data: bool = False
+    """True when the forge failed, and git's titles stand in."""
+    server: str | None = None
+    """The forge's web address."""
+    contributors: tuple[Contributor, ...] = ()
+    """Empty unless the config or an option asks for them."""
     omitted: int = 0
     """How many entries were dropped to fit a forge's limit."""

@@ -27,6 +27,10 @@ class Options(StyleOptions, total=False):
     preset: str | None
     pulls: StrPath | None
     guess: GuessMode | None
+    path: str | Sequence[str] | None
+    tag_prefix: str | None
+    package: str | None
+    contributors: bool | None
     name: str | None
     date: str | datetime.date | None
     offline: bool

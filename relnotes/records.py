@@ -1,8 +1,11 @@
 """Plain data that the stages hand to each other. Not part of the public interface."""
 
 import datetime
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+_CO_AUTHOR = re.compile(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
 
 
 class Commit(NamedTuple):
@@ -51,6 +54,8 @@ class Span:
     tag: str | None
     previous: str | None
     date: datetime.datetime
+    head_name: str = "HEAD"
+    """What the forge would call a head that has no tag."""
     misplaced: bool = False
     warnings: tuple[str, ...] = ()
 
@@ -87,7 +92,7 @@ class Pull:
     merge_commit: str | None = None
 
 
-# Not frozen, which would triple the time to make one; nothing changes it.
+# Not frozen, which would triple the time to make one.
 @dataclass(slots=True, eq=False)
 class Change:
     """A pull request with its commits, or one commit that no pull request owns."""
@@ -98,8 +103,13 @@ class Change:
     pr: int | None = None
     only_joins: bool = False
     """A merge whose commits are changes of their own."""
+    pull_body: str = ""
     brought: list["Change"] = field(default_factory=list)
     """For such a merge, the changes on the lines that it joins in."""
+
+    @property
+    def body(self) -> str:
+        return f"{self.head.body}\n\n{self.pull_body}" if self.pull_body else self.head.body
 
     def reference(self, sigil: str) -> str:
         return f"{sigil}{self.pr}" if self.pr else self.head.id[:7]
@@ -117,3 +127,12 @@ class Change:
     def first_work(self) -> Commit:
         """The commit that tells its author. A merge's own is whoever pressed the button."""
         return (self.work or self.commits)[-1] if self.head.is_merge else self.head
+
+
+class Person(NamedTuple):
+    name: str
+    email: str
+
+
+def co_authors(message: str) -> list[Person]:
+    return [Person(name.strip(), email) for name, email in _CO_AUTHOR.findall(message)]

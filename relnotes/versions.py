@@ -1,6 +1,7 @@
 """Tags as versions: PEP 440, SemVer and CalVer, behind any prefix, in one order."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,6 +18,8 @@ _NUMBER_FORMS = [
 ]
 _FINAL_WORDS = {"", "final", "ga", "release", "stable", "lts"}
 _PEP440_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
+_COMPACT_DATE = re.compile(r"^(\d{4})(\d\d)(\d\d)\b")
+_FIRST_YEAR = 1900
 _LONGEST_TAG = 255
 
 _Identifier = tuple[bool, int, str]
@@ -52,23 +55,59 @@ class Version:
         return self.family == other.family and self.order < other.order
 
 
+class Spelling(NamedTuple):
+    """A tag in its parts, as it is written."""
+
+    prefix: str
+    numbers: list[str]
+    joiner: str
+    suffix: str
+
+    @property
+    def is_date(self) -> bool:
+        return len(self.numbers) > 1 and int(self.numbers[0]) >= _FIRST_YEAR
+
+    def with_numbers(self, numbers: Sequence[int]) -> str:
+        """The tag of a final release, with this one's prefix and leading zeros."""
+        is_padded = self.is_date and (
+            self.joiner != "." or any(n[0] == "0" for n in self.numbers if n != "0")
+        )
+        widths = [len(old) if is_padded else 1 for old in self.numbers] + [1]
+        parts = [str(number).zfill(width) for number, width in zip(numbers, widths, strict=False)]
+        return self.prefix + ".".join([self.joiner.join(parts[:3]), *parts[3:]])
+
+
 @lru_cache(maxsize=65536)
 def parse_version(tag: str) -> Version | None:
     """The version that a tag names, or None for a tag like `nightly`."""
-    if len(tag) > _LONGEST_TAG:
+    match = _find_number(tag)
+    if match is None:
         return None
+    written = tuple(map(int, _split_number(match["number"])))
+    order = _order(list(written), tag[match.end() :].lower())
+    return Version(tag[: match.start()].casefold(), order, written)
+
+
+def spell(tag: str) -> Spelling:
+    match = _find_number(tag)
+    assert match is not None, f"{tag} is no version"
+    number = match["number"]
+    joiner = "-" if "-" in number else "" if _COMPACT_DATE.match(number) else "."
+    return Spelling(tag[: match.start("number")], _split_number(number), joiner, tag[match.end() :])
+
+
+def _find_number(tag: str) -> re.Match[str] | None:
     start = max(tag.rfind("/"), tag.rfind("@")) + 1
-    for form in _NUMBER_FORMS:
-        if match := form.search(tag, start):
-            family = tag[: match.start()].casefold()
-            number = re.sub(r"^(\d{4})(\d\d)(\d\d)\b", r"\1.\2.\3", match["number"])
-            written = tuple(map(int, re.split(r"[.-]", number)))
-            return Version(family, _order(list(written), tag[match.end() :].lower()), written)
-    return None
+    found = (form.search(tag, start) for form in _NUMBER_FORMS if len(tag) <= _LONGEST_TAG)
+    return next(filter(None, found), None)
+
+
+def _split_number(number: str) -> list[str]:
+    return re.split(r"[.-]", _COMPACT_DATE.sub(r"\1.\2.\3", number))
 
 
 def _order(release: list[int], suffix: str) -> _Order:
-    is_date = release[0] >= 1900
+    is_date = release[0] >= _FIRST_YEAR
     while release and release[-1] == 0:
         release.pop()
     suffix, _, build = suffix.partition("+")
@@ -105,3 +144,9 @@ def _identifiers(text: str) -> tuple[_Identifier, ...]:
         (False, int(part), "") if part.isdigit() else (True, 0, part)
         for part in re.findall(r"[0-9]+|[a-z]+", text)
     )
+
+
+def family_of(prefix: str) -> str:
+    """The family of the tags that start with a prefix: `web-v` and `web-` give the same."""
+    version = parse_version(f"{prefix.removesuffix('*')}1.0")
+    return version.family if version else prefix.casefold()

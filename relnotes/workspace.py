@@ -1,4 +1,4 @@
-"""All that a command works with: the repository, its settings and its forge."""
+"""All that a command works with: the settings, the forge and the repository."""
 
 import os
 from collections.abc import Sequence
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 from relnotes.errors import UsageError
-from relnotes.files import clean_text, is_inside, read_text
 from relnotes.forge.address import find_project
 from relnotes.forge.api import Api, Releases
 from relnotes.forge.lookup import Freshness, PullData, look_up
@@ -20,7 +19,9 @@ from relnotes.model import GuessMode, Style
 from relnotes.options import Options, StyleOptions
 from relnotes.progress import Progress
 from relnotes.records import Change, Pull
-from relnotes.settings.loading import CONFIG_NAMES, Source, load_settings
+from relnotes.resources import template_path
+from relnotes.settings.finding import ConfigFinder
+from relnotes.settings.loading import load_settings
 from relnotes.settings.schema import Settings
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import split_list
@@ -29,11 +30,10 @@ _OWN_CATALOGS = Path(".relnotes", "locale")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Workspace:
+class Setup:
+    """What needs no history."""
+
     options: Options
-    repository: Repository
-    commits: CommitReader
-    diffs: DiffReader
     site: Site
     settings: Settings
     vocabulary: Vocabulary
@@ -42,8 +42,6 @@ class Workspace:
     progress: Progress
     api: Api | None
     given_pulls: dict[int, Pull] | None
-    needs_forge: bool
-    """PR data must be current, and the run fails without it."""
 
     def __enter__(self) -> Self:
         return self
@@ -51,6 +49,27 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         if self.api:
             self.api.close()
+
+    def forge(self) -> Api:
+        if self.site.project is None:
+            raise UsageError("no remote names a forge; pass --repo OWNER/NAME")
+        if self.api is None:
+            raise UsageError(
+                f"relnotes has no client for {self.site.forge.name}; it reads only git"
+            )
+        return self.api
+
+    def releases(self) -> Releases:
+        return self.forge().releases()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workspace(Setup):
+    repository: Repository
+    commits: CommitReader
+    diffs: DiffReader
+    needs_forge: bool
+    """PR data must be current, and the run fails without it."""
 
     def pull_data(self, changes: Sequence[Change]) -> PullData:
         if self.given_pulls is not None or self.api is None:
@@ -63,37 +82,54 @@ class Workspace:
             raise data.fault
         return data
 
-    def releases(self) -> Releases:
-        if self.site.project is None:
-            raise UsageError("no remote names a forge to publish to; pass --repo OWNER/NAME")
-        if self.api is None:
-            raise UsageError(f"relnotes cannot publish to {self.site.forge.name}; use -o and paste")
-        return self.api.releases()
-
 
 def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = False) -> Workspace:
+    repository = open_repository(options)
+    return Workspace(
+        **vars(set_up(options, progress, repository)),
+        repository=repository,
+        commits=CommitReader(repository),
+        diffs=DiffReader(repository),
+        needs_forge=needs_forge,
+    )
+
+
+def open_repository(options: Options) -> Repository:
+    return Repository(Path(options.get("repo_dir") or "."), offline=options.get("offline", False))
+
+
+def config_finder(
+    options: Options, progress: Progress, repository: Repository | None
+) -> ConfigFinder:
+    is_bare = repository is not None and not repository.has_work_tree
+    committed = repository.committed_file if repository and is_bare else None
+    return ConfigFinder(_root(options, repository), committed, progress)
+
+
+def set_up(options: Options, progress: Progress, repository: Repository | None) -> Setup:
     if options.get("offline") and options.get("refresh"):
         raise UsageError("--refresh asks the forge, which --offline forbids; drop one of them")
-    folder = Path(options.get("repo_dir") or ".")
-    repository = Repository(folder, offline=options.get("offline", False))
-    settings = load_settings(_find_config(repository, options), options.get("preset"))
-    project = find_project(options.get("repo") or settings.repo, repository.remotes(), os.environ)
+    named, preset, pulls = options.get("config"), options.get("preset"), options.get("pulls")
+    finder = config_finder(options, progress, repository)
+    settings = load_settings(
+        finder.find(Path(named) if named else None, has_preset=bool(preset)), preset
+    )
+    remotes = repository.remotes() if repository else {}
+    site = Site(find_project(options.get("repo") or settings.repo, remotes, os.environ))
     guess = options.get("guess") or settings.guess.mode
-    site, pulls = Site(project), options.get("pulls")
     style = Style(
         languages=settings.languages,
         bilingual=settings.bilingual,
         layout=settings.layout,
         date_format=dict(settings.date_format),
         show_guesses=guess == "show",
+        show_labels=settings.labels.show,
+        line=settings.line,
         template=settings.template,
-        catalogs=settings.catalogs or repository.root / _OWN_CATALOGS,
+        catalogs=settings.catalogs or _root(options, repository) / _OWN_CATALOGS,
     )
-    return Workspace(
+    return Setup(
         options=options,
-        repository=repository,
-        commits=CommitReader(repository),
-        diffs=DiffReader(repository),
         site=site,
         settings=settings,
         vocabulary=Vocabulary(settings),
@@ -102,7 +138,6 @@ def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = 
         progress=progress,
         api=site.connect(progress),
         given_pulls=read_pulls(Path(pulls)) if pulls else None,
-        needs_forge=needs_forge,
     )
 
 
@@ -115,22 +150,9 @@ def restyle(style: Style, options: StyleOptions) -> Style:
         languages=style.languages if languages is None else tuple(languages),
         bilingual=options.get("bilingual") or style.bilingual,
         layout=options.get("layout") or style.layout,
-        template=Path(template) if template else style.template,
+        template=template_path(Path(template)) if template else style.template,
     )
 
 
-def _find_config(repository: Repository, options: Options) -> Source | None:
-    root = repository.root
-    if named := options.get("config"):
-        path = Path(named)
-        return Source(read_text(path), path, root if is_inside(path, root) else path.parent)
-    if not repository.has_work_tree:
-        committed = ((name, repository.committed_file(name)) for name in CONFIG_NAMES)
-        sources = (Source(clean_text(d, n), root / n, root) for n, d in committed if d is not None)
-        return next(sources, None)
-    found = sorted(path for path in root.iterdir() if path.name.lower() in CONFIG_NAMES)
-    if len(found) > 1:
-        raise UsageError(f"{root} has both {found[0].name} and {found[1].name}; keep one")
-    if found and not is_inside(found[0], root):
-        raise UsageError(f"{found[0]} links out of the repository; pass it with --config")
-    return Source(read_text(found[0]), found[0], root) if found else None
+def _root(options: Options, repository: Repository | None) -> Path:
+    return repository.root if repository else Path(options.get("repo_dir") or ".").resolve()

@@ -1,12 +1,14 @@
-"""Write the table of keys in docs/config.md from the schema."""
+"""Write the table of keys in docs/config.md, and the JSON Schema, from the definition."""
 
 import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
+from typing import get_args, get_origin
 
+from relnotes.resources import PRESETS
 from relnotes.settings.decoding import field_types
-from relnotes.settings.schema import Settings
+from relnotes.settings.json_schema import json_schema
+from relnotes.settings.schema import Condition, Settings
 
 PAGE = Path(__file__).parent.parent / "docs" / "config.md"
 HEADING = "## Keys\n"
@@ -17,17 +19,21 @@ def rows(schema: type, prefix: str = "") -> Iterator[str]:
         kind = field_types(schema)[field.name]
         mark = " (+)" if field.metadata["adds"] else ""
         yield f"| `{prefix}{field.name}`{mark} | {field.metadata['doc']} |\n"
-        item = next(iter(get_args(kind)), None)
+        item = next(filter(dataclasses.is_dataclass, get_args(kind)), None)
         if dataclasses.is_dataclass(kind):
             yield from rows(kind, f"{prefix}{field.name}.")
-        elif dataclasses.is_dataclass(item) and item is not schema:
-            yield from rows(item, f"{prefix}{field.name}[].")
+        elif item not in (None, schema, Condition):
+            each = "[]" if get_origin(kind) is tuple else ".NAME"
+            yield from rows(item, f"{prefix}{field.name}{each}.")
 
 
 def page() -> str:
     prose = PAGE.read_text(encoding="utf-8").partition(HEADING)[0]
-    return f"{prose}{HEADING}\n| Key | Meaning |\n|---|---|\n{''.join(rows(Settings))}"
+    head = "\n| Key | Meaning |\n|---|---|\n"
+    conditions = f"\nA condition, in `when` or `unless`:\n{head}{''.join(rows(Condition))}"
+    return f"{prose}{HEADING}{head}{''.join(rows(Settings))}{conditions}"
 
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8")
+    (PRESETS / "relnotes.schema.json").write_text(json_schema(), encoding="utf-8")

@@ -38,13 +38,17 @@ def changelog(
     from relnotes.outputs.changelog import update_changelog
     from relnotes.outputs.changelog_file import open_changelog
     from relnotes.pipeline import check_warnings
+    from relnotes.settings.scope import find_scope
     from relnotes.workspace import open_workspace
 
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
     with open_workspace(options, console.Terminal()) as space:
-        file = open_changelog(named, space.repository)
         releases = _every_release(space) if everything else _one_release(space, range_)
+        tag = next((r.previous if r.unreleased else r.version for r in releases), None)
+        file = open_changelog(
+            named, space.repository, find_scope(options, space.settings, tag).paths
+        )
     name = short_path(file.path)
     if not releases:
         console.say(f"there are no changes, so {name} is left as it is")
@@ -56,6 +60,8 @@ def changelog(
     check_warnings(space, warnings)
     for warning in warnings:
         console.warn(warning)
+    if check and outcome.unverified:
+        raise RelnotesError(f"cannot tell whether {name} is up to date without the PR data")
     if check and (outcome.written or outcome.removed or outcome.conflicts):
         console.write_diff(file.text, outcome.text)
         stale = listing([*outcome.written, *outcome.removed, *outcome.conflicts])
@@ -79,8 +85,10 @@ def _one_release(space: "Workspace", range_: str | None) -> "Sequence[Release]":
 def _every_release(space: "Workspace") -> "Sequence[Release]":
     from relnotes.history.series import every_release
     from relnotes.pipeline import build_releases
+    from relnotes.settings.scope import find_scope
 
-    spans, snapshot = every_release(space.repository, space.commits)
+    family = find_scope(space.options, space.settings).family
+    spans, snapshot = every_release(space.repository, space.commits, family)
     releases = build_releases(space, spans, snapshot.walk)
     entries = sum(len(release.entries) for release in releases)
     console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")
@@ -95,6 +103,11 @@ def _kept(outcome: "Outcome", name: str) -> list[str]:
         warnings.append(
             f"{name} has hand-written sections for {listing(outcome.hand_written)}, "
             "which are left alone; --force replaces them"
+        )
+    if outcome.unverified:
+        warnings.append(
+            f"{name} keeps its sections for {listing(outcome.unverified)}, since PR data is "
+            "missing now; --force writes them from git"
         )
     if outcome.conflicts:
         warnings.append(

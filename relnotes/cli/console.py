@@ -43,6 +43,11 @@ def warn(message: str) -> None:
     say(f"warning: {message}")
 
 
+def annotate(level: str, message: str) -> None:
+    """An annotation in GitHub Actions."""
+    write_out(f"::{level} title=relnotes::{inert(message).replace('%', '%25')}\n")
+
+
 class Terminal(Progress):
     """Notes always, and a bar when stderr is a terminal."""
 

@@ -9,6 +9,9 @@ from relnotes import __version__
 from relnotes.cli import console, startup
 from relnotes.cli.changelog import changelog
 from relnotes.cli.completion import completion
+from relnotes.cli.init import init, schema
+from relnotes.cli.lint import lint
+from relnotes.cli.next_version import next_version
 from relnotes.cli.notes import print_notes
 from relnotes.cli.publish import publish
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
@@ -18,7 +21,10 @@ if TYPE_CHECKING:
     from relnotes.model import Format
     from relnotes.options import Options
 
-_COMMANDS = {str(command.name): command for command in (publish, changelog, completion)}
+_COMMANDS = {
+    str(command.name): command
+    for command in (publish, changelog, init, lint, next_version, schema, completion)
+}
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 _EXAMPLES = """\b

@@ -46,6 +46,8 @@ def publish(
         raise UsageError(
             "publish needs the network; drop --offline, or run relnotes without publish"
         )
+    if output and output.suffix.lower() not in (".md", ".markdown"):
+        raise UsageError("publish -o saves Markdown; name a .md file")
     with open_workspace(options, console.Terminal(), needs_forge=True) as space:
         span = find_span(space, range_)
         if span.name is None:

@@ -37,37 +37,63 @@ range_argument = click.argument(
     "range_", metavar="[RANGE]", required=False, shell_complete=_complete_range
 )
 
-_OPTIONS = [
-    click.option(
+_OPTIONS = {
+    "repo_dir": click.option(
         "-C", "repo_dir", metavar="DIR", type=click.Path(readable=False), help="The repository."
     ),
-    click.option("--repo", metavar="URL|OWNER/NAME", help="Its forge, if no remote tells."),
-    click.option("--config", type=FILE, help="The config.  [default: .relnotes.yml]"),
-    click.option("--preset", metavar="NAME", help="What the config extends.  [default: oneflow]"),
-    click.option("--lang", metavar="zh|en|zh,en", help="The languages.  [default: zh,en]"),
-    click.option(
+    "repo": click.option("--repo", metavar="URL|OWNER/NAME", help="Its forge, if no remote tells."),
+    "config": click.option("--config", type=FILE, help="The config.  [default: .relnotes.yml]"),
+    "preset": click.option(
+        "--preset",
+        metavar="NAME",
+        help="oneflow (default), paddle, conventional, keep-a-changelog, github or base.",
+    ),
+    "lang": click.option("--lang", metavar="zh|en|zh,en", help="The languages.  [default: zh,en]"),
+    "bilingual": click.option(
         "--bilingual",
         type=choice("paired", "stacked"),
         help="Paired headings, or one whole document after the other.",
     ),
-    click.option("--layout", type=choice("sections", "flat"), help="Sections, or one list."),
-    click.option("--template", type=FILE, help="A Jinja template; it may extend ours."),
-    click.option("--pulls", type=FILE, help="PR data, as `gh pr list --json` prints it."),
-    click.option(
+    "layout": click.option(
+        "--layout", type=choice("sections", "flat"), help="Sections, or one list."
+    ),
+    "template": click.option("--template", type=FILE, help="A Jinja template; it may extend ours."),
+    "contributors": click.option(
+        "--contributors/--no-contributors", default=None, help="List the people."
+    ),
+    "pulls": click.option("--pulls", type=FILE, help="PR data, as `gh pr list --json` prints it."),
+    "guess": click.option(
         "--guess",
         type=choice("off", "place", "show"),
         help="Guess no labels, guess only to choose sections (default), or print guesses too.",
     ),
-    click.option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
-    click.option("--date", metavar="YYYY-MM-DD", help="Its date."),
-    click.option("--offline", is_flag=True, help="Use no network, only git and the cache."),
-    click.option("--refresh", is_flag=True, help="Ask the forge again, whatever is cached."),
-    click.option("--strict", is_flag=True, help="Fail on a warning."),
-]
+    "path": click.option(
+        "--path", metavar="DIR", multiple=True, help="Only changes in this folder."
+    ),
+    "tag_prefix": click.option("--tag-prefix", metavar="PREFIX", help="Only tags that start so."),
+    "package": click.option("--package", metavar="NAME", help="A package that the config names."),
+    "name": click.option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
+    "date": click.option("--date", metavar="YYYY-MM-DD", help="Its date."),
+    "offline": click.option(
+        "--offline", is_flag=True, help="Use no network, only git and the cache."
+    ),
+    "refresh": click.option(
+        "--refresh", is_flag=True, help="Ask the forge again, whatever is cached."
+    ),
+    "strict": click.option("--strict", is_flag=True, help="Fail on a warning."),
+}
+
+
+def some_options(names: str) -> Callable[[F], F]:
+    """These keys of `relnotes.options.Options`, as flags."""
+
+    def add(command: F) -> F:
+        for name in reversed(names.split()):
+            command = _OPTIONS[name](command)
+        return command
+
+    return add
 
 
 def release_options(command: F) -> F:
-    """The keys of `relnotes.options.Options`, as flags."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    return some_options(" ".join(_OPTIONS))(command)

@@ -19,6 +19,15 @@ class Ancestry:
         above, below = self._forks
         return not above[commit.id] & below.get(shipped.id, 0)
 
+    def is_beside_range(self, shipped: Commit) -> bool:
+        """The same for any commit of the range."""
+        below = self._forks[1].get(shipped.id, 0)
+        return any(not above & below for above in self._fork_sets)
+
+    @cached_property
+    def _fork_sets(self) -> set[int]:
+        return set(self._forks[0].values())
+
     def are_parallel(self, one: Commit, other: Commit) -> bool:
         """Whether, of two commits of the range, surely neither descends from the other."""
         left, right = self._orders

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from relnotes.core.bodies import without_comments
 from relnotes.text import fold, one_line
 
 _FOOTER = re.compile(r"^BREAKING[ -]CHANGES?[:：]", re.MULTILINE)
@@ -22,9 +23,3 @@ def breaking_note(bodies: Iterable[str]) -> str | None:
             if fold(note) not in _DENIALS:
                 return note
     return None
-
-
-def without_comments(body: str) -> str:
-    """A PR template's hints are in HTML comments."""
-    first, *rest = body.split("<!--")
-    return first + "".join(part.partition("-->")[2] for part in rest)

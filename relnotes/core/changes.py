@@ -9,7 +9,10 @@ from relnotes.records import Change, Commit, PullMark
 
 def find_changes(commits: Sequence[Commit], sources: Sources) -> list[Change]:
     """Each commit in exactly one change, newest first. `commits` has children before parents."""
-    return _Owners(commits, sources).changes()
+    changes = _Owners(commits, sources).changes()
+    for change in changes if sources.bodies else ():
+        change.pull_body = sources.bodies.get(change.pr or 0, "")
+    return changes
 
 
 class _Owners:

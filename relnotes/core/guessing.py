@@ -1,15 +1,14 @@
 """Guessing a missing type or component from a change's title and paths."""
 
-import fnmatch
 import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from functools import cache
 
+from relnotes.core.globs import path_matcher
 from relnotes.core.labels import Described
 from relnotes.model import Label
-from relnotes.settings.schema import Guessing, GuessRule
-from relnotes.settings.vocabulary import Kind, Vocabulary
+from relnotes.settings.schema import Guessing, GuessRule, Kind
+from relnotes.settings.vocabulary import Vocabulary
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
@@ -64,15 +63,6 @@ class _Rule:
             return True
         hits = sum(map(self._matches_path, paths))
         return hits > 0 and hits / len(paths) >= self.config.share
-
-
-def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
-    """A glob matches a file, or a folder that it is in. Its `*` also matches `/`."""
-    wild = [glob for glob in globs if not set("*?[").isdisjoint(glob)]
-    folders = tuple(f"{glob}/" for glob in globs if glob not in wild)
-    forms = {form for glob in wild for form in (glob, glob.replace("**/", ""))}
-    pattern = re.compile("|".join(fnmatch.translate(f"{form}/*") for form in forms) or "(?!)")
-    return cache(lambda path: f"{path}/".startswith(folders) or bool(pattern.match(f"{path}/")))
 
 
 def _words(title: str) -> str:

@@ -1,17 +1,22 @@
 """A change's title, author and real labels, from its commits and its PR data."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
+from relnotes.core.bodies import listed_values, release_notes
 from relnotes.core.breaking import breaking_note
 from relnotes.core.titles import parse_title
-from relnotes.model import Label, Origin
-from relnotes.records import Change, Pull
+from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
+from relnotes.records import Change, Person, Pull
+from relnotes.settings.schema import Regex, Settings
 from relnotes.settings.vocabulary import Vocabulary
-from relnotes.text import one_line
+from relnotes.text import fold, one_line
 
 _JOINERS = re.compile(r"[&/,，、+|]")
+_NO_NOTE = {"none", "无"}
+_UNANSWERED = {"n/a", "na", "no", "todo", "tbd"}
+_LONGEST_VALUE = 40
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,39 +27,79 @@ class Described:
     title: str
     typed_title: str
     """With its brackets and prefix."""
-    author: str
+    person: Person
+    login: str | None
     labels: tuple[Label, ...]
     breaking: bool
     note: str | None
+    titles: Mapping[str, str] = field(default_factory=dict)
+    tags: tuple[str, ...] = ()
+    partial: bool = False
+    is_reworded: bool = False
+    wants_no_note: bool = False
+    paths: tuple[str, ...] = ()
+    step: Step | None = None
+    same_title_as: str | None = None
+
+    @property
+    def author(self) -> str:
+        return one_line(self.login or self.person.name)
 
 
-def describe(change: Change, pull: Pull | None, vocabulary: Vocabulary) -> Described:
-    typed = one_line(pull.title or "") if pull else ""
-    typed = typed or one_line(change.title)
+def describe(
+    change: Change, pull: Pull | None, settings: Settings, vocabulary: Vocabulary
+) -> Described:
+    pull = pull or Pull(number=0)
+    typed = one_line(pull.title or "") or one_line(change.title)
     title = parse_title(typed, vocabulary.is_prefix)
-    from_forge = [name for label in (pull.labels if pull else ()) if (name := one_line(label))]
+    from_forge = [name for label in pull.labels if (name := one_line(label))]
     # The commit's own brackets may be out of date, so they speak only when nothing else does.
     if not title.tags and all(map(vocabulary.is_hidden, from_forge)):
         title = parse_title(change.title, vocabulary.is_prefix)._replace(text=title.text)
-    from_title = [piece for tag in title.tags for piece in _pieces(tag, vocabulary)]
-    labels = _unique(vocabulary, ("forge", from_forge), ("title", from_title))
-    bodies = [pull.body if pull else "", *(commit.body for commit in change.commits)]
-    note = breaking_note(bodies)
+    tags = [piece for tag in title.tags for piece in _pieces(tag, vocabulary)]
+    body = pull.body or change.head.body
+    values = [v for v in listed_values(body, settings.labels.headings) if len(v) <= _LONGEST_VALUE]
+    labels = _unique(
+        vocabulary,
+        ("forge", from_forge),
+        ("body", filter(vocabulary.is_label, values)),
+        ("title", filter(vocabulary.is_label, tags)),
+    )
+    note = breaking_note([pull.body, *(commit.body for commit in change.commits)])
     inner = (parse_title(commit.subject, vocabulary.is_prefix) for commit in change.commits[1:])
     breaking = (
         note is not None
         or any(parsed.breaking for parsed in (title, *inner))
         or any(vocabulary.is_breaking(label.name) for label in labels)
     )
+    whole = _without(settings.titles.strip, title.text)
+    text = _without(settings.titles.partial, whole)
+    notes = release_notes(body, settings.titles.notes)
+    wants_no_note = bool(notes) and all(fold(note) in _NO_NOTE for note in notes.values())
+    notes = {code: n for code, n in notes.items() if fold(n) not in _NO_NOTE | _UNANSWERED}
     return Described(
         change=change,
-        title=title.text,
+        title=notes.get(ANY_LANGUAGE) or notes.get("en") or text,
         typed_title=typed,
-        author=one_line((pull.author if pull else None) or change.first_work.author),
+        person=Person(change.first_work.author, change.first_work.email),
+        login=one_line(pull.author or "") or None,
         labels=labels,
         breaking=breaking,
         note=note or None,
+        titles={code: note for code, note in notes.items() if code != ANY_LANGUAGE},
+        tags=tuple(tag for tag in tags if not vocabulary.is_label(tag)),
+        partial=text != whole,
+        is_reworded=bool(notes),
+        wants_no_note=wants_no_note,
     )
+
+
+def _without(patterns: Sequence[Regex], title: str) -> str:
+    """A title that is all noise stays as it is."""
+    text = title
+    for pattern in patterns:
+        text = pattern.sub(" ", text)
+    return title if text == title else one_line(text).strip(" ,;，；") or title
 
 
 def _pieces(tag: str, vocabulary: Vocabulary) -> list[str]:

@@ -7,26 +7,31 @@ from typing import NamedTuple
 from relnotes.core.ancestry import Ancestry
 from relnotes.core.changes import find_changes
 from relnotes.core.duplicates import find_copies, fold_copies
+from relnotes.core.origins import OriginReader
 from relnotes.core.ports import Sources
 from relnotes.core.revert_messages import read_reverts
 from relnotes.core.reverts import CopiesUnder, find_undoing
 from relnotes.core.rewrites import find_rewritten
+from relnotes.core.titles import split_brackets
 from relnotes.core.twins import TwinFinder, twin_of
 from relnotes.model import LeftOut, Reason
 from relnotes.records import Change, Walk
-from relnotes.text import one_line
+from relnotes.text import count, fold, one_line
 
 
 class Membership(NamedTuple):
     new: list[Change]
     left_out: list[LeftOut]
     warnings: list[str]
+    same_titles: dict[str, str]
+    """For the commit that landed a new change, a released commit that has only its title."""
+    only_in_base: list[Change]
 
 
 def decide_membership(walk: Walk, sources: Sources) -> Membership:
     ancestry = Ancestry(walk)
     changes = find_changes(walk.commits, sources)
-    released = _find_released(walk, changes, ancestry, sources)
+    released, only_in_base = _find_released(walk, changes, ancestry, sources)
     unreleased = [change for change in changes if change not in released]
     beside = {brought for change in changes for brought in change.brought}
 
@@ -53,7 +58,18 @@ def decide_membership(walk: Walk, sources: Sources) -> Membership:
         for revert, target in undoing.doubtful
         if revert in listed and target in listed
     ]
-    return Membership(fold_copies(new, copies), left_out, warnings)
+    new = fold_copies(new, copies)
+    alike = _same_titles(new, only_in_base, ancestry, sources)
+    if alike:
+        pairs = ", ".join(
+            f"{a.reference(sigil)} (as {b.reference(sigil)})" for a, b in alike.items()
+        )
+        warnings.append(
+            f"{count(len(alike), 'entry', 'entries')} may have been released already, but only "
+            f"the title says so, so check: {pairs}"
+        )
+    same_titles = {change.head.id: other.head.id for change, other in alike.items()}
+    return Membership(new, left_out, warnings, same_titles, only_in_base)
 
 
 def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> LeftOut:
@@ -68,10 +84,10 @@ def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> 
 
 def _find_released(
     walk: Walk, changes: Sequence[Change], ancestry: Ancestry, sources: Sources
-) -> dict[Change, str]:
-    """For each change that the base shipped, the commit that did."""
+) -> tuple[dict[Change, str], list[Change]]:
+    """For each change that the base shipped, the commit that did; and the base's other changes."""
     if not walk.shipped:
-        return {}
+        return {}, []
     twins = find_rewritten(walk, ancestry.is_beside_base)
     copies = {twin.id for twin in twins.values()}
     shipped = find_changes([commit for commit in walk.shipped if commit.id not in copies], sources)
@@ -86,7 +102,31 @@ def _find_released(
 
     rest = [change for change in changes if change.head.id not in twins]
     twins |= TwinFinder(sources, ancestry.is_beside_base).find(rest, shipped, withdrawn)
-    return {change: twin.id for change in changes if (twin := twin_of(change, twins))}
+    gone = withdrawn | {twin.id for twin in twins.values()}
+    return {change: twin.id for change in changes if (twin := twin_of(change, twins))}, [
+        change
+        for change in shipped
+        if not change.only_joins
+        and gone.isdisjoint(commit.id for commit in change.commits)
+        and ancestry.is_beside_range(change.head)
+    ]
+
+
+def _same_titles(
+    new: Sequence[Change], only_in_base: Sequence[Change], ancestry: Ancestry, sources: Sources
+) -> dict[Change, Change]:
+    if not only_in_base:
+        return {}
+    origins = OriginReader(sources.conventions)
+
+    def key(change: Change) -> str | None:
+        title = split_brackets(origins.read(change.title, "")[0])[1]
+        # Direct pushes such as `Update README.md` repeat all the time.
+        return fold(title) if change.pr or len(title.split()) > 2 or not title.isascii() else None
+
+    theirs = {name: change for change in only_in_base if (name := key(change))}
+    pairs = ((change, theirs.get(key(change) or "")) for change in new)
+    return {a: b for a, b in pairs if b and ancestry.is_beside_base(a.head, b.head)}
 
 
 def _copies_under(originals: Mapping[Change, Change], ancestry: Ancestry) -> CopiesUnder:

@@ -1,6 +1,7 @@
 """What the decisions need to know from the forge and from git."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from relnotes.records import Commit, Diff, PullMark
@@ -44,3 +45,5 @@ class Sources(NamedTuple):
     diffs: Diffs
     long_lived: Sequence[str]
     """Patterns of the branches whose PRs are opened up."""
+    bodies: Mapping[int, str] = MappingProxyType({})
+    """PRs' bodies, where they say more than their commits of a backport or a revert."""

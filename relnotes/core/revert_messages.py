@@ -48,7 +48,7 @@ class RevertReader:
         self._in_title = re.compile(rf"{sigil}(\d{{1,18}})\b")
 
     def read(self, change: Change) -> Revert | None:
-        own = self._read_message(change.title, change.head.body)
+        own = self._read_message(change.title, change.body)
         if not change.head.is_merge:
             return own
         inner = [self._read_message(commit.subject, commit.body) for commit in change.work]

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from relnotes.core.conditions import meets_any
 from relnotes.core.labels import Described
 from relnotes.core.ports import Links
-from relnotes.model import ANY_LANGUAGE, Entry, Section
+from relnotes.model import ANY_LANGUAGE, Entry, Label, Section
 from relnotes.settings.schema import CATCH_ALL, Name, SectionRule, Translated
 from relnotes.settings.sections import OTHER
 from relnotes.settings.vocabulary import Vocabulary
 
-# For a config that extends nothing and has no place for the rest: no change may be lost.
+# For a config that has no place for the rest: no change may be lost.
 _LAST_RESORT = SectionRule(
     id=OTHER, title=Translated({"zh": "其他", ANY_LANGUAGE: "Other"}), labels=(Name(CATCH_ALL),)
 )
@@ -20,63 +21,104 @@ def arrange(
     items: Sequence[Described], rules: Sequence[SectionRule], vocabulary: Vocabulary, links: Links
 ) -> tuple[tuple[Entry, ...], tuple[Section, ...]]:
     """The entries in the order given, and the sections that have any."""
-    if not any(CATCH_ALL in rule.labels for rule in rules):
+    if not any(CATCH_ALL in rule.labels and not rule.unless for rule in rules):
         rules = (*rules, _LAST_RESORT)
-    places: dict[tuple[frozenset[str], bool], str] = {}
-    entries = []
+    placer = _Placer(rules, vocabulary)
+    places = [placer.place(item) for item in items]
+    # A bullet stands once: in the first section that any of its entries selects.
+    shared: dict[str, list[list[SectionRule]]] = defaultdict(list)
+    for item, place in zip(items, places, strict=True):
+        if item.step:
+            shared[item.step.bullet].append(place)
+    best = {bullet: min(found, key=placer.rank) for bullet, found in shared.items()}
+    entries = [
+        _entry(item, best[item.step.bullet] if item.step else place, vocabulary, links)
+        for item, place in zip(items, places, strict=True)
+    ]
     by_section: dict[str, list[Entry]] = defaultdict(list)
-    for item in items:
-        facts = frozenset(vocabulary.key(label.name) for label in item.labels), item.breaking
-        if facts not in places:
-            places[facts] = "/".join(_place(rules, *facts, vocabulary))
-        entries.append(_entry(item, places[facts], vocabulary, links))
-        by_section[places[facts]].append(entries[-1])
+    for entry in entries:
+        by_section[entry.section].append(entry)
     return tuple(entries), _fill(rules, by_section, prefix="")
 
 
-def _place(
-    rules: Sequence[SectionRule], keys: frozenset[str], breaking: bool, vocabulary: Vocabulary
-) -> list[str]:
-    """The ids down to the first section that selects it. A catch-all is tried last."""
-    for rule in sorted(rules, key=lambda rule: CATCH_ALL in rule.labels):
-        inner = _place(rule.sections, keys, breaking, vocabulary)
-        only_groups = not rule.labels and not rule.breaking
-        if (
-            (inner and only_groups)
-            or (rule.breaking and breaking)
-            or any(label == CATCH_ALL or vocabulary.key(label) in keys for label in rule.labels)
-        ):
-            return [rule.id, *inner]
-    return []
+class _Placer:
+    """A catch-all is tried last."""
+
+    def __init__(self, rules: Sequence[SectionRule], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._rules = [
+            (
+                rule,
+                {vocabulary.key(label) for label in rule.labels},
+                _Placer(rule.sections, vocabulary),
+            )
+            for rule in sorted(rules, key=lambda rule: CATCH_ALL in rule.labels)
+        ]
+
+    def place(self, item: Described) -> list[SectionRule]:
+        """The sections down to the first that selects it."""
+        keys = {CATCH_ALL, *(self._vocabulary.key(label.name) for label in item.labels)}
+        for rule, labels, inner in self._rules:
+            is_selected = (
+                not keys.isdisjoint(labels)
+                or (rule.breaking and item.breaking)
+                or (rule.when and meets_any(item, rule.when, self._vocabulary))
+                or (not (labels or rule.breaking or rule.when) and inner.place(item))
+            )
+            if is_selected and not meets_any(item, rule.unless, self._vocabulary):
+                return [rule, *inner.place(item)]
+        return []
+
+    def rank(self, place: list[SectionRule]) -> tuple[int, int]:
+        return [rule for rule, _, _ in self._rules].index(place[0]), -len(place)
 
 
-def _entry(item: Described, section: str, vocabulary: Vocabulary, links: Links) -> Entry:
+def _entry(
+    item: Described, place: Sequence[SectionRule], vocabulary: Vocabulary, links: Links
+) -> Entry:
+    def is_extra(label: Label) -> bool:
+        is_type = vocabulary.kind(label.name) == "type" or vocabulary.is_breaking(label.name)
+        return not is_type and vocabulary.key(label.name) not in told
+
     change = item.change
+    told = {vocabulary.key(label) for rule in place for label in rule.labels}
     shown = (label for label in item.labels if not vocabulary.is_hidden(label.name))
+    labels = tuple(sorted(shown, key=lambda label: label.name.casefold()))
     return Entry(
         pr=change.pr,
         commits=tuple(commit.id for commit in change.commits),
         title=item.title,
         author=item.author,
-        section=section,
+        section="/".join(rule.id for rule in place),
         breaking=item.breaking,
-        labels=tuple(sorted(shown, key=lambda label: label.name.casefold())),
+        labels=labels,
         reference=change.reference(links.sigil),
         url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
         note=item.note,
+        titles=item.titles,
+        login=item.login,
+        tags=item.tags,
+        partial=item.partial,
+        step=item.step,
+        same_title_as=item.same_title_as,
+        extra_labels=tuple(filter(is_extra, labels)),
     )
 
 
 def _fill(
     rules: Sequence[SectionRule], entries: Mapping[str, list[Entry]], prefix: str
 ) -> tuple[Section, ...]:
-    sections = (
-        Section(
-            id=prefix + rule.id,
-            title=dict(rule.title),
-            entries=tuple(entries.get(prefix + rule.id, ())),
-            sections=_fill(rule.sections, entries, f"{prefix}{rule.id}/"),
-        )
-        for rule in sorted(rules, key=lambda rule: (CATCH_ALL in rule.labels, rule.at_end))
-    )
-    return tuple(section for section in sections if section.entries or section.sections)
+    sections: dict[str, Section] = {}
+    for rule in sorted(rules, key=lambda rule: (CATCH_ALL in rule.labels, rule.at_end)):
+        own = tuple(entries.get(prefix + rule.id, ()))
+        inner = _fill(rule.sections, entries, f"{prefix}{rule.id}/")
+        collapsed = rule.collapse_after is not None and len(own) > rule.collapse_after
+        if (own or inner) and rule.id not in sections:
+            sections[rule.id] = Section(
+                id=prefix + rule.id,
+                title=dict(rule.title),
+                entries=own,
+                sections=inner,
+                collapsed=collapsed,
+            )
+    return tuple(sections.values())

@@ -131,7 +131,7 @@ class TwinFinder:
             if (mark := self._conventions.read_mark(commit)) and mark.number:
                 names.own.append((mark.number, gist(mark.title)))
             return names
-        title, cited, declared = self._origins.read(change.title, commit.body)
+        title, cited, declared = self._origins.read(change.title, change.body)
         if change.pr is not None:
             names.own.extend([change.pr, (change.pr, gist(title))])
         names.copies.append([(number, gist(title)) for number in cited | declared])

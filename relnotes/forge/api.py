@@ -83,6 +83,9 @@ class Api(Protocol):
 
     def pull_source(self) -> PullSource: ...
 
+    def pull(self, number: int) -> Pull:
+        """One PR as it is now, merged or not."""
+
     def releases(self) -> Releases: ...
 
     def close(self) -> None: ...

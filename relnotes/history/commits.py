@@ -10,6 +10,7 @@ FETCH_CURE = "run `git fetch --unshallow --tags`, or set `fetch-depth: 0` on act
 
 _FIELDS = ("%H", "%P", "%aN", "%aE", "%at", "%ct", "%B")
 _FORMAT = "--format=%x00" + "%x00".join(_FIELDS) + "%x00"
+_NUMBERS_AT_ONCE = 500
 
 
 class CommitReader:
@@ -42,6 +43,22 @@ class CommitReader:
         present = [full for full in resolved.values() if full]
         found = {c.id: c for c in self._read(["--no-walk"], present)[1]} if present else {}
         return {short: found[full] for short, full in resolved.items() if full}
+
+    def latest(self, most: int) -> list[Commit]:
+        has_commit = self._repository.resolve(["HEAD"]) != [None]
+        return (
+            self._read(["--date-order", f"--max-count={most}"], ["HEAD"])[1] if has_commit else []
+        )
+
+    def mentioning(self, numbers: Iterable[int]) -> list[Commit]:
+        """The commits of any branch or tag that name these numbers."""
+        ordered = sorted(numbers)
+        chunks = (
+            ordered[n : n + _NUMBERS_AT_ONCE] for n in range(0, len(ordered), _NUMBERS_AT_ONCE)
+        )
+        greps = [f"--grep=[#!]({'|'.join(map(str, chunk))})([^0-9]|$)" for chunk in chunks]
+        options = ["--branches", "--remotes", "--tags", "--extended-regexp", *greps]
+        return self._read(options, [])[1] if greps else []
 
     def _refuse_if_cut(self, commits: list[Commit]) -> None:
         cut = self._repository.cut_commits

@@ -24,6 +24,10 @@ class GitError(RelnotesError):
         self.cause = cause
 
 
+class NoRepositoryError(UsageError):
+    """The folder is in no repository."""
+
+
 class Git:
     def __init__(self, folder: Path, *, offline: bool) -> None:
         if shutil.which("git") is None:
@@ -71,7 +75,7 @@ class Git:
 
     def _explain(self, command: str, complaint: str) -> RelnotesError:
         if "not a git repository" in complaint:
-            return UsageError(
+            return NoRepositoryError(
                 f"{self._folder} is not in a git repository; run relnotes in one, or pass -C DIR"
             )
         if "safe.directory" in complaint:

@@ -39,10 +39,10 @@ def releases(tags: Iterable[Tag]) -> list[Released]:
     return sorted(found, key=lambda release: release.version.order, reverse=True)
 
 
-def main_family(found: list[Released]) -> list[Released]:
-    """The releases without a prefix, else those with the prefix that was tagged last."""
-    if not found:
-        return []
+def main_family(found: list[Released], family: str | None) -> list[Released]:
+    """The releases of that prefix. By default: no prefix, else the one that was tagged last."""
+    if family is not None or not found:
+        return [release for release in found if release.version.family == family]
     leader = max(found, key=lambda release: (not release.version.family, release.tag.date))
     return [release for release in found if release.version.family == leader.version.family]
 
@@ -81,13 +81,17 @@ def before_name(
     )
 
 
-def before_commit(repository: Repository, head: str, until: datetime.datetime | None) -> Tag | None:
+def before_commit(
+    repository: Repository,
+    family: Sequence[Released],
+    head: str,
+    until: datetime.datetime | None = None,
+) -> Tag | None:
     """The last release of the line that an untagged commit is on.
 
     That is the highest one among its ancestors, unless a higher one on a branch shipped some
     of what came since, or is a patch to it. Such a branch's tag must not be after `until`.
     """
-    family = main_family(releases(repository.tags.values()))
     ancestors = repository.tags_before(head, [tag.name for tag, _ in family])
     last = next((release for release in family if release.tag.name in ancestors), None)
     higher = [

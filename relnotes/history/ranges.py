@@ -27,30 +27,42 @@ class _End(NamedTuple):
     tag: Tag | None = None
 
 
-def resolve_range(repository: Repository, typed: str | None, name: str | None = None) -> Span:
-    """`name` names a release that has no tag yet, or renames one that has."""
+def resolve_range(
+    repository: Repository, typed: str | None, name: str | None, family: str | None
+) -> Span:
+    """`name` names a release that has no tag yet, or renames one that has.
+
+    `family` is the prefix of the tags to choose among, where the range itself does not tell.
+    """
+    found = previous.releases(repository.tags.values())
     base_name, head_name = _split(repository, typed or _HEAD)
     base = _find(repository, base_name, typed) if base_name else None
     head = _find(repository, head_name, typed)
     if base:
         _refuse_backwards(repository, base, head)
     if head.name == _HEAD:
-        head = _tag_at_head(repository, head, base, name)
+        head = _tag_at_head(repository, head, base, name, family)
     date = head.tag.date if head.tag else repository.commit_dates([head.commit])[head.commit]
     warnings, stray = [], None
     tagged = parse_version(head.tag.name) if head.tag else None
     if head.tag and tagged:
         target = previous.Released(head.tag, tagged)
-        found = previous.releases(repository.tags.values())
         base = base or _end(previous.before_version(repository, found, target))
         if stray := previous.misplaced(repository, found, target):
             warnings.append(stray_tag_warning(head.tag, stray, "its notes hold later work"))
     elif name and (named := parse_version(name)):
         base = base or _end(previous.before_name(repository, named, head.commit, date))
     else:
+        own = previous.main_family(found, family)
         until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
-        base = base or _end(previous.before_commit(repository, head.commit, until))
-    if base is None:
+        base = base or _end(previous.before_commit(repository, own, head.commit, until))
+    if family is not None and not any(release.version.family == family for release in found):
+        warnings += (
+            []
+            if name
+            else [f"no tag has the prefix '{family}'; check --tag-prefix, or pass --name"]
+        )
+    elif base is None and family is None:
         warnings += _check_first_release(repository, head, name)
     if name in repository.tags and repository.tags[name].commit != head.commit:
         warnings.append(f"{name} is already the tag of another commit; check --name")
@@ -61,6 +73,9 @@ def resolve_range(repository: Repository, typed: str | None, name: str | None = 
         tag=head.tag.name if head.tag else None,
         previous=base.name if base else None,
         date=date,
+        head_name=_HEAD
+        if head.name == _HEAD and not name and repository.is_on_default_branch()
+        else head.commit,
         misplaced=stray is not None,
         warnings=tuple(warnings),
     )
@@ -149,7 +164,9 @@ def _refuse_backwards(repository: Repository, base: _End, head: _End) -> None:
         )
 
 
-def _tag_at_head(repository: Repository, head: _End, base: _End | None, name: str | None) -> _End:
+def _tag_at_head(
+    repository: Repository, head: _End, base: _End | None, name: str | None, family: str | None
+) -> _End:
     """HEAD as the release that is tagged on it, if one is and no other name is asked for."""
     here = [tag for tag in repository.tags.values() if tag.commit == head.commit]
     if name:
@@ -157,7 +174,7 @@ def _tag_at_head(repository: Repository, head: _End, base: _End | None, name: st
     found = previous.releases(here)
     if base and base.tag and (start := parse_version(base.name)):
         found = [release for release in found if start.precedes(release.version)]
-    return _end(next((tag for tag, _ in previous.main_family(found)), None)) or head
+    return _end(next((tag for tag, _ in previous.main_family(found, family)), None)) or head
 
 
 def _check_first_release(repository: Repository, head: _End, name: str | None) -> list[str]:

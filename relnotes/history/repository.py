@@ -109,6 +109,18 @@ class Repository:
             pending = found[:1] + rest if found else []
         return pending
 
+    def is_on_default_branch(self) -> bool:
+        """The branch that a forge means by HEAD."""
+        layout = "--format=%(HEAD)%(refname:strip=2) %(symref:strip=3)"
+        rows = self.git.text(
+            "for-each-ref", layout, "refs/heads", "refs/remotes/origin/HEAD"
+        ).split("\n")
+        current = next((row[1:].strip() for row in rows if row.startswith("*")), None)
+        told = [
+            row.split()[1] for row in rows if row.startswith(" origin/HEAD ") and row.split()[1:]
+        ]
+        return current in (told or ["main", "master"])
+
     def branches(self) -> list[str]:
         layout = "--format=%(refname:strip=2)"
         return self.git.text("for-each-ref", layout, "refs/heads", "refs/remotes").split()
@@ -150,6 +162,9 @@ class Repository:
         except GitError:  # A partial clone that cannot fetch its trees; reading the diffs warns.
             return [frozenset() for _ in commits]
         return [frozenset(path for path in wanted if next(found)) for _ in commits]
+
+    def folders(self, commit: str) -> list[str]:
+        return self.git.text("ls-tree", "-r", "-d", "-z", "--name-only", commit).split("\0")[:-1]
 
     def committed_file(self, name: str) -> bytes | None:
         """A top-level file as HEAD has it, for a clone without a work tree."""

@@ -11,11 +11,15 @@ from relnotes.history.snapshot import Snapshot
 from relnotes.records import Span
 
 
-def every_release(repository: Repository, reader: CommitReader) -> tuple[list[Span], Snapshot]:
+def every_release(
+    repository: Repository, reader: CommitReader, prefix: str | None
+) -> tuple[list[Span], Snapshot]:
     """Highest first. A pre-release has a range of its own only until a final release follows."""
-    family = previous.main_family(previous.releases(repository.tags.values()))
+    family = previous.main_family(previous.releases(repository.tags.values()), prefix)
     if not family:
-        raise RelnotesError(f"this clone has no version tags; {TAGS_CURE}")
+        raise RelnotesError(
+            f"this clone has no version tags{f' that start {prefix}' * bool(prefix)}; {TAGS_CURE}"
+        )
     chosen: list[previous.Released] = []
     has_final = False
     for release in family:
@@ -25,7 +29,7 @@ def every_release(repository: Repository, reader: CommitReader) -> tuple[list[Sp
         has_final = has_final or release.version.is_final
     snapshot = Snapshot(reader, (tag for tag, _ in family))
     strays = {r.tag.name: tag for r in chosen if (tag := previous.misplaced(snapshot, family, r))}
-    usable = [release for release in chosen if release.tag.name not in strays]
+    usable = [release for release in family if release.tag.name not in strays]
 
     spans = []
     for release in chosen:

@@ -6,26 +6,24 @@ A release's heading stands above its markers, so that people can write under it.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from relnotes.model import Release
 from relnotes.outputs import marked
-from relnotes.outputs.outline import (
-    UNRELEASED,
-    Part,
-    is_comparable,
-    is_same_release,
-    read_outline,
-)
+from relnotes.outputs.headings import UNRELEASED, comparable, is_same_release, release_name
+from relnotes.outputs.outline import Part, read_outline
 from relnotes.rendering.document import render_markdown, render_part
 from relnotes.versions import parse_version
 
+_LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
 _HEADING = re.compile(r"#{1,6} .*\n")
 
 
 class Notes(NamedTuple):
     name: str
     text: str
+    lacks_pr_data: bool
 
 
 class _Edit(NamedTuple):
@@ -43,6 +41,8 @@ class Outcome:
     """Releases that have a section which relnotes did not write."""
     conflicts: list[str] = field(default_factory=list)
     """Releases that have changed, and whose generated text was edited too."""
+    unverified: list[str] = field(default_factory=list)
+    """Releases whose section is kept, since the forge failed and the new one may be poorer."""
 
 
 def update_changelog(
@@ -51,7 +51,7 @@ def update_changelog(
     """`releases` run highest first. With `folding`, a final release replaces its pre-releases."""
     if not text.lstrip("\ufeff").strip():
         text += render_part("changelog-title.md.j2", releases[0])
-    notes = [Notes(r.version, render_markdown(r, r.style)) for r in releases]
+    notes = [Notes(r.version, render_markdown(r, r.style), r.lacks_pr_data) for r in releases]
     return _Changelog(text, where, force=force).update(notes, folding=folding)
 
 
@@ -68,19 +68,22 @@ class _Changelog:
     def update(self, releases: Sequence[Notes], *, folding: bool) -> Outcome:
         parts = self._outline.parts
         for notes in reversed(releases) if self._is_ascending() else releases:
-            same = [part for part in parts if is_same_release(part, notes.name)]
+            same = [part for part in parts if is_same_release(part.name, notes.name)]
             part = next((part for part in same if part.block), same[0] if same else None)
             if part is None:
                 self._insert(notes)
             elif part.block:
                 self._replace(part, part.block, notes)
             elif self._force:
-                stop = self._next_start(part)
-                self._write(notes, part.start, stop, _section(notes) + self._gap_before(stop))
+                text = _section(notes) + self._gap_before(part.stop)
+                self._write(notes, part.start, part.stop, text)
             else:
                 self._outcome.hand_written.append(notes.name)
+        written = [notes for notes in releases if notes.name in self._outcome.written]
         for part in parts:
-            if self._is_superseded(part, releases, folding=folding):
+            is_untouched = part.block and not part.block.is_edited
+            is_asked_for = any(is_same_release(part.name, notes.name) for notes in releases)
+            if is_untouched and not is_asked_for and _is_superseded(part, written, folding=folding):
                 self._remove(part)
         self._outcome.text = self._apply()
         return self._outcome
@@ -107,78 +110,43 @@ class _Changelog:
         ):
             self._outcome.conflicts.append(notes.name)
             return
+        if notes.lacks_pr_data and not self._force:
+            self._outcome.unverified.append(notes.name)
+            return
         if new_heading and part.heading:
             self._edits.append(_Edit(part.heading.start, part.heading.stop, heading))
         self._write(notes, block.start, block.stop, _block(notes.name, heading, body))
 
-    def _is_superseded(self, part: Part, releases: Sequence[Notes], *, folding: bool) -> bool:
-        """Whether it is ours, untouched, and lists what a release that is written now holds."""
-        if (
-            not part.block
-            or part.block.is_edited
-            or any(is_same_release(part, r.name) for r in releases)
-        ):
-            return False
-        if part.name == UNRELEASED:
-            newest = parse_version(releases[0].name)
-            is_new = not any(is_same_release(p, releases[0].name) for p in self._outline.parts)
-            return is_new and not any(
-                newest and p.version and newest.precedes(p.version) for p in self._outline.parts
-            )
-        finals = (v for r in releases if (v := parse_version(r.name)) and v.is_final)
-        return (
-            folding
-            and part.version is not None
-            and not part.version.is_final
-            and any(map(part.version.precedes, finals))
-        )
-
     def _remove(self, part: Part) -> None:
         assert part.block is not None
         start, stop = part.block.start, part.block.stop
-        limit = self._next_start(part)
-        while stop < limit and not self._lines[stop].strip():
+        while stop < part.stop and not self._lines[stop].strip():
             stop += 1
         # The heading goes too, unless a person changed it or wrote under it.
         above = "".join(self._lines[part.start : start])
-        if stop == limit and part.block.fields.get("heading") == marked.checksum(above):
+        if stop >= part.stop and part.block.fields.get("heading") == marked.checksum(above):
             start = part.start
         self._edits.append(_Edit(start, stop, ""))
         self._outcome.removed.append(part.name)
 
     def _place(self, name: str) -> int:
         """The line that the new section goes before."""
-        version, parts, is_ascending = (
-            parse_version(name),
-            self._outline.parts,
-            self._is_ascending(),
-        )
-        for part in parts:
-            if version is None:
-                follows = not is_ascending and (part.version is not None or name == UNRELEASED)
-            elif part.version is None or not is_comparable(part.version, version):
-                follows = is_ascending and part.name == UNRELEASED
-            else:
-                follows = (part.version.order > version.order) == is_ascending
-            if follows:
+        parts, is_ascending = self._outline.parts, self._is_ascending()
+        compared = [(part, pair) for part in parts if (pair := comparable(part.name, name))]
+        for part, (theirs, ours) in compared:
+            if (theirs.order > ours.order) == is_ascending:
                 return part.start
-        others = [part for part in parts if part.version]
-        if (
-            version
-            and others
-            and not any(is_comparable(p.version, version) for p in others if p.version)
-        ):
-            return others[0].start  # The first of its prefix is the newest thing in the file.
-        return self._outline.end
+        if is_ascending:
+            return next(
+                (part.start for part in parts if part.name == UNRELEASED), self._outline.end
+            )
+        # With nothing to compare it with, it is the newest thing in the file.
+        released = [part for part in parts if part.name != UNRELEASED]
+        return released[0].start if released and not compared else self._outline.end
 
     def _is_ascending(self) -> bool:
-        orders = [part.version.order for part in self._outline.parts if part.version]
-        rises = sum(a < b for a, b in zip(orders, orders[1:], strict=False))  # noqa: RUF007
-        return rises * 2 > len(orders) - 1 > 0
-
-    def _next_start(self, part: Part) -> int:
-        later = (other.start for other in self._outline.parts if other.start > part.start)
-        return next(later, self._outline.end)
+        orders = [v.order for part in self._outline.parts if (v := parse_version(part.name))]
+        return sum(a < b for a, b in pairwise(orders)) * 2 > len(orders) - 1 > 0
 
     def _gap_before(self, line: int) -> str:
         return "\n" if line < len(self._lines) and self._lines[line].strip() else ""
@@ -202,11 +170,23 @@ class _Changelog:
         return "".join([self._mark, *pieces, *self._lines[done:]])
 
 
+def _is_superseded(part: Part, written: Sequence[Notes], *, folding: bool) -> bool:
+    """Whether the releases that are written now hold what a generated section lists."""
+    if part.name == UNRELEASED and part.block:
+        listed = set(_LAST_WORD_OF_BULLET.findall(part.block.text))
+        now = {word for notes in written for word in _LAST_WORD_OF_BULLET.findall(notes.text)}
+        return bool(listed) and listed <= now
+    pairs = filter(None, (comparable(part.name, notes.name) for notes in written))
+    return folding and any(
+        not old.is_final and new.is_final and old.precedes(new) for old, new in pairs
+    )
+
+
 def _split_heading(notes: Notes) -> tuple[str, str]:
     """The first line, if it is a heading by which the section can be found again."""
     first = _HEADING.match(notes.text)
-    parts = read_outline([first[0]], "").parts if first else []
-    if first and parts and is_same_release(parts[0], notes.name):
+    name = release_name(first[0].lstrip("# "), is_inner=False) if first else None
+    if first and name and is_same_release(name, notes.name):
         return first[0], notes.text[first.end() :]
     return "", notes.text
 

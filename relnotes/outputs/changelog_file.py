@@ -1,5 +1,6 @@
 """A changelog on disk, in the encoding that it has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,20 +21,23 @@ class ChangelogFile:
         write_atomically(self.path, text.encode(self.encoding))
 
 
-def open_changelog(named: Path | None, repository: Repository) -> ChangelogFile:
-    """A file that does not exist yet is empty."""
-    path = named or _usual_path(repository)
+def open_changelog(
+    named: Path | None, repository: Repository, paths: Sequence[str]
+) -> ChangelogFile:
+    """A file that does not exist yet is empty. A package keeps its own, in its folder."""
+    path = named or _usual_path(repository, paths)
     if path.suffix.lower() in (".rst", ".html", ".json"):
         raise UsageError(f"{path}: a changelog is written as Markdown; name a .md file")
     return ChangelogFile(path, *decode(read_bytes(path) if path.exists() else b"", path))
 
 
-def _usual_path(repository: Repository) -> Path:
+def _usual_path(repository: Repository, paths: Sequence[str]) -> Path:
     root = repository.root
     if not repository.has_work_tree:
         raise UsageError(f"{root} has no work tree to hold {_USUAL_NAME}; pass --file")
-    spellings = sorted(p for p in root.iterdir() if p.name.lower() == _USUAL_NAME.lower())
-    path = spellings[0] if spellings else root / _USUAL_NAME
+    folder = next((root / path for path in paths if (root / path).is_dir()), root)
+    spellings = sorted(p for p in folder.iterdir() if p.name.lower() == _USUAL_NAME.lower())
+    path = spellings[0] if spellings else folder / _USUAL_NAME
     if not is_inside(path, root):
         raise UsageError(f"{path} links out of the repository; if that is meant, pass --file")
     return path

@@ -1,7 +1,7 @@
 """One draft for each tag on the forge: what it should hold, and saving it."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from relnotes.errors import RelnotesError
@@ -41,7 +41,9 @@ class Plan:
         return same and old.prerelease == new.prerelease and new.target is None
 
 
-def plan_release(release: Release, tags: Iterable[str], forge: Releases, request: Request) -> Plan:
+def plan_release(
+    release: Release, tags: Collection[str], forge: Releases, request: Request
+) -> Plan:
     tag = release.tag or release.version
     everything = forge.all()
     found = _releases_of(tag, everything)
@@ -52,6 +54,11 @@ def plan_release(release: Release, tags: Iterable[str], forge: Releases, request
 
     warnings = [f"{tag} has another draft, which is left alone: {o.url}" for o in found[1:]]
     is_pushed = is_published or forge.has_tag(tag)
+    if not release.tag and (is_pushed or tag in tags):
+        raise RelnotesError(
+            f"{tag} is already a tag, and may be on another commit; run `git fetch --tags`, "
+            f"then `relnotes publish {tag}`"
+        )
     if release.tag and not is_pushed:
         missing = f"the tag {tag} is not on the forge; push it with `git push origin {tag}`"
         if request.final:
@@ -79,13 +86,14 @@ def plan_release(release: Release, tags: Iterable[str], forge: Releases, request
             )
 
     published = [other.tag for other in everything if not other.draft and not other.prerelease]
+    prerelease = _is_prerelease(tag, existing)
     wanted = WantedRelease(
         tag=tag,
         name=release.version,
         body=new_body,
         draft=not (request.final or is_published),
-        prerelease=_is_prerelease(tag, existing),
-        latest=None if is_published else _is_highest(tag, [*tags, *published]),
+        prerelease=prerelease,
+        latest=None if is_published else not prerelease and _is_highest(tag, [*tags, *published]),
         target=None if is_pushed else release.commit,
     )
     return Plan(existing=existing, wanted=wanted, warnings=tuple(warnings), conflict=conflict)
@@ -145,7 +153,7 @@ def _releases_of(tag: str, releases: Sequence[ForgeRelease]) -> list[ForgeReleas
 
 def _is_prerelease(tag: str, existing: ForgeRelease | None) -> bool:
     version = parse_version(tag)
-    if existing and (version is None or not existing.draft):
+    if existing and (existing.prerelease or not existing.draft):  # A person's tick stays.
         return existing.prerelease
     return version is not None and not version.is_final
 

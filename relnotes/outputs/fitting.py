@@ -1,12 +1,13 @@
 """Notes that fit a forge's limit on length."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from relnotes.errors import RelnotesError
 from relnotes.model import Entry, Release, Section
 from relnotes.rendering.document import render_markdown, render_part
+from relnotes.rendering.helpers import all_sections
 
 
 def length(text: str) -> int:
@@ -26,6 +27,7 @@ def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
             release,
             entries=tuple(bare[entry] for entry in release.entries if entry in bare),
             sections=_keep(release.sections, bare),
+            contributors=tuple(replace(person, url=None) for person in release.contributors),
             omitted=len(printed) - kept,
         )
         text = render_markdown(short, release.style)
@@ -40,12 +42,8 @@ def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
 
 
 def _in_printed_order(release: Release) -> list[Entry]:
-    def walk(sections: Sequence[Section]) -> Iterator[Entry]:
-        for section in sections:
-            yield from section.entries
-            yield from walk(section.sections)
-
-    entries = release.entries if release.style.layout == "flat" else walk(release.sections)
+    grouped = (entry for section in all_sections(release.sections) for entry in section.entries)
+    entries = release.entries if release.style.layout == "flat" else grouped
     return sorted(entries, key=lambda entry: not entry.breaking)
 
 

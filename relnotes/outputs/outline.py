@@ -1,122 +1,114 @@
 """Where a changelog's releases are, by a real Markdown parser: a regex is fooled by a fence."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
 from relnotes.outputs import marked
-from relnotes.versions import Version, parse_version
+from relnotes.outputs.headings import is_same_release, release_name
 
-UNRELEASED = "Unreleased"
-
-_LINK_TARGET = re.compile(r"\]\([^)]*\)|<[^>]*>|\\")
-_WORD = re.compile(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
-_DATE = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
-_UNRELEASED = re.compile(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)
-_INTRODUCES = {"version", "release", "hotfix", "in"}
 # What belongs to the heading under it, and what closes a file.
 _ANCHOR = re.compile(r"\s*<a (?:name|id)=[^>]*>(?:</a>)?\s*")
 _FOOT = re.compile(r"\s*|\s{0,3}\[[^\]]+\]:\s.*\s*|\s*<!--(?!\s*relnotes:).*-->\s*")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Part:
     """One release's place in the file. It has a heading, a generated block, or both."""
 
-    version: Version | None
-    """None for what is unreleased, and for a name that is no version."""
     name: str
     start: int
+    stop: int = 0
+    """The next release, or the next heading that is not below its own."""
     heading: range | None = None
     block: marked.Block | None = None
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     parts: list[Part]
     end: int
     """Where the last part stops: before the link definitions that close the file."""
 
 
+class _Heading(NamedTuple):
+    lines: range
+    level: int
+    text: str
+
+
 def read_outline(lines: Sequence[str], where: str) -> Outline:
     front = _front_matter(lines)
-    source = "".join(["\n" * front, *map(_simplified, lines[front:])])
+    # One kind of line end: `\r` before a blank `\n` line would read as a single end.
+    source = "".join(["\n" * front, *(line.rstrip("\r\n") + "\n" for line in lines[front:])])
     tokens = MarkdownIt("commonmark").disable("inline").parse(source)
     code = {n for t in tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
     blocks = marked.find_blocks(lines, where, code)
     generated = {number for block in blocks for number in range(block.start, block.stop)}
-
-    parts: list[Part] = []
-    top = 6
-    for token, content in zip(tokens, tokens[1:], strict=False):  # noqa: RUF007
-        if token.type == "heading_open" and token.level == 0 and token.map:
-            level = int(token.tag[1])
-            name = _release_name(content.content, is_inner=bool(parts) and level > top)
-            if name and token.map[0] not in generated:
-                top = min(top, level)
-                start = _with_anchor(lines, token.map[0])
-                heading = range(*token.map)
-                parts.append(
-                    Part(version=parse_version(name), name=name, start=start, heading=heading)
-                )
-
+    headings = [
+        _Heading(range(*token.map), int(token.tag[1]), content.content)
+        for token, content in pairwise(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+        if token.map[0] not in generated
+    ]
     end = len(lines)
     while end > front and end - 1 not in code and _FOOT.fullmatch(lines[end - 1]):
         end -= 1
-    return Outline(_attach(parts, blocks), end)
+
+    parts = _attach(_named_parts(headings, blocks, lines), blocks, headings)
+    levels = {heading.lines: heading.level for heading in headings}
+    for part, limit in zip(parts, [*(part.start for part in parts[1:]), end], strict=False):
+        level = levels[part.heading] if part.heading else 0
+        closers = (
+            h.lines.start for h in headings if h.level <= level and h.lines.start >= _below(part)
+        )
+        part.stop = min(limit, next(closers, limit))
+    return Outline(parts, end)
 
 
-def is_same_release(part: Part, name: str) -> bool:
-    version = parse_version(name)
-    if part.version is None or version is None:
-        return part.name == name
-    return is_comparable(part.version, version) and part.version.order == version.order
+def _named_parts(
+    headings: Sequence[_Heading], blocks: Sequence[marked.Block], lines: Sequence[str]
+) -> list[Part]:
+    parts, top = [], 6
+    ours = {block.fields.get("heading") for block in blocks}
+    for heading in headings:
+        if name := release_name(heading.text, is_inner=heading.level > top):
+            start = _with_anchor(lines, heading.lines.start)
+            parts.append(Part(name=name, start=start, heading=heading.lines))
+            # Our own headings say nothing of the level at which people wrote theirs.
+            if marked.checksum(lines[heading.lines.start]) not in ours:
+                top = min(top, heading.level)
+    return parts
 
 
-def is_comparable(heading: Version, version: Version) -> bool:
-    """A heading often drops the tag's prefix."""
-    return heading.family in ("", version.family)
-
-
-def _attach(parts: list[Part], blocks: list[marked.Block]) -> list[Part]:
-    """A block belongs to the heading above it, if that is its release's."""
+def _attach(
+    parts: list[Part], blocks: Sequence[marked.Block], headings: Sequence[_Heading]
+) -> list[Part]:
+    """A block belongs to its release's heading above it, or to what that was renamed to."""
+    everything: list[Part | marked.Block] = [*parts, *blocks]
     result: list[Part] = []
-    for item in sorted([*parts, *blocks], key=lambda item: item.start):  # type: ignore[attr-defined]
+    for item in sorted(everything, key=lambda item: item.start):
+        above = result[-1] if result else None
         if isinstance(item, Part):
             result.append(item)
-            continue
-        assert isinstance(item, marked.Block)
-        own = Part(version=parse_version(item.name), name=item.name, start=item.start, block=item)
-        if result and result[-1].block is None and is_same_release(result[-1], item.name):
-            above = result.pop()
-            own = replace(own, start=above.start, heading=above.heading)
-        result.append(own)
+        elif above and above.block is None and is_same_release(above.name, item.name):
+            above.name, above.block = item.name, item
+        else:
+            floor = _below(above) if above else 0
+            between = [
+                h.lines for h in headings if h.level == 2 and floor <= h.lines.start < item.start
+            ]
+            heading = between[-1] if between and "heading" in item.fields else None
+            start = heading.start if heading else item.start
+            result.append(Part(name=item.name, start=start, heading=heading, block=item))
     return result
 
 
-def _release_name(heading: str, *, is_inner: bool) -> str | None:
-    """The version in `[1.0.0] - 2023-11-14` or `Version 1.0`, but not in `Drop Python 3.8`."""
-    text = _LINK_TARGET.sub(" ", unicodedata.normalize("NFKC", heading))
-    words = [word.rstrip("._-") for word in _WORD.findall(text)]
-    versions = [word for word in words if parse_version(word)]
-    name = next((word for word in versions if not _DATE.fullmatch(word)), None)
-    name = name or next(iter(versions), None)
-    if name is None or _UNRELEASED.match(text.lstrip("[【 ")):
-        return UNRELEASED if _UNRELEASED.search(text) and not is_inner else None
-    before = [word for word in words[: words.index(name)] if not _DATE.fullmatch(word)]
-    is_full = name.count(".") > 1 or not name[0].isdigit()
-    if is_inner:  # Some tools put patch releases a level down.
-        return name if is_full and not before else None
-    is_introduced = bool(before) and before[-1].lower() in _INTRODUCES
-    is_alone = not any(word.isalpha() for word in words[words.index(name) + 1 :])
-    return (
-        name
-        if not before or is_introduced or (len(before) == 1 and (is_full or is_alone))
-        else None
-    )
+def _below(part: Part) -> int:
+    return part.block.stop if part.block else part.heading.stop if part.heading else part.start
 
 
 def _front_matter(lines: Sequence[str]) -> int:
@@ -126,11 +118,6 @@ def _front_matter(lines: Sequence[str]) -> int:
         return 0
     closing = (n for n, line in enumerate(lines) if n and line.strip() in (fence, "..."))
     return next(closing, -1) + 1
-
-
-def _simplified(line: str) -> str:
-    """The line with one kind of end. `\\r` before a blank `\\n` line would read as one end."""
-    return line.rstrip("\r\n") + "\n"
 
 
 def _with_anchor(lines: Sequence[str], heading: int) -> int:

@@ -1,6 +1,7 @@
 """The JSON interface. Keys may be added; none is removed or changes its meaning."""
 
 import json
+from dataclasses import asdict
 
 from relnotes.model import Entry, LeftOut, Release, Section
 
@@ -19,6 +20,7 @@ def render_json(release: Release) -> str:
         "sections": [_section(section) for section in release.sections],
         "entries": [_entry(entry) for entry in release.entries],
         "left_out": [_left_out(item) for item in release.left_out],
+        "contributors": [asdict(person) for person in release.contributors],
         "warnings": release.warnings,
     }
     text = json.dumps(document, ensure_ascii=False, indent=2)
@@ -43,6 +45,12 @@ def _entry(entry: Entry) -> dict[str, object]:
         "reference": entry.reference,
         "url": entry.url,
         "note": entry.note,
+        "titles": dict(entry.titles),
+        "login": entry.login,
+        "tags": entry.tags,
+        "partial": entry.partial,
+        "step": asdict(entry.step) if entry.step else None,
+        "same_title_as": entry.same_title_as,
     }
 
 

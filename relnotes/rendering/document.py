@@ -1,12 +1,13 @@
 """A release as a document, once for each voice that its style asks for."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from relnotes.model import Entry, Label, Release, Section, Style
+from relnotes.model import Release, Section, Style
 from relnotes.rendering import markdown
+from relnotes.rendering.helpers import Helpers, all_sections
 from relnotes.rendering.languages import Voice, load_languages
 from relnotes.rendering.templating import Templates
 from relnotes.resources import TEMPLATES
@@ -17,7 +18,7 @@ def render_markdown(release: Release, style: Style) -> str:
     groups = [languages] if style.bilingual == "paired" else [[one] for one in languages]
     templates = _templates(style.template)
     documents = [
-        templates.render(_context(release, style, Voice(group, style.date_format)))
+        templates.render(Helpers(release, style, Voice(group, style.date_format)).context())
         for group in groups
     ]
     return "\n---\n\n".join(document.strip("\n") + "\n" for document in documents)
@@ -27,7 +28,15 @@ def render_part(name: str, release: Release) -> str:
     """One of the small built-in templates, with its languages paired."""
     style = release.style
     voice = Voice(load_languages(style.languages, style.catalogs), style.date_format)
-    return _built_in(name).render(_context(release, style, voice))
+    return _built_in(name).render(Helpers(release, style, voice).context())
+
+
+def render_changes(release: Release) -> str:
+    """Only the sections and their entries, as the release's template prints them."""
+    style = release.style
+    voice = Voice(load_languages(style.languages, style.catalogs), style.date_format)
+    context = Helpers(release, style, voice).context() | {"only_changes": True}
+    return _templates(style.template).render(context).strip("\n") + "\n"
 
 
 def warm_up(style: Style) -> None:
@@ -54,38 +63,9 @@ def untitled_sections(sections: Sequence[Section], style: Style) -> list[str]:
         return []
     warnings = []
     for language in load_languages(style.languages, style.catalogs):
-        if ids := [s.id for s in _all(sections) if language.find(s.title) is None]:
+        if ids := [s.id for s in all_sections(sections) if language.find(s.title) is None]:
             warnings.append(
                 f"no '{language.code}' title for the sections {', '.join(ids)}, so another "
                 "language's stands in; add it to their 'title' in the config"
             )
     return warnings
-
-
-def _all(sections: Sequence[Section]) -> Iterator[Section]:
-    for section in sections:
-        yield section
-        yield from _all(section.sections)
-
-
-def _context(release: Release, style: Style, voice: Voice) -> dict[str, object]:
-    def shown_labels(entry: Entry) -> list[Label]:
-        return [label for label in entry.labels if style.show_guesses or label.origin != "guessed"]
-
-    def tagged_title(entry: Entry) -> str:
-        """One string, so that the labels and the title are escaped as the one line they make."""
-        brackets = "".join(f"[{label.name}]" for label in shown_labels(entry))
-        return f"{brackets} {entry.title}".strip()
-
-    return {
-        "release": release,
-        "layout": style.layout,
-        "languages": [language.code for language in voice.languages],
-        "shown_labels": shown_labels,
-        "tagged_title": tagged_title,
-        "translated": voice.translated,
-        "date": voice.date,
-        "_": voice.gettext,
-        "gettext": voice.gettext,
-        "ngettext": voice.ngettext,
-    }

@@ -23,6 +23,7 @@ from relnotes.settings.scalars import date_pattern
 
 _SOURCE_LANGUAGE = "en"
 _COUNT = "%(count)s"
+_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 
 
 class Language:
@@ -90,6 +91,14 @@ class Voice:
 
     def ngettext(self, singular: str, plural: str, count: int) -> str:
         return self._pair(lambda language: language.ngettext(singular, plural, count))
+
+    def say(self, message: str, **values: str) -> str:
+        """A message with its `%(name)s` filled in."""
+
+        def fill(language: Language) -> str:
+            return _PLACEHOLDER.sub(lambda m: values.get(m[1], m[0]), language.gettext(message))
+
+        return self._pair(fill)
 
     def translated(self, texts: Mapping[str, str]) -> str:
         return self._pair(lambda language: language.pick(texts))

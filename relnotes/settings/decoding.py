@@ -10,8 +10,9 @@ from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hin
 from relnotes.errors import UsageError, suggest
 from relnotes.files import is_inside
 from relnotes.model import ANY_LANGUAGE
+from relnotes.resources import TEMPLATES, template_path
 from relnotes.settings import scalars
-from relnotes.settings.schema import DateFormats, Name, Translated
+from relnotes.settings.schema import DateFormats, Name, TemplatePath, Translated
 from relnotes.settings.yaml_source import Node
 from relnotes.text import fold, split_list
 
@@ -43,13 +44,13 @@ class Decoder:
     def __init__(self, folder: Path, root: Path) -> None:
         self._folder = folder
         self._root = root
-        self._scalars = scalars.READERS | {Path: self.path}
+        self._scalars = scalars.READERS | {Path: self.path, TemplatePath: self._template}
 
     def fields(self, node: Node, schema: type, key: str = "the config") -> Fields:
         known = field_types(schema)
         by_spelling = {fold(name): name for name in known}
         result = Fields(node.where)
-        for name_node, typed, value in _pairs(node, key, example=next(iter(known))):
+        for name_node, typed, value in pairs(node, key, example=next(iter(known))):
             name = by_spelling.get(fold(typed))
             if name is None:
                 raise name_node.error(f"unknown key '{typed}' in {key}; {suggest(typed, known)}")
@@ -66,6 +67,10 @@ class Decoder:
             raise ValueError(f"'{text}' does not exist; paths start at this file's folder")
         return path
 
+    def _template(self, text: str) -> Path:
+        path = template_path(Path(text), self._folder)
+        return path if path.parent == TEMPLATES else self.path(text)
+
     def _value(self, node: Node, kind: Any, key: str) -> object:
         if dataclasses.is_dataclass(kind):
             return self.fields(node, cast(type, kind), key)
@@ -76,9 +81,9 @@ class Decoder:
         if get_origin(kind) is Mapping:
             return {
                 name: self._value(value, get_args(kind)[1], name)
-                for _, name, value in _pairs(node, key, example="name")
+                for _, name, value in pairs(node, key, example="name")
             }
-        text = _text(node, key)
+        text = scalar_text(node, key)
         try:
             if get_origin(kind) is Literal:
                 return scalars.choice(text, get_args(kind))
@@ -92,7 +97,7 @@ class Decoder:
         is_list = isinstance(node.value, list) and not node.is_mapping
         items = cast(list[Node], node.value) if is_list else [node]
         if kind is Name:
-            return tuple(name for item in items for name in split_list(_text(item, key)))
+            return tuple(name for item in items for name in split_list(scalar_text(item, key)))
         if dataclasses.is_dataclass(kind):
             return tuple(self._item(item, cast(type, kind), key) for item in items)
         return tuple(self._value(item, kind, key) for item in items)
@@ -104,21 +109,21 @@ class Decoder:
         return self.fields(node, schema, key)
 
 
-def _pairs(node: Node, key: str, example: str) -> Iterator[tuple[Node, str, Node]]:
+def pairs(node: Node, key: str, example: str) -> Iterator[tuple[Node, str, Node]]:
     if node.value is None:
         return
     if not node.is_mapping:
         raise node.error(f"{key} takes 'key: value' lines, such as '{example}: ...'")
     seen: dict[str, Node] = {}
     for name_node, value in cast(list[tuple[Node, Node]], node.value):
-        name = _text(name_node, "a key")
+        name = scalar_text(name_node, "a key")
         first = seen.setdefault(fold(name), name_node)
         if first is not name_node:
             raise name_node.error(f"'{name}' is already set at {first.where}; keep one of them")
         yield name_node, name, value
 
 
-def _text(node: Node, key: str) -> str:
+def scalar_text(node: Node, key: str) -> str:
     if isinstance(node.value, list):
         raise node.error(
             f"{key} takes text, not a {'mapping' if node.is_mapping else 'list'}; "
@@ -132,8 +137,8 @@ def _text(node: Node, key: str) -> str:
 def _translated(node: Node, key: str, check: Callable[[str], str]) -> dict[str, str]:
     try:
         if not node.is_mapping:
-            return {ANY_LANGUAGE: check(_text(node, key))}
-        pairs = _pairs(node, key, example="en")
-        return {scalars.language(name): check(_text(value, key)) for _, name, value in pairs}
+            return {ANY_LANGUAGE: check(scalar_text(node, key))}
+        given = pairs(node, key, example="en")
+        return {scalars.language(name): check(scalar_text(value, key)) for _, name, value in given}
     except ValueError as error:
         raise node.error(f"{key}: {error}") from None

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text, short_path
 from relnotes.resources import PRESETS
+from relnotes.settings.checks import check_settings
 from relnotes.settings.decoding import Decoder, Fields
 from relnotes.settings.merging import build, extend
 from relnotes.settings.schema import FORMAT_VERSION, Settings
-from relnotes.settings.vocabulary import Vocabulary
 from relnotes.settings.yaml_source import read_yaml
 from relnotes.text import fold
 
@@ -37,7 +37,7 @@ def load_settings(source: Source | None = None, preset: str | None = None) -> Se
     else:
         fields = _load(source, preset, depth=0)
     settings = build(fields, Settings)
-    _check_guess_rules(fields, settings)
+    check_settings(fields, settings)
     return settings
 
 
@@ -73,21 +73,3 @@ def _load_preset(name: str, depth: int, where: str | None = None) -> Fields:
         raise UsageError(f"{where}: {problem}" if where else problem)
     path = PRESETS / f"{known[fold(name)]}.yml"
     return _load(Source(read_text(path), path, PRESETS), None, depth)
-
-
-def _check_guess_rules(fields: Fields, settings: Settings) -> None:
-    vocabulary = Vocabulary(settings)
-    for rule in fields.get("guess", {}).get("rules", ()):
-        if "label" not in rule:
-            raise rule.error("this rule guesses nothing; give it a 'label'")
-        if not (rule.get("words") or rule.get("title") or rule.get("paths")):
-            raise rule.error("this rule has nothing to go on; give it 'words', 'title' or 'paths'")
-        if "share" in rule and not rule.get("paths"):
-            raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
-        # A preset's rule for a label that the config has dropped is idle, not wrong.
-        is_inherited = rule.where.startswith(short_path(PRESETS))
-        if vocabulary.kind(rule["label"]) is None and not is_inherited:
-            hint = suggest(rule["label"], vocabulary.guessable)
-            raise rule.error(
-                f"'{rule['label']}' is no type, component or section label; {hint}", "label"
-            )

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def extend(parent: Fields, child: Fields) -> Fields:
-    replaced = child.get("replace", ())
+    replaced = (*child.get("replace", ()), "suits")  # Signs speak of one preset alone.
     for name in replaced:
         if name not in (known := list(_dotted_keys(Settings))):
             raise child.error(f"replace: unknown key '{name}'; {suggest(name, known)}", "replace")
@@ -33,7 +33,11 @@ def build(fields: Fields, schema: type[T]) -> T:
         if isinstance(value, Fields):
             value = build(value, kind)
         elif isinstance(value, dict):
-            value = MappingProxyType(value)
+            items = {
+                k: build(v, get_args(kind)[1]) if isinstance(v, Fields) else v
+                for k, v in value.items()
+            }
+            value = MappingProxyType(items)
         elif isinstance(value, tuple) and value and isinstance(value[0], Fields):
             value = tuple(build(item, get_args(kind)[0]) for item in value)
         values[name] = value

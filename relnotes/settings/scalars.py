@@ -44,7 +44,7 @@ def date_pattern(text: str) -> str:
     return text
 
 
-def _repo_path(text: str) -> str:
+def repo_path(text: str) -> str:
     path = text.replace("\\", "/").removeprefix("./").strip("/")
     if not path.isprintable() or {"", ".", ".."} & set(path.split("/")):
         raise ValueError(f"'{text}' is no path in the repository; write one like src/core")
@@ -112,7 +112,7 @@ def _zone(text: str) -> zoneinfo.ZoneInfo:
 READERS: dict[object, Callable[[str], object]] = {
     str: str,
     Name: str,
-    RepoPath: _repo_path,
+    RepoPath: repo_path,
     bool: _boolean,
     int: _whole_number,
     float: _share,

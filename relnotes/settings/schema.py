@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NewType
+from typing import Any, Literal, NewType
 from zoneinfo import ZoneInfo
 
-from relnotes.model import Bilingual, GuessMode, Layout
+from relnotes.model import Bilingual, GuessMode, Layout, ShownLabels
 
 FORMAT_VERSION = 1
 CATCH_ALL = "*"
@@ -19,7 +19,12 @@ Name = NewType("Name", str)
 DateFormats = NewType("DateFormats", Mapping[str, str])
 # A path or a glob from the repository's top.
 RepoPath = NewType("RepoPath", str)
+# A file's path, or the name of a built-in template.
+TemplatePath = NewType("TemplatePath", Path)
 Regex = re.Pattern[str]
+Match = Literal["any", "all", "only", "exactly"]
+Kind = Literal["type", "component"]
+Level = Literal["patch", "minor", "major"]
 
 
 def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:
@@ -31,11 +36,25 @@ def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Condition:
+    labels: tuple[Name, ...] = key('It has these labels; `"*"` stands for any change.')
+    labels_mode: Match = key("`any` (default), `all`, `only` (no others) or `exactly`.", "any")
+    paths: tuple[RepoPath, ...] = key("It changes files in these folders or globs.")
+    paths_mode: Match = key("As `labels_mode`.", "any")
+    authors: tuple[str, ...] = key("It is by one of these logins, names or e-mail addresses.")
+    title: Regex | None = key("Its title, as typed, holds this pattern.", None)
+    breaking: bool | None = key("It is breaking, or is not.", None)
+
+
+@dataclass(frozen=True, kw_only=True)
 class SectionRule:
     id: str = key("Its name in the JSON. Default: its first label.", "")
     title: Translated = key("Its heading: one text, or one for each language.", dict)
     labels: tuple[Name, ...] = key('Labels that select it; `"*"` takes the rest. Default: its id.')
     breaking: bool = key("Breaking changes select it.", False)
+    when: tuple[Condition, ...] = key("Conditions that also select it; one must hold in full.")
+    unless: tuple[Condition, ...] = key("Conditions that keep a change out of it.")
+    collapse_after: int | None = key("With more entries than this, it is folded shut.", None)
     at_end: bool = key("It keeps its priority, but is printed after the others.", False)
     sections: tuple["SectionRule", ...] = key("Sections inside it, with the same keys.")
 
@@ -52,6 +71,24 @@ class LabelRules:
     )
     hidden: tuple[Name, ...] = key("Labels that are never output; `*` is a wildcard.", adds=True)
     prefixes: tuple[Name, ...] = key("Words cut off a title as `word:` and made labels.", adds=True)
+    not_labels: tuple[Regex, ...] = key(
+        "Tags and template values that match one of these in full are no labels.", adds=True
+    )
+    headings: tuple[Name, ...] = key("Headings in a PR's body that list its labels.", adds=True)
+    show: ShownLabels = key("Print `all`, `none`, or the `extra` that no heading tells.", "all")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TitleRules:
+    strip: tuple[Regex, ...] = key("Noise that is cut out of titles.", adds=True)
+    partial: tuple[Regex, ...] = key("Cut out too, and the entry is marked partial.", adds=True)
+    series: tuple[Regex, ...] = key("A step's marker; its first group is the ordinal.", adds=True)
+    bumps: tuple[Regex, ...] = key(
+        "A dependency's bump, with the groups `new` and, if it tells, `old`.", adds=True
+    )
+    notes: tuple[Name, ...] = key(
+        "Headings and code fences in a PR's body whose text replaces its title.", adds=True
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +96,8 @@ class Exclusions:
     labels: tuple[Name, ...] = key("Leave out changes with one of these labels.", adds=True)
     authors: tuple[str, ...] = key("Leave out these logins, names or e-mail addresses.", adds=True)
     titles: tuple[Regex, ...] = key("Leave out titles that hold one of these patterns.", adds=True)
+    when: tuple[Condition, ...] = key("Leave out changes that meet one of these.", adds=True)
+    unless: tuple[Condition, ...] = key("If given, leave out those that meet none.", adds=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +122,41 @@ class Guessing:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Package:
+    paths: tuple[RepoPath, ...] = key("As `--path`.")
+    tag_prefix: str | None = key("As `--tag-prefix`.", None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Credit:
+    contributors: bool = key("As `--contributors`.", False)
+    bots: tuple[str, ...] = key("Logins and names to set aside; `*` is a wildcard.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LintRules:
+    require: tuple[Kind, ...] = key("The kinds of label that a PR must have.")
+    types: tuple[Name, ...] = key("The types that meet that demand. Default: all.")
+    headings: tuple[str, ...] = key("Headings that the body must fill; `A | B` takes either.")
+    vague_titles: tuple[Regex, ...] = key("Titles that say nothing, in full.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BumpRules:
+    major: tuple[Name, ...] = key("Labels that raise it, as breaking changes do.", adds=True)
+    minor: tuple[Name, ...] = key("Labels that raise the minor number.", adds=True)
+    default: Level = key("What any other change raises.", "patch")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signs:
+    tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
+    files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
+    project: Regex | None = key("`OWNER/NAME` holds this pattern.", None)
+    titles: Regex | None = key("A third of the recent titles hold this pattern.", None)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     version: int = key("The format of this file.", FORMAT_VERSION)
     extends: str = key("A preset, a file beside this one, or `none`.", "oneflow")
@@ -91,7 +165,8 @@ class Settings:
     languages: tuple[Name, ...] = key("As `--lang`.", ("zh", "en"))
     bilingual: Bilingual = key("As `--bilingual`.", "paired")
     layout: Layout = key("As `--layout`.", "sections")
-    template: Path | None = key("As `--template`, relative to this file.", None)
+    template: TemplatePath | None = key("As `--template`, from this file's folder.", None)
+    line: str | None = key("An entry's line, with `$TITLE`, `$NUMBER` and the like.", None)
     catalogs: Path | None = key("A folder of `LANG.po` catalogs, relative to this file.", None)
     timezone: ZoneInfo | None = key("The zone of the date. Default: the tag's own.", None)
     date_format: DateFormats = key(
@@ -101,6 +176,14 @@ class Settings:
         "A PR from one of these branches is opened up; `*` is a wildcard.", adds=True
     )
     labels: LabelRules = key("How labels are read.", LabelRules)
+    titles: TitleRules = key("How titles are read.", TitleRules)
     sections: tuple[SectionRule, ...] = key("The sections, by priority.")
     exclude: Exclusions = key("What is left out.", Exclusions)
     guess: Guessing = key("How missing labels are guessed.", Guessing)
+    paths: tuple[RepoPath, ...] = key("As `--path`.")
+    tag_prefix: str | None = key("As `--tag-prefix`.", None)
+    packages: Mapping[str, Package] = key("The packages of a monorepo, by name.", dict)
+    credit: Credit = key("Who is thanked.", Credit)
+    lint: LintRules = key("What `relnotes lint` demands.", LintRules)
+    bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)
+    suits: Signs = key("In a preset: the signs by which `relnotes init` picks it.", Signs)

@@ -54,9 +54,9 @@ def _id(section: Fields) -> str:
         return OTHER if CATCH_ALL in section["labels"] else str(section["labels"][0])
     if section.get("breaking"):
         return "breaking"
-    if "sections" in section and "title" in section:
+    if ("sections" in section or "when" in section) and "title" in section:
         return str(section["title"].get("en") or next(iter(section["title"].values())))
-    raise section.error("nothing selects this section; give it 'labels' or an 'id'")
+    raise section.error("nothing selects this section; give it 'labels', 'when' or an 'id'")
 
 
 def _complete(section: Fields, inherited: Sequence[Fields]) -> Fields:
@@ -72,6 +72,8 @@ def _complete(section: Fields, inherited: Sequence[Fields]) -> Fields:
         merged["title"] = parent.get("title", {}) | section["title"]
     if "sections" in section:
         merged["sections"] = tuple(_complete_all(section["sections"], inherited))
-    if "labels" not in merged:
+    if "when" in section and "labels" not in section:
+        merged["labels"] = ()
+    elif "labels" not in merged:
         merged["labels"] = (name,) if "id" in section and not merged.get("breaking") else ()
     return merged

@@ -2,13 +2,11 @@
 
 import fnmatch
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal
 
-from relnotes.settings.schema import CATCH_ALL, SectionRule, Settings
+from relnotes.settings.schema import CATCH_ALL, Kind, SectionRule, Settings
 from relnotes.text import fold
-
-Kind = Literal["type", "component"]
 
 
 class Vocabulary:
@@ -17,6 +15,7 @@ class Vocabulary:
         components = [*rules.components, *_section_labels(settings.sections)]
         self._spellings = {fold(name): name for name in (*components, *rules.types)}
         self._spellings |= {fold(name): name for name in rules.breaking}
+        self._names = [*self._spellings.values(), *(n for ns in rules.aliases.values() for n in ns)]
         self._add_aliases(settings)
         self._breaking = {self.key(name) for name in rules.breaking}
         self._kinds: dict[str, Kind] = {self.key(name): "component" for name in components}
@@ -24,6 +23,7 @@ class Vocabulary:
         for key in self._breaking:
             self._kinds.pop(key, None)
         self._prefixes = {fold(prefix) for prefix in rules.prefixes}
+        self._not_labels = (*rules.not_labels, *settings.titles.series)
         self.is_hidden = self._matcher(rules.hidden)
         self.is_excluded = self._matcher(settings.exclude.labels)
 
@@ -39,6 +39,11 @@ class Vocabulary:
     @property
     def guessable(self) -> list[str]:
         return [self._spellings[key] for key in self._kinds]
+
+    @property
+    def names(self) -> list[str]:
+        """Every name and alias, as the config spells it."""
+        return self._names
 
     def spelling(self, name: str) -> str:
         """The config's name for a label, else the label as it was typed."""
@@ -57,6 +62,11 @@ class Vocabulary:
     def is_breaking(self, name: str) -> bool:
         return self.key(name) in self._breaking
 
+    def is_label(self, tag: str) -> bool:
+        """False for a tag that names a branch, a campaign, a status or a step."""
+        plain = unicodedata.normalize("NFKC", tag)
+        return self.knows(tag) or not any(rule.fullmatch(plain) for rule in self._not_labels)
+
     def is_prefix(self, word: str) -> bool:
         return fold(word) in self._prefixes
 
@@ -69,5 +79,6 @@ class Vocabulary:
 
 def _section_labels(sections: Iterable[SectionRule]) -> Iterator[str]:
     for section in sections:
-        yield from (label for label in section.labels if label != CATCH_ALL)
+        named = (*section.labels, *(label for rule in section.when for label in rule.labels))
+        yield from (label for label in named if label != CATCH_ALL)
         yield from _section_labels(section.sections)

@@ -63,6 +63,9 @@ def test_a_new_file_and_the_same_update_again(repo):
         "# [2.0.0]\n\n@### [1.0.1]\n",
         "# 更新日志\n\n@### 2023-11-14 ｖ1.0.0 发布\n",
         "## widget 0.9.0\n\n## widget 1.0.0\n\n@## widget 2.0.0\n",
+        "# Widget v1 release notes\n\n@## Acme Widget 1.0.0\n",
+        "## Nov 20, 2023: v2.0.0\n\n@## Nov 14, 2023: v1.0.0\n",
+        "# Log\n\n@## 2023-11-14\n",
         "# Log\x0c\u2028 \n\n@## 1.0.0  \n",
     ],
 )
@@ -202,3 +205,52 @@ def test_all_asks_the_forge_once_for_every_release(repo, github):
         github.pull(number)
     assert call(repo, "changelog", "--all").exit_code == 0
     assert ("PR 8" in text(repo), len(github.requests)) == (True, 2)
+
+
+def test_force_replaces_only_the_releases_own_section(repo):
+    repo.write("CHANGELOG.md", "## 1.1.0\n\n### Mine\n\n## Credits\n\nThanks\n")
+    write(repo, "--force")
+    assert SECTION.sub("", text(repo)) == "\n## Credits\n\nThanks\n"
+
+
+@pytest.mark.parametrize("heading", ["### Version 1.0.0", "### 2021-3-12 @v1.0.0"])
+def test_our_headings_do_not_hide_deeper_ones(repo, heading):
+    repo.write("CHANGELOG.md", f"{heading}\n")
+    write(repo, "--all")
+    write(repo, "--all", "--check")
+    assert headings(repo) == ["v1.1.0"]
+
+
+def test_a_heading_that_lost_its_version_stays_with_its_text(repo):
+    write(repo)
+    repo.write("CHANGELOG.md", text(repo).replace("## v1.1.0", "## Spring"))
+    repo.release("v1.2.0")
+    write(repo)
+    assert text(repo).index("Work for v1.2.0") < text(repo).index("## Spring")
+
+
+def test_unreleased_work_stays_when_no_release_holds_it(repo):
+    repo.commit("Later (#2)")
+    write(repo)
+    write(repo, "--all")
+    assert headings(repo) == ["Unreleased", "v1.1.0", "v1.0.0"]
+
+
+@pytest.mark.parametrize("name", [None, "v1.2.0"])
+def test_committing_the_changelog_leaves_it_up_to_date(repo, name):
+    repo.commit("Later (#2)")
+    write(repo, *(["--name", name] if name else []))
+    repo.commit("Update the changelog", ["CHANGELOG.md"])
+    if name:
+        repo.tag(name)
+    write(repo, "--check")
+
+
+def test_an_outage_does_not_make_a_section_poorer(repo, github):
+    github.pull(1, "From the PR")
+    call(repo, "changelog")
+    github.name = "acme/gone"
+    repo.write("../cache/pulls-v1.sqlite3", "")
+    assert "keeps its sections for v1.1.0" in call(repo, "changelog").stderr
+    assert "cannot tell" in call(repo, "changelog", "--check").stderr
+    assert "From the PR" in text(repo)

@@ -243,3 +243,17 @@ def test_gh_reads_back_the_draft_from_an_enterprise_server(repo, tmp_path, progr
         seen = json.loads(subprocess.run(view, env=env, capture_output=True, check=True).stdout)
     assert (seen["tagName"], seen["isDraft"]) == ("v1.1.0", True)
     assert Rendered(seen["body"]).items() == ["Fuse add #1"]
+
+
+def test_a_name_that_is_already_a_tag_is_refused(repo, github):
+    repo.commit("Later")
+    github.tags.add("v2.0.0")
+    for name in ("v1.1.0", "v2.0.0"):
+        assert "already a tag" in publish(repo, "--name", name, "--final", code=1).stderr
+    assert github.writes() == []
+
+
+def test_a_persons_pre_release_tick_stays(repo, github):
+    draft = github.release("v1.1.0", draft=True, prerelease=True)
+    publish(repo, "--final")
+    assert (draft["prerelease"], draft["make_latest"]) == (True, "false")

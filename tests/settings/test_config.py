@@ -20,9 +20,9 @@ def load(tmp_path, text):
 
 
 @pytest.mark.parametrize("name", preset_names())
-def test_every_preset_has_both_languages_and_ends_in_other(name):
+def test_every_preset_has_both_languages_and_one_place_for_the_rest(name):
     sections = load_settings(preset=name).sections
-    assert sections[-1].id == "other"
+    assert [section.id for section in sections if "*" in section.labels] == ["other"]
     assert all(set(section.title) in ({"zh", "en"}, {"*"}) for section in sections)
 
 

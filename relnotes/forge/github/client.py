@@ -8,6 +8,7 @@ from relnotes.forge.address import Project
 from relnotes.forge.api import ForgeError, PullSource, Releases
 from relnotes.forge.github.access import find_endpoints, find_token
 from relnotes.progress import Progress
+from relnotes.records import Pull
 
 if TYPE_CHECKING:
     from relnotes.forge.session import Session
@@ -31,6 +32,11 @@ class GitHubApi:
         if self._token:
             return GraphqlPulls(self._connect(), self._endpoints.graphql, self._project)
         return RestPulls(self._connect(), self._endpoints.rest, self._project)
+
+    def pull(self, number: int) -> Pull:
+        from relnotes.forge.github.rest import RestPulls
+
+        return RestPulls(self._connect(), self._endpoints.rest, self._project).pull(number)
 
     def releases(self) -> Releases:
         from relnotes.forge.github.releases import GitHubReleases

@@ -54,6 +54,12 @@ class RestPulls:
                 own = (item for item in items if _base_name(item) == self._name.lower())
                 yield {commit: list(filter(None, map(_merged, own)))}
 
+    def pull(self, number: int) -> Pull:
+        with expecting_github(self._url):
+            if item := self._get_or_none(f"pulls/{number}"):
+                return parse_pull(item)
+        raise ForgeError(f"{self._name} has no PR {number}", "check the number, and --repo")
+
     def _in_bulk(self, wanted: set[int], period: Period) -> Iterator[_Batch]:
         """Walk the list from its newest end, or search if the range is far down it."""
         query = {"state": "closed", "sort": "updated", "direction": "desc", "per_page": _PAGE}

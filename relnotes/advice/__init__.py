@@ -1,0 +1,1 @@
+"""Answers that are not notes: a PR's faults, the next version, a config that fits."""

@@ -1,0 +1,67 @@
+"""`relnotes init` and `relnotes schema`."""
+
+import re
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from relnotes.cli import console
+from relnotes.cli.shared import some_options
+from relnotes.errors import RelnotesError, UsageError
+
+if TYPE_CHECKING:
+    from relnotes.options import Options
+
+_WORKFLOW = ".github/workflows/release-notes.yml"
+
+
+@click.command()
+@click.option("--workflow", is_flag=True, help="Also write the workflow for tag pushes.")
+@click.option("--action", metavar="OWNER/NAME@REF", help="Where that workflow finds relnotes.")
+@some_options("repo_dir repo preset pulls offline refresh")
+def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> None:
+    """Write a .relnotes.yml that fits this repository. It overwrites nothing."""
+    from relnotes.advice.starter import starter_config, starter_workflow
+    from relnotes.advice.survey import survey
+    from relnotes.files import is_inside, short_path, write_atomically
+    from relnotes.progress import Progress
+    from relnotes.settings.loading import CONFIG_NAMES
+    from relnotes.workspace import config_finder, open_workspace
+
+    if action and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action):
+        raise UsageError(f"--action cannot be '{action}'; write OWNER/NAME@REF")
+    with open_workspace(options, console.Terminal()) as space:
+        root, finder = space.repository.root, config_finder(options, Progress(), space.repository)
+        if not space.repository.has_work_tree:
+            raise UsageError(f"{root} has no work tree to write to; run init in a checkout")
+        found = survey(space)
+    own, peer = finder.own(), None if options.get("preset") else finder.peer()
+    named_peer = peer and (peer[0].path.relative_to(root).as_posix(), peer[1])
+    files = {own.path if own else root / CONFIG_NAMES[0]: starter_config(found, named_peer)}
+    if workflow or action:
+        files[root / _WORKFLOW] = starter_workflow(found, action)
+    taken = [path for path in files if path.exists() or not is_inside(path, root)]
+    if len(taken) == len(files):
+        raise RelnotesError(f"{short_path(taken[0])} exists already; move it away to start anew")
+    for path, text in files.items():
+        if path in taken:
+            console.say(f"{short_path(path)} exists already, and is left as it is")
+            continue
+        write_atomically(path, text.encode())
+        if path.parent != root:
+            todo = "" if action else "; put your copy of relnotes in its last line"
+        else:
+            todo = (
+                f" from {named_peer[0]}"
+                if named_peer
+                else f": preset {found.preset}, as {found.why}"
+            )
+        console.say(f"wrote {short_path(path)}{todo}")
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of .relnotes.yml, for editors."""
+    from relnotes.resources import PRESETS
+
+    console.write_out((PRESETS / "relnotes.schema.json").read_text("utf-8"))

@@ -1,0 +1,37 @@
+"""`relnotes next-version`."""
+
+import re
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from relnotes.cli import console
+from relnotes.cli.shared import some_options
+from relnotes.errors import UsageError
+
+if TYPE_CHECKING:
+    from relnotes.options import Options
+
+
+@click.command("next-version")
+@click.option(
+    "--pre", is_flag=False, flag_value="", metavar="[STAGE]", help="A pre-release: rc, beta, ..."
+)
+@some_options(
+    "repo_dir repo config preset pulls guess path tag_prefix package date offline refresh strict"
+)
+def next_version(pre: str | None, **options: "Unpack[Options]") -> None:
+    """Print the next tag, from the unreleased changes."""
+    from relnotes.advice.next_release import find_next
+    from relnotes.workspace import open_workspace
+
+    if pre and not re.fullmatch(r"[A-Za-z]+", pre):
+        raise UsageError(
+            f"--pre takes a word such as rc or beta, not '{pre}'; the number is counted"
+        )
+    with open_workspace(options, console.Terminal()) as space:
+        found = find_next(space, pre=pre is not None, stage=pre or None)
+    console.write_out(f"{found.tag}\n")
+    console.say(found.reason)
+    for warning in found.warnings:
+        console.warn(warning)

@@ -1,0 +1,51 @@
+"""The original of each backport that is listed, so that its author gets the credit."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from relnotes.core.origins import OriginReader, count_bullets, picked_from
+from relnotes.core.ports import Commits, Conventions
+from relnotes.core.revert_messages import RevertReader
+from relnotes.core.titles import gist
+from relnotes.records import Change, Commit
+
+
+class Searchable(Commits, Protocol):
+    def mentioning(self, numbers: Iterable[int]) -> list[Commit]: ...
+
+
+def find_originals(
+    changes: Sequence[Change], conventions: Conventions, history: Searchable
+) -> dict[Change, Change]:
+    origins, reverts = OriginReader(conventions), RevertReader(conventions)
+    picks: dict[Change, str] = {}
+    claims: dict[Change, tuple[int, str | None]] = {}
+    for change in changes:
+        title, cited, declared = origins.read(change.title, change.body)
+        picked = picked_from(change.first_work)
+        if picked and len(picked) >= count_bullets(change.head.body):
+            picks[change] = picked[0]
+        if (numbers := (declared or cited) - {change.pr}) and not reverts.read(change):
+            # A number that is only cited may be an issue, so the titles must agree too.
+            claims[change] = min(numbers), None if declared else gist(title)
+
+    by_id = history.find(sorted(set(picks.values())))
+    landed: dict[int | None, Change] = {}
+    for commit in history.mentioning({number for number, _ in claims.values()}):
+        original = _as_change(commit, conventions)
+        landed[original.pr] = original  # The oldest stays.
+    found = {c: _as_change(by_id[id_], conventions) for c, id_ in picks.items() if id_ in by_id}
+    for change, (number, title_gist) in claims.items():
+        if number in landed and title_gist in (None, gist(landed[number].title)):
+            found[change] = landed[number]
+    # A merge's author only pressed the button; its branch's last commit tells who did the work.
+    tips = history.find([o.head.parents[1] for o in found.values() if o.head.is_merge])
+    for original in found.values():
+        if original.head.is_merge and (tip := tips.get(original.head.parents[1])):
+            original.commits = (original.head, tip)
+    return found
+
+
+def _as_change(commit: Commit, conventions: Conventions) -> Change:
+    mark = conventions.read_mark(commit)
+    return Change((commit,), mark.title if mark else commit.subject, mark.number if mark else None)

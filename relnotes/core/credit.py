@@ -1,0 +1,87 @@
+"""Who made a release: authors and co-authors, each once."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from relnotes.core.conditions import plain_name
+from relnotes.core.labels import Described
+from relnotes.core.ports import Links
+from relnotes.model import Contributor
+from relnotes.records import Person, co_authors
+from relnotes.text import one_line
+
+_NOREPLY = re.compile(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class _Someone:
+    name: str
+    first: Described
+    login: str | None = None
+    keys: set[str] = field(default_factory=set)
+
+
+def named_in_trailers(items: Iterable[Described]) -> Iterator[Person]:
+    return (p for item in items for commit in item.change.commits for p in co_authors(commit.body))
+
+
+def find_contributors(
+    items: Sequence[Described],
+    mailmap: Mapping[Person, Person],
+    earlier: Iterable[Person],
+    bots: Sequence[str],
+    links: Links,
+) -> tuple[Contributor, ...]:
+    """By name. `earlier` has everyone in the history of the base."""
+    by_key: dict[str, _Someone] = {}
+    for item in reversed(items):
+        for person, login in _people(item, mailmap):
+            keys = _keys(person, login)
+            someone = next((by_key[k] for k in keys if k in by_key), _Someone(person.name, item))
+            someone.login = someone.login or login or _login_in(person.email)
+            for other in {by_key[key] for key in keys if key in by_key} - {someone}:
+                someone.login = someone.login or other.login
+                keys += other.keys
+            someone.keys.update(keys)
+            by_key |= dict.fromkeys(keys, someone)
+    known = {key for person in earlier for key in _keys(person, None)}
+    patterns = (re.escape(bot).replace(r"\*", ".*") for bot in bots)
+    is_bot = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE).fullmatch
+    contributors = (
+        Contributor(
+            name=one_line(someone.name),
+            login=someone.login,
+            is_bot=any(
+                is_bot(n) or is_bot(plain_name(n)) for n in (someone.name, someone.login or "")
+            ),
+            is_first_time=known.isdisjoint(someone.keys),
+            reference=(change := someone.first.change).reference(links.sigil),
+            url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
+        )
+        for someone in dict.fromkeys(by_key.values())
+    )
+    return tuple(sorted(contributors, key=lambda person: (person.login or person.name).casefold()))
+
+
+def _people(
+    item: Described, mailmap: Mapping[Person, Person]
+) -> Iterator[tuple[Person, str | None]]:
+    yield item.person, item.login
+    for commit in item.change.work:
+        # Whoever only carried a change to another branch did not write it.
+        if commit is not item.change.first_work:
+            yield Person(commit.author, commit.email), None
+    yield from ((mailmap[person], None) for person in named_in_trailers([item]))
+
+
+def _keys(person: Person, login: str | None) -> list[str]:
+    """One person has the same login, e-mail address or name."""
+    login = login or _login_in(person.email)
+    names = (login, person.email, person.name)
+    return [plain_name(name) for name in names if name]
+
+
+def _login_in(email: str) -> str | None:
+    match = _NOREPLY.fullmatch(email)
+    return match[1] if match else None

@@ -1,0 +1,68 @@
+"""Mistakes that show only in the merged config, or in more than one key."""
+
+import re
+from collections.abc import Iterator
+
+from relnotes.errors import suggest
+from relnotes.files import short_path
+from relnotes.resources import PRESETS
+from relnotes.settings.decoding import Fields
+from relnotes.settings.schema import Settings
+from relnotes.settings.vocabulary import Vocabulary
+
+LINE_VARIABLE = re.compile(r"\$([A-Z][A-Z_]*)")
+LINE_VARIABLES = (
+    "TITLE",
+    "NUMBER",
+    "URL",
+    "REFERENCE",
+    "LABELS",
+    "CATEGORY",
+    "AUTHOR",
+    "AUTHORS",
+    "AUTHOR_URL",
+)
+
+
+def check_settings(fields: Fields, settings: Settings) -> None:
+    _check_guess_rules(fields, settings)
+    for condition in _conditions(fields):
+        if not any(value != () for key, value in condition.items() if not key.endswith("_mode")):
+            raise condition.error("this condition tests nothing; give it 'labels' or 'paths'")
+    for name in LINE_VARIABLE.findall(settings.line or ""):
+        if name not in LINE_VARIABLES:
+            raise fields.error(
+                f"line: there is no ${name}; {suggest(name, LINE_VARIABLES)}", "line"
+            )
+    titles = fields.get("titles", Fields())
+    if any(not pattern.groups for pattern in settings.titles.series):
+        raise titles.error("series: put the ordinal in a group, as in 'step (\\d+)'", "series")
+    if any("new" not in pattern.groupindex for pattern in settings.titles.bumps):
+        raise titles.error("bumps: put the new version in a group, (?P<new>...)", "bumps")
+    for name, package in fields.get("packages", {}).items():
+        if not package:
+            raise package.error(f"the package '{name}' needs 'paths' or a 'tag_prefix'")
+
+
+def _conditions(fields: Fields) -> Iterator[Fields]:
+    yield from (*fields.get("when", ()), *fields.get("unless", ()))
+    for inner in (*fields.get("sections", ()), *filter(None, [fields.get("exclude")])):
+        yield from _conditions(inner)
+
+
+def _check_guess_rules(fields: Fields, settings: Settings) -> None:
+    vocabulary = Vocabulary(settings)
+    for rule in fields.get("guess", {}).get("rules", ()):
+        if "label" not in rule:
+            raise rule.error("this rule guesses nothing; give it a 'label'")
+        if not (rule.get("words") or rule.get("title") or rule.get("paths")):
+            raise rule.error("this rule has nothing to go on; give it 'words', 'title' or 'paths'")
+        if "share" in rule and not rule.get("paths"):
+            raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
+        # A preset's rule for a label that the config has dropped is idle, not wrong.
+        is_inherited = rule.where.startswith(short_path(PRESETS))
+        if vocabulary.kind(rule["label"]) is None and not is_inherited:
+            hint = suggest(rule["label"], vocabulary.guessable)
+            raise rule.error(
+                f"'{rule['label']}' is no type, component or section label; {hint}", "label"
+            )
