@@ -7,6 +7,7 @@ labels:
   types: [bug, feature, enhancement, performance, refactor, purge, documentation,
           dependencies, revert, security, style, chore]
   breaking: [breaking]
+  show: extra
   # Conventional Commits' own types, and the ways people spell the first two.
   prefixes: [feat, fix, docs, style, refactor, perf, test, build, ci, chore, revert,
              feature, bugfix, fixbug, hotfix]
@@ -26,6 +27,8 @@ labels:
     breaking: [breaking change, breaking changes, bc breaking, 不兼容]
 
 titles:
+  fold_repeats: true
+  strip: ['\(from #\d+(?:, ?#\d+){0,20}\)$']
   notes: [release note, release notes, 发布说明]
   series:
     - '(?<![^\s(\[（【])(\d{1,3})/N\b'

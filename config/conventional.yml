@@ -8,7 +8,6 @@ date_format: yyyy-MM-dd
 
 labels:
   types: [build, ci, test]
-  show: extra
 
 # The type comes before a scope that has a type's name: `fix(ci):` is a fix.
 sections:

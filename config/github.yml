@@ -2,10 +2,11 @@
 extends: base
 
 template: github.md.j2
+oldest_first: true
 credit:
   contributors: true
 
-replace: [titles.series]
+replace: [titles.series, titles.fold_repeats]
 labels:
   show: none
 

@@ -4,6 +4,7 @@ extends: base
 date_format: dd/MM/yyyy
 
 labels:
+  show: all
   components: [op, system, eager, python, tooling, graph, ir, xla, onnx, quantization, serving,
                build, ci, test]
   hidden: [automerge, need-simple-ci, need-clean-ccache]
@@ -14,7 +15,7 @@ suits:
   tree: [oneflow/core]
 
 # OneFlow gives each PR a line of its own, and its CI demands these labels.
-replace: [titles.series]
+replace: [titles.series, titles.fold_repeats]
 lint:
   require: [type, component]
   types: [bug, enhancement, purge, feature, documentation]

@@ -10,7 +10,6 @@ credit:
 
 labels:
   headings: [PR Category, PR types, PR changes]
-  show: extra
   types: [Deprecations, Devs, Not User Facing]
   hidden: [contributor, 'status*', 'HappyOpenSource*', PaddlePaddle Hackathon]
   not_labels:

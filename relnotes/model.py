@@ -121,7 +121,7 @@ class Release:
     previous: str | None
     date: datetime.date
     entries: tuple[Entry, ...]
-    """Newest first."""
+    """Newest first, unless the config says otherwise."""
     left_out: tuple[LeftOut, ...]
     warnings: tuple[str, ...]
     sections: tuple[Section, ...]

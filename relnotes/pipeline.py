@@ -34,7 +34,7 @@ from relnotes.workspace import Setup, Workspace
 
 UNRELEASED = "Unreleased"
 
-_MAY_NAME_ANOTHER = re.compile(r"revert|cherr?y.?pick|back.?port|picked from", re.IGNORECASE)
+_MAY_NAME_ANOTHER = re.compile(r"revert|cherr?y.?pick|back.?port|pick(ed)? from", re.IGNORECASE)
 
 
 @dataclass
@@ -193,7 +193,8 @@ def _finish(space: Workspace, draft: _Draft, common: Sequence[str]) -> Release:
     from relnotes.rendering.document import untitled_sections  # Babel is slow to import.
 
     span, site = draft.span, space.site
-    entries, sections = arrange(draft.items, space.settings.sections, space.vocabulary, site)
+    items = draft.items[::-1] if space.settings.oldest_first else draft.items
+    entries, sections = arrange(items, space.settings.sections, space.vocabulary, site)
     own = (*span.warnings, *draft.members.warnings, *draft.warnings)
     return Release(
         version=span.name or UNRELEASED,

@@ -41,7 +41,9 @@ def test_every_option_is_documented():
     assert {flag for flag in flags if f"`{flag}" not in text} == set()
 
 
-@pytest.mark.parametrize("config", examples("docs/config.md", "yaml"))
+@pytest.mark.parametrize(
+    "config", examples("docs/config.md", "yaml") + examples("docs/conventions.md", "yaml")
+)
 def test_the_example_configs_load(repo, config):
     repo.write(".relnotes.yml", config)
     assert len(repo.notes().entries) == 1

@@ -116,3 +116,29 @@ def test_oneflows_whole_changelog(real, tmp_path):
     counts = Counter(number for listed in numbers.values() for number in listed)
     assert [number for number, times in counts.items() if times > 1] == []
     assert len(counts) > 6000
+
+
+def test_paddles_real_prs(repo, shared):
+    repo.commits(*(f"x (#{number})" for number in (52782, 52750, 52680, 57010, 63130)))
+    release = repo.notes(preset="paddle", pulls=shared / "paddle/pulls.json")
+    campaign, new_ir, *steps = release.entries
+    assert (campaign.section, campaign.partial) == ("operator-mechanism/feature", True)
+    assert labels(campaign) == {"feature": "body", "Operator Mechanism": "body"}
+    assert (new_ir.section.split("/")[0], labels(new_ir)["NewIR"]) == ("pir", "title")
+    assert {step.section.split("/")[0] for step in steps} == {"phi"}
+    page = Rendered(relnotes.render(release))
+    assert re.findall(r"#(\d+)", page.items()[-1]) == ["52782", "52750", "52680"]
+    assert not re.search("card|Hackathon|- part", page.html)
+
+
+def test_vllm_ascends_backports(notes):
+    release = notes("vllm-ascend", "v0.11.0..v0.13.0")
+    shipped = [pr for pr, why in left_out(release).items() if why == "already-released"]
+    assert (len(shipped), sum(bool(entry.same_title_as) for entry in release.entries)) == (54, 30)
+
+
+def test_after_init_few_of_vllm_ascends_entries_are_in_other(notes, real, tmp_path):
+    assert run("init", "--offline", "-C", real("vllm-ascend")).returncode == 0
+    config = (real("vllm-ascend") / ".relnotes.yml").rename(tmp_path / "c.yml")
+    entries = notes("vllm-ascend", "v0.23.0", config=config).entries
+    assert sum(entry.section == "other" for entry in entries) < 0.1 * len(entries)

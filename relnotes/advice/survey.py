@@ -19,13 +19,14 @@ from relnotes.text import fold
 from relnotes.versions import spell
 from relnotes.workspace import Workspace
 
-_RECENT_COMMITS = 1000
+_RECENT_COMMITS = 2000
 _MOST_PULLS = 200
 _MOST_SECTIONS = 10
+_INNER = ("feature", "bug", "performance", "enhancement", "refactor", "documentation")
 _FALLBACK = "base"
 _SAYS_NOTHING = re.compile(r"misc|miscellaneous|others?|其他|其它", re.IGNORECASE)
 _WORD_AND_COLON = re.compile(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
-_SURE = 0.7
+_SURE = 0.85
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,8 @@ class Survey:
     why: str
     sections: list[tuple[str, int]]
     """Frequent labels that the preset has no section for, and how often each is used."""
+    inner: list[str]
+    """The sections by type that go inside them, where the preset prints no type."""
     empty_labels: list[str]
     prefixes: list[str]
     folders: dict[str, list[str]]
@@ -67,11 +70,13 @@ def survey(space: Workspace) -> Survey:
     words = (match[1] for item in items if (match := _WORD_AND_COLON.match(item.title)))
     releases = previous.releases(space.repository.tags.values())
     prefixes = {r.version.family: spell(r.tag.name).prefix for r in reversed(releases)}
+    ids = {section.id for section in settings.sections}
     return Survey(
         changes=len(changes),
         preset=preset,
         why=why,
         sections=sections,
+        inner=[name for name in _INNER if name in ids and settings.labels.show != "all"],
         empty_labels=[name for name, _ in new if _SAYS_NOTHING.fullmatch(name)],
         prefixes=[
             word for word, n in _by_spelling(words) if n >= least and not vocabulary.is_prefix(word)
@@ -129,7 +134,7 @@ def _by_spelling(words: Iterable[str]) -> list[tuple[str, int]]:
 def _folders(
     space: Workspace, items: Sequence[Described], labels: Sequence[str], vocabulary: Vocabulary
 ) -> dict[str, list[str]]:
-    labelled = [item for item in items if item.labels]
+    labelled = [item for item in items if item.labels or item.tags]
     diffs = space.diffs.diffs(item.change.head for item in labelled)
     seen: dict[str, list[set[str]]] = defaultdict(list)
     for item in labelled:
@@ -142,7 +147,7 @@ def _folders(
         for label in labels:
             hits = sum(vocabulary.key(label) in keys for keys in found)
             is_new = not any(folder.startswith(f"{outer}/") for outer in folders.get(label, ()))
-            if hits >= 5 and hits >= _SURE * len(found) and is_new:
+            if hits >= 8 and hits >= _SURE * len(found) and is_new:
                 folders[label].append(folder)
     return dict(folders)
 

@@ -83,7 +83,9 @@ def _parts(body: str) -> Iterator[Part]:
     lines, tokens = text.split("\n"), _parser().parse(text)
     # A fence ends a heading's text too, so that a note in one is not read twice.
     marks = [
-        (n, t, t.map) for n, t in enumerate(tokens) if t.map and t.type in ("heading_open", "fence")
+        (n, t, t.map)
+        for n, t in enumerate(tokens)
+        if t.map and t.level == 0 and t.type in ("heading_open", "fence")
     ]
     for place, (index, token, (_, stop)) in enumerate(marks):
         if token.type == "fence":

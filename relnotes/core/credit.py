@@ -34,17 +34,7 @@ def find_contributors(
     links: Links,
 ) -> tuple[Contributor, ...]:
     """By name. `earlier` has everyone in the history of the base."""
-    by_key: dict[str, _Someone] = {}
-    for item in reversed(items):
-        for person, login in _people(item, mailmap):
-            keys = _keys(person, login)
-            someone = next((by_key[k] for k in keys if k in by_key), _Someone(person.name, item))
-            someone.login = someone.login or login or _login_in(person.email)
-            for other in {by_key[key] for key in keys if key in by_key} - {someone}:
-                someone.login = someone.login or other.login
-                keys += other.keys
-            someone.keys.update(keys)
-            by_key |= dict.fromkeys(keys, someone)
+    everyone = _identify(items, mailmap)
     known = {key for person in earlier for key in _keys(person, None)}
     patterns = (re.escape(bot).replace(r"\*", ".*") for bot in bots)
     is_bot = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE).fullmatch
@@ -59,9 +49,33 @@ def find_contributors(
             reference=(change := someone.first.change).reference(links.sigil),
             url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
         )
-        for someone in dict.fromkeys(by_key.values())
+        for someone in everyone
     )
     return tuple(sorted(contributors, key=lambda person: (person.login or person.name).casefold()))
+
+
+def _identify(items: Sequence[Described], mailmap: Mapping[Person, Person]) -> list[_Someone]:
+    """Those who share a login, an address or a name are one, unless their logins differ."""
+    by_key: dict[str, _Someone] = {}
+    everyone: dict[_Someone, None] = {}
+    for item in reversed(items):
+        for person, told in _people(item, mailmap):
+            login, keys = told or _login_in(person.email), _keys(person, told)
+            same = [
+                other
+                for other in dict.fromkeys(by_key[key] for key in keys if key in by_key)
+                if not (login and other.login and plain_name(login) != plain_name(other.login))
+            ]
+            someone = same[0] if same else _Someone(person.name, item)
+            for other in same[1:]:
+                if not (someone.login and other.login):
+                    login, keys = login or other.login, [*keys, *other.keys]
+                    everyone.pop(other, None)
+            someone.login = someone.login or login
+            someone.keys.update(keys)
+            by_key |= dict.fromkeys(keys, someone)
+            everyone[someone] = None
+    return list(everyone)
 
 
 def _people(
@@ -76,7 +90,6 @@ def _people(
 
 
 def _keys(person: Person, login: str | None) -> list[str]:
-    """One person has the same login, e-mail address or name."""
     login = login or _login_in(person.email)
     names = (login, person.email, person.name)
     return [plain_name(name) for name in names if name]

@@ -8,8 +8,10 @@ from relnotes.records import Commit
 _PICKED_COMMIT = re.compile(
     r"(?:cherry[- ]?picked|backported) from (?:commit )?([0-9a-f]{64}|[0-9a-f]{40})\b", re.I
 )
-_KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|picked(?= from))"
-_FILLER = r"(?:[\s:：-]{0,3}(?:of|from|for|prs?|pull requests?)\b){0,3}[\s:：-]{0,3}"
+_KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|pick(?:ed)?(?= from))"
+_FILLER = (
+    r"(?:[\s:：-]{0,3}(?:of|from|for|prs?|pull requests?|main|master|develop)\b){0,4}[\s:：-]{0,3}"
+)
 _AND = r"(?:[\s,，、&]|and){0,8}+"
 # Words before the keyword that make it less than a whole copy, or none.
 _HEDGE = re.compile(
@@ -21,6 +23,7 @@ _STATEMENT = re.compile(
 )
 _BULLET = re.compile(r"^\* ", re.MULTILINE)
 _DIGITS = r"\d{1,18}+(?!\.?\d)"
+_MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
 
 
@@ -46,6 +49,7 @@ class OriginReader:
         self._number = re.compile(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
         self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
         self._declared = re.compile(rf"{_KEYWORD}{_FILLER}({references})", re.I)
+        self._reference = re.compile(rf"(?:(?<![\w/]){sigil}{link})({_DIGITS})", re.I)
         self._keyword = re.compile(_KEYWORD, re.I)
         self._bare = re.compile(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
@@ -78,6 +82,9 @@ class OriginReader:
             if not _HEDGE.search(lead) and (not in_body or _STATEMENT.fullmatch(lead)):
                 numbers.update(map(int, self._number.findall(match[1])))
         return numbers
+
+    def mentioned(self, body: str) -> set[int]:
+        return set(map(int, self._reference.findall(body)[:_MOST_MENTIONS]))
 
     def squashed(self, body: str) -> list[tuple[int, str]]:
         """The PRs whose commits a squash lists as `* Title (#12)`."""

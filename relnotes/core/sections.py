@@ -77,11 +77,14 @@ def _entry(
     item: Described, place: Sequence[SectionRule], vocabulary: Vocabulary, links: Links
 ) -> Entry:
     def is_extra(label: Label) -> bool:
-        is_type = vocabulary.kind(label.name) == "type" or vocabulary.is_breaking(label.name)
-        return not is_type and vocabulary.key(label.name) not in told
+        # Beside the type of its heading, a second one is news, as the scope in `fix(ci):` is.
+        is_main_type = vocabulary.kind(label.name) == "type" and not tells_a_type
+        is_told = vocabulary.key(label.name) in told or vocabulary.is_breaking(label.name)
+        return not (is_main_type or is_told)
 
     change = item.change
     told = {vocabulary.key(label) for rule in place for label in rule.labels}
+    tells_a_type = any(vocabulary.kind(key) == "type" for key in told)
     shown = (label for label in item.labels if not vocabulary.is_hidden(label.name))
     labels = tuple(sorted(shown, key=lambda label: label.name.casefold()))
     return Entry(

@@ -1,4 +1,4 @@
-"""Changes that share a bullet: the steps of a series, and the bumps of one dependency."""
+"""Changes that share a bullet: the steps of a series, the bumps of one dependency, and repeats."""
 
 import re
 import unicodedata
@@ -31,7 +31,9 @@ def share_bullets(items: Sequence[Described], rules: TitleRules) -> list[Describ
     # What someone reworded, or what breaks users, keeps a line of its own.
     plain = [item for item in reversed(items) if not item.is_reworded and not item.breaking]
     steps: dict[str, Step] = {}
-    for group in (*_series(plain, rules.series), *_bumps(plain, rules.bumps)):
+    repeats = _repeats(plain) if rules.fold_repeats else []
+    for group in (*_series(plain, rules.series), *_bumps(plain, rules.bumps), *repeats):
+        group = [member for member in group if member.item.change.head.id not in steps]
         if len(group) > 1:
             last = max(group, key=lambda member: member.order)
             for item, order, _, detail in group:
@@ -40,6 +42,15 @@ def share_bullets(items: Sequence[Described], rules: TitleRules) -> list[Describ
                 )
                 steps[item.change.head.id] = step
     return [replace(i, step=s) if (s := steps.get(i.change.head.id)) else i for i in items]
+
+
+def _repeats(items: Sequence[Described]) -> list[list[_Member]]:
+    by_title: dict[str, list[_Member]] = defaultdict(list)
+    for item in items:
+        if item.title:
+            group = by_title[item.typed_title]
+            group.append(_Member(item, len(group) + 1, item.title))
+    return list(by_title.values())
 
 
 def _series(items: Sequence[Described], markers: Sequence[Regex]) -> list[list[_Member]]:

@@ -135,6 +135,8 @@ class TwinFinder:
         if change.pr is not None:
             names.own.extend([change.pr, (change.pr, gist(title))])
         names.copies.append([(number, gist(title)) for number in cited | declared])
+        # Neither a mention nor a title is proof, but the two together are.
+        names.copies.extend([(n, gist(title))] for n in self._origins.mentioned(change.body))
         names.holds.extend((n, gist(text)) for n, text in self._origins.squashed(commit.body))
         if (cited or declared) and not change.only_joins and not self._reverts.read(change):
             names.copies.append([*declared - {change.pr}])

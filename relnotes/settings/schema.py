@@ -86,6 +86,7 @@ class TitleRules:
     bumps: tuple[Regex, ...] = key(
         "A dependency's bump, with the groups `new` and, if it tells, `old`.", adds=True
     )
+    fold_repeats: bool = key("Changes with the very same title share a bullet.", False)
     notes: tuple[Name, ...] = key(
         "Headings and code fences in a PR's body whose text replaces its title.", adds=True
     )
@@ -165,6 +166,7 @@ class Settings:
     languages: tuple[Name, ...] = key("As `--lang`.", ("zh", "en"))
     bilingual: Bilingual = key("As `--bilingual`.", "paired")
     layout: Layout = key("As `--layout`.", "sections")
+    oldest_first: bool = key("Entries run oldest first.", False)
     template: TemplatePath | None = key("As `--template`, from this file's folder.", None)
     line: str | None = key("An entry's line, with `$TITLE`, `$NUMBER` and the like.", None)
     catalogs: Path | None = key("A folder of `LANG.po` catalogs, relative to this file.", None)

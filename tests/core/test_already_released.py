@@ -40,6 +40,8 @@ def notes(repo):
         "x (#14)\n\nCherry-pick of PR #12 onto `stable`.",
         f"x (#14)\n\nBackport: {REMOTE}/pull/12",
         f"x (#14)\n\npicked from {REMOTE}/pull/12",
+        f"x (#14)\n\ncherry-pick from main:\n{REMOTE}/pull/12.",
+        "[1.0] Fix (#14)\n\nThe stable version of #12",
         "x (#14)\n\n* Fix (#12)\n\n* resolve",
         "x\n\n(cherry picked from commit {id})",
     ],
@@ -243,3 +245,11 @@ def test_a_long_list_of_numbers_in_a_title_does_not_hang(repo):
     repo.commit(f"Fix ({' '.join(f'#{n}' for n in range(100, 145))} etc) (#999)")
     repo.commit("Other", on="stable")
     assert prs(notes(repo)) == [999]
+
+
+def test_a_match_on_the_title_alone_is_reported_and_the_entry_stays(repo):
+    repo.commit("[Bugfix] Fix the hang (#12)")
+    other = repo.commit("[1.0][BugFix]fix the hang (#14)", on="stable")
+    release = notes(repo)
+    assert (prs(release), release.entries[0].same_title_as) == ([12], other)
+    assert "#12 (as #14)" in release.warnings[0]

@@ -33,6 +33,8 @@ def convert_drafter(root: Reader, conversion: Conversion) -> None:
         )
         more = {
             "line": _line(root, conversion),
+            "oldest_first": root.choice("sort-direction", ("ascending", "descending"))
+            == "ascending",
             "tag_prefix": root.text("tag-prefix"),
             "credit": filled(bots=root.texts("exclude-contributors")),
             "bump": filled(**bump),
