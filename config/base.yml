@@ -33,14 +33,16 @@ titles:
   series:
     - '(?<![^\s(\[（【])(\d{1,3})/N\b'
     - '(?:^|(?<=[(\[（【]))(\d{1,2})/\d{1,2}(?=$|[)\]）】])'
-    - '\b(?:step|part|batch)[ #-]{0,2}(\d{1,3})(?![\w.]?\d|[a-z])'  # not the model Step3.5
+    # Not the model Step3.5, nor "batch 16" inside a sentence.
+    - '\b(?:step|part|batch(?= ?#))[ #-]{0,2}(\d{1,3})(?= ?(?:$|[-:：,，)）\]】]))'
     - '第([\d一二三四五六七八九十]{1,3})(?:批|步|部分)'
   bumps:
     - '^(?:bump|upgrade|update) \S{1,200} (?:requirement )?from (?P<old>\S{1,60}) to (?P<new>\S{1,60})'
     - '^update (?:dependency|module) \S{1,200} to (?P<new>v?\d\S{0,60})'
 
 credit:
-  bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions]
+  bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions, copilot,
+         'noreply@*', '*agent@*']
 
 bump:
   minor: [feature]

@@ -18,7 +18,7 @@ labels:
     - 'p?card-\d+'
   aliases:
     enhancement: [Function optimization]
-    performance: [Performance optimization]
+    performance: ['PR types: Performance optimization']
     Deprecations: [deprecation, deprecated]
 
 titles:
@@ -80,6 +80,10 @@ sections:
   - id: communication-library
     title: {zh: 通信库, en: Communication Library}
     labels: [Communication Library]
+    sections: *types
+  - id: performance-optimization
+    title: {zh: 性能调优, en: Performance Optimization}
+    labels: [Performance Optimization]
     sections: *types
   - id: inference
     title: {zh: 推理部署, en: Inference}

@@ -23,8 +23,9 @@ def render(release: Release, format: Format = "markdown", **style: Unpack[StyleO
     check_options(style, StyleOptions)
     if format == "json":
         return render_json(release)
-    if format == "markdown":
-        from relnotes.rendering.document import render_markdown  # Jinja is slow to import.
+    if format in get_args(Format):
+        from relnotes.rendering.document import render_document  # Jinja is slow to import.
+        from relnotes.rendering.formats import FORMATS
 
-        return render_markdown(release, restyle(release.style, style))
+        return render_document(release, restyle(release.style, style), FORMATS[format])
     raise UsageError(f"there is no format '{format}'; {suggest(format, get_args(Format))}")

@@ -12,7 +12,7 @@ Layout = Literal["sections", "flat"]
 Bilingual = Literal["paired", "stacked"]
 GuessMode = Literal["off", "place", "show"]
 ShownLabels = Literal["all", "extra", "none"]
-Format = Literal["markdown", "json"]
+Format = Literal["markdown", "json", "html", "rst", "text"]
 
 # The key of a translated text that serves every language.
 ANY_LANGUAGE = "*"
@@ -22,6 +22,8 @@ ANY_LANGUAGE = "*"
 class Label:
     name: str
     origin: Origin
+    source: str = field(default="", compare=False)
+    """The rule that guessed it, or the line that set it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +53,12 @@ class Entry:
     """A released commit with this title. It may be this change, but nothing proves that."""
     extra_labels: tuple[Label, ...] = ()
     """Those of its labels that the headings above it do not tell."""
+    notes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """`note`, for the languages that an edit gives it in."""
+    original_title: str | None = None
+    """The title before an edit."""
+    placed_by: str = field(default="", compare=False)
+    shown_by: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +70,8 @@ class Step:
     title: str
     order: int
     detail: str = ""
+    titles: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """A person's wording of the bullet, by language."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,6 +95,9 @@ class LeftOut:
     title: str
     because_of: str | None = None
     """The commit that already shipped it, that reverted it, or that it reverts."""
+    excluded_by: str | None = None
+    breaking: bool = False
+    """Known only for what is excluded."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -97,6 +110,13 @@ class Section:
     entries: tuple[Entry, ...]
     sections: tuple["Section", ...] = ()
     collapsed: bool = False
+    intro: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """A topic's introduction: Markdown, by language."""
+
+    @property
+    def size(self) -> int:
+        """How many entries it has, with those of its own sections."""
+        return len(self.entries) + sum(section.size for section in self.sections)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -133,6 +153,13 @@ class Release:
     """True when its tag is on a newer commit than a later release's."""
     compare_url: str | None
     style: Style
+    name: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By language, if an edit names it."""
+    highlights: Mapping[str, str] = field(default_factory=dict, hash=False)
+    closing: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Markdown above and below the sections, by language."""
+    translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
+    """For each language that has a PO file, the translation of each text."""
     lacks_pr_data: bool = False
     """True when the forge failed, and git's titles stand in."""
     server: str | None = None

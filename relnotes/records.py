@@ -42,6 +42,8 @@ class Tag(NamedTuple):
     date: datetime.datetime
     """When an annotated tag was made, else its commit; in the zone it was made in."""
     committed: datetime.datetime
+    message: str = ""
+    """An annotated tag's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,7 @@ class Span:
     tag: str | None
     previous: str | None
     date: datetime.datetime
+    has_typed_base: bool = False
     head_name: str = "HEAD"
     """What the forge would call a head that has no tag."""
     misplaced: bool = False
@@ -135,4 +138,6 @@ class Person(NamedTuple):
 
 
 def co_authors(message: str) -> list[Person]:
-    return [Person(name.strip(), email) for name, email in _CO_AUTHOR.findall(message)]
+    return [
+        Person(name.strip(), email) for name, email in _CO_AUTHOR.findall(message) if name.strip()
+    ]

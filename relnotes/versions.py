@@ -67,12 +67,15 @@ class Spelling(NamedTuple):
     def is_date(self) -> bool:
         return len(self.numbers) > 1 and int(self.numbers[0]) >= _FIRST_YEAR
 
+    @property
+    def is_padded(self) -> bool:
+        return self.joiner != "." or any(
+            number[0] == "0" for number in self.numbers if number != "0"
+        )
+
     def with_numbers(self, numbers: Sequence[int]) -> str:
         """The tag of a final release, with this one's prefix and leading zeros."""
-        is_padded = self.is_date and (
-            self.joiner != "." or any(n[0] == "0" for n in self.numbers if n != "0")
-        )
-        widths = [len(old) if is_padded else 1 for old in self.numbers] + [1]
+        widths = [len(old) if self.is_padded else 1 for old in self.numbers] + [1]
         parts = [str(number).zfill(width) for number, width in zip(numbers, widths, strict=False)]
         return self.prefix + ".".join([self.joiner.join(parts[:3]), *parts[3:]])
 

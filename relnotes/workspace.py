@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from relnotes.desk import Desk
 from relnotes.errors import UsageError
 from relnotes.forge.address import find_project
 from relnotes.forge.api import Api, Releases
@@ -68,6 +69,7 @@ class Workspace(Setup):
     repository: Repository
     commits: CommitReader
     diffs: DiffReader
+    desk: Desk
     needs_forge: bool
     """PR data must be current, and the run fails without it."""
 
@@ -90,6 +92,7 @@ def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = 
         repository=repository,
         commits=CommitReader(repository),
         diffs=DiffReader(repository),
+        desk=Desk(repository),
         needs_forge=needs_forge,
     )
 

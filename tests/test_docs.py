@@ -59,3 +59,17 @@ def test_links_between_pages_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     links = re.findall(r"\]\((?!http|#)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_walk_through_a_release(tmp_path):
+    subprocess.run(
+        [sys.executable, ROOT / "scripts/demo.py", tmp_path], capture_output=True, check=True
+    )
+    (tmp_path / ".relnotes").mkdir()
+    for name, kind in (("v1.1.0.yml", "yaml"), ("v1.1.0.en.md", "markdown")):
+        (tmp_path / ".relnotes" / name).write_text(
+            examples("docs/editing.md", kind)[0], encoding="utf-8"
+        )
+    release = relnotes.generate("v1.1.0", repo_dir=tmp_path, offline=True, lang="en", strict=True)
+    headings = re.findall(r"^#.*\n", relnotes.render(release), re.MULTILINE)
+    assert "".join(headings) == examples("docs/editing.md", "text")[0]

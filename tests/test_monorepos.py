@@ -50,4 +50,9 @@ def test_mistakes(repo):
         repo.notes(package="webb")
     with pytest.raises(UsageError, match="there is no web; paths start"):
         repo.notes(path="web")
+    with pytest.raises(UsageError, match="no tag of web"):
+        repo.notes("cli@3.0.1", package="web")
+    repo.commit("Later")
+    with pytest.raises(UsageError, match="--package: web, cli"):
+        repo.notes()
     assert "check --tag-prefix" in repo.notes(tag_prefix="wbe-v").warnings[0]

@@ -29,6 +29,11 @@ def page(release, lang="en"):
             "### PR Category\nOthers，inference\n\n### PR Types\n- [ ] Docs\n- [x] Performance\n",
             "inference/performance",
         ),
+        ("### PR types\nPerformance optimization", "performance"),
+        (
+            "### PR Category\nPerformance Optimization\n### PR Types\nDocs",
+            "performance-optimization/documentation",
+        ),
         ("### PR Types\nBC Breaking\n", "breaking"),
         ("### PR Category\nCINN\n### PR Types\nNot User Facing\n", "internal"),
         ("### PR Types\nOthers\n\n```\n### PR Category\nCINN\n```", "other"),
@@ -79,6 +84,8 @@ def test_paddles_titles(repo, typed, title, names, partial):
         (["迁移算子第十一批", "迁移算子 第三批"], ["迁移算子 #2, #1"]),
         (["Align part1", "Align part5"], ["Align #1, #2"]),
         (["[1/N] One thing", "[2/N] Another matter"], None),
+        (["Support batch 1 inference", "Support batch 8 inference"], None),
+        (["[1/N] Add fp8 for the big model", "[2/N] Remove fp8 for the big model"], None),
         (["Run Step3.5", "Run Step3.7"], None),
         (["Run a -part", "Run b -part"], None),
         (
@@ -105,6 +112,10 @@ def test_what_shares_a_bullet(repo, titles, items):
         ("### Release note (中文)\n更好", "更好", "x"),
         ("```release-note\nzh：更好\nEN: Better\n```", "更好", "Better"),
         ("```release-note\n\n```\n## Release notes checklist\nno", "x", "x"),
+        ("### Release Notes\n\n<details>\n\nBREAKING CHANGE: theirs\n</details>", "x", "x"),
+        ("### Release note\n\n_No response_", "x", "x"),
+        ("### Release note\n- [x] Needed\n- [ ] Not needed", "x", "x"),
+        ("### Release note\nBetter\n\nFixes a bug", "Better", "Better"),
         ("> ## Release notes\n> Of a dependency", "x", "x"),
     ],
 )

@@ -1,5 +1,6 @@
 """Real projects' histories. RELNOTES_TEST_SHARED names their folder."""
 
+import json
 import re
 from collections import Counter
 
@@ -142,3 +143,9 @@ def test_after_init_few_of_vllm_ascends_entries_are_in_other(notes, real, tmp_pa
     config = (real("vllm-ascend") / ".relnotes.yml").rename(tmp_path / "c.yml")
     entries = notes("vllm-ascend", "v0.23.0", config=config).entries
     assert sum(entry.section == "other" for entry in entries) < 0.1 * len(entries)
+
+
+def test_audit_of_oneflows_published_notes(real, shared):
+    asked = shared / "oneflow/v0.3.3.txt", "v0.3.2..v0.3.3", "-C", real("oneflow")
+    found = json.loads(run("audit", *asked, "--offline", "--format", "json").stdout)
+    assert (found["not_in_range"], len(found["missing"]), found["duplicated"]) == ([4033], 12, [])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from relnotes.core.bodies import find_parts, listed_values
-from relnotes.core.exclusions import is_excluded
+from relnotes.core.exclusions import exclusion
 from relnotes.core.guessing import Guesser
 from relnotes.core.labels import Described, describe
 from relnotes.core.sections import arrange
@@ -33,13 +33,13 @@ def lint_pull(pull: Pull, setup: Setup) -> Verdict:
     """`pull.number` is 0 for a PR that is not opened yet."""
     voice = Voice(load_languages(setup.style.languages, setup.style.catalogs), {})
     # Without a number, the entry is referred to by its commit's id.
-    commit = Commit(f"{setup.site.sigil}N", (), pull.author or "", "", 0, 0, pull.title or "", "")
+    commit = Commit(f"{setup.site.sigil}N", (), pull.author or "…", "", 0, 0, pull.title or "", "")
     change = Change((commit,), commit.subject, pull.number or None)
     item = describe(change, pull, setup.settings, setup.vocabulary)
     # A PR's paths are not known here, so rules on them cannot speak.
     rules = setup.settings.exclude
     rules = replace(rules, unless=() if any(rule.paths for rule in rules.unless) else rules.unless)
-    if is_excluded(item, rules, setup.vocabulary):
+    if exclusion(item, rules, setup.vocabulary):
         return Verdict(voice.gettext("This PR will be left out of the notes.") + "\n", [], [])
     errors = [*_missing_labels(item, setup, voice), *_unfilled_template(pull.body, setup, voice)]
     is_vague = not item.title or any(
@@ -72,9 +72,9 @@ def _unfilled_template(body: str, setup: Setup, voice: Voice) -> Iterator[str]:
     for demand in setup.settings.lint.headings:
         names = [name.strip() for name in demand.split("|")]
         keys = set(map(fold, names))
-        if not any(part.key in keys and part.text.strip() for part in find_parts(body, names)):
+        if not any(part.key in keys and part.is_filled for part in find_parts(body, names)):
             yield voice.say('Fill in "%(heading)s" in the PR\'s description.', heading=names[0])
-        for value in listed_values(body, [name for name in names if fold(name) in of_labels]):
+        for _, value in listed_values(body, [name for name in names if fold(name) in of_labels]):
             if vocabulary.is_label(value) and not vocabulary.knows(value):
                 likely = closest(value, vocabulary.names)
                 message = '"%(value)s" is no value of "%(heading)s".'

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from relnotes.core.next_version import as_pre_release, level_of, raised
-from relnotes.errors import RelnotesError
+from relnotes.errors import RelnotesError, UsageError
 from relnotes.history import previous
 from relnotes.history.ranges import resolve_range
 from relnotes.model import Entry, Release
 from relnotes.options import parse_date
-from relnotes.pipeline import build_release
+from relnotes.pipeline import build_release, check_package
 from relnotes.settings.schema import Level
 from relnotes.settings.scope import find_scope
 from relnotes.text import count, listing
@@ -31,6 +31,7 @@ def find_next(space: Workspace, *, pre: bool, stage: str | None) -> NextRelease:
     repository, scope = space.repository, find_scope(space.options, space.settings)
     family = previous.main_family(previous.releases(repository.tags.values()), scope.family)
     whole = resolve_range(repository, "HEAD", None, scope.family)
+    check_package(space, whole)
     last = previous.before_commit(repository, family, whole.head)
     final = previous.before_commit(
         repository, [r for r in family if r.version.is_final], whole.head
@@ -41,18 +42,29 @@ def find_next(space: Workspace, *, pre: bool, stage: str | None) -> NextRelease:
         raise RelnotesError(f"nothing to release since {last.name if last else 'the start'}")
 
     level, deciding = level_of(release.entries, space.settings.bump, space.vocabulary)
-    tag = raised(final.name, level, _today(space)) if final else _first_tag(space)
+    if hidden := [item for item in release.left_out if item.breaking]:
+        level = "major"
+    tag = raised(final, level, _today(space)) if final else _first_tag(space)
     reason = _reason(release, level, deciding)
+    if hidden:
+        reason = f"'{hidden[0].title}' is breaking, though the notes leave it out"
     if last and last != final:
         planned = spell(last.name)
         promised = planned.with_numbers([int(number) for number in planned.numbers])
         if final is None or not _precedes(promised, tag):
             tag, reason = promised, f"{last.name} announced it; {reason}"
-    if final and any(r.version == parse_version(tag) for r in family):
-        taken, tag = tag, raised(final.name, "patch", _today(space))
-        reason += f"; {taken} exists on another branch"
+    while final and (
+        taken := next((r.tag for r in family if r.version == parse_version(tag)), None)
+    ):
+        reason += f"; {taken.name} exists on another branch"
+        # A stable branch keeps to its series; the main line goes on to the next free number.
+        stays = not repository.is_on_default_branch()
+        after = final if stays and tag != raised(final, "patch", _today(space)) else taken
+        tag = raised(after, "patch" if stays else level, _today(space))
     if pre:
         tag = as_pre_release(tag, stage, [r.tag.name for r in family])
+        if last and _precedes(tag, last.name):
+            raise UsageError(f"{tag} would come before {last.name}; name a later stage")
     return NextRelease(tag, reason, release.warnings)
 
 

@@ -64,6 +64,8 @@ def survey(space: Workspace) -> Survey:
     frequent = [(name, n) for name, n in counts if n >= least and not vocabulary.is_hidden(name)]
     new = [(name, n) for name, n in frequent if not vocabulary.knows(name)]
     sections = [(name, n) for name, n in new if not _SAYS_NOTHING.fullmatch(name)][:_MOST_SECTIONS]
+    if settings.suits.titles:  # Its titles' scopes are printed on each line already.
+        sections = []
     placed = [name for name, _ in sections] + [
         n for n, _ in frequent if vocabulary.kind(n) == "component"
     ]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from relnotes.model import Release
     from relnotes.options import Options
     from relnotes.outputs.changelog import Outcome
+    from relnotes.records import Walk
     from relnotes.workspace import Workspace
 
 
@@ -84,12 +85,17 @@ def _one_release(space: "Workspace", range_: str | None) -> "Sequence[Release]":
 
 def _every_release(space: "Workspace") -> "Sequence[Release]":
     from relnotes.history.series import every_release
-    from relnotes.pipeline import build_releases
+    from relnotes.pipeline import build_releases, find_span
     from relnotes.settings.scope import find_scope
 
     family = find_scope(space.options, space.settings).family
     spans, snapshot = every_release(space.repository, space.commits, family)
-    releases = build_releases(space, spans, snapshot.walk)
+    spans = [find_span(space, s.tag) if space.desk.papers(s).edits.base else s for s in spans]
+
+    def walk(base: str | None, head: str) -> "Walk":
+        return (snapshot if snapshot.has(base or head) else space.commits).walk(base, head)
+
+    releases = build_releases(space, spans, walk)
     entries = sum(len(release.entries) for release in releases)
     console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")
     for warning in dict.fromkeys(w for release in releases for w in release.warnings):

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
@@ -22,11 +23,15 @@ def write_out(text: str) -> None:
             raise RelnotesError(f"cannot write the output: {error.strerror}; try -o FILE") from None
 
 
+def write_lines(lines: Iterable[str]) -> None:
+    write_out("".join(f"{inert(line)}\n" for line in lines))
+
+
 def write_diff(old: str, new: str) -> None:
     from difflib import unified_diff
 
     lines = unified_diff(old.splitlines(), new.splitlines(), "now", "new", lineterm="")
-    write_out("".join(f"{inert(line)}\n" for line in lines))
+    write_lines(lines)
 
 
 def inert(line: str) -> str:

@@ -57,7 +57,7 @@ def lint(
     )
 
     verdict = lint_pull(pull, setup)
-    console.write_out("".join(f"{console.inert(line)}\n" for line in verdict.preview.splitlines()))
+    console.write_lines(verdict.preview.splitlines())
     for level, messages in (("error", verdict.errors), ("warning", verdict.warnings)):
         for message in messages:
             console.say(f"{level}: {message}")

@@ -8,7 +8,9 @@ import click
 from relnotes import __version__
 from relnotes.cli import console, startup
 from relnotes.cli.changelog import changelog
+from relnotes.cli.checking import audit, explain
 from relnotes.cli.completion import completion
+from relnotes.cli.desk import edit, translate
 from relnotes.cli.init import init, schema
 from relnotes.cli.lint import lint
 from relnotes.cli.next_version import next_version
@@ -23,7 +25,19 @@ if TYPE_CHECKING:
 
 _COMMANDS = {
     str(command.name): command
-    for command in (publish, changelog, init, lint, next_version, schema, completion)
+    for command in (
+        publish,
+        changelog,
+        init,
+        lint,
+        next_version,
+        edit,
+        explain,
+        audit,
+        translate,
+        schema,
+        completion,
+    )
 }
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -74,7 +88,12 @@ class _Main(click.Command):
 
 @click.command("relnotes", cls=_Main, epilog=_EXAMPLES, context_settings=_SETTINGS)
 @range_argument
-@click.option("--format", "format_", type=choice("markdown", "json"), help="The output's format.")
+@click.option(
+    "--format",
+    "format_",
+    type=choice("markdown", "json", "html", "rst", "text"),
+    help="The output's format.",
+)
 @click.option("-o", "--output", type=FILE, help="Write to a file; its ending implies the format.")
 @release_options
 @click.version_option(__version__, message="relnotes %(version)s")

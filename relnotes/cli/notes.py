@@ -10,9 +10,13 @@ if TYPE_CHECKING:
     from relnotes.model import Format
     from relnotes.options import Options
 
-_FORMAT_BY_ENDING: "dict[str, Format]" = {".json": "json"}
-# Markdown in one of these files would not be what its name says.
-_OTHER_ENDINGS = {".html", ".htm", ".rst", ".txt"}
+_FORMAT_BY_ENDING: "dict[str, Format]" = {
+    ".json": "json",
+    ".html": "html",
+    ".htm": "html",
+    ".rst": "rst",
+    ".txt": "text",
+}
 
 
 def print_notes(
@@ -26,7 +30,8 @@ def print_notes(
 
     if format_ == "json" and options.get("template"):
         raise UsageError("JSON has no template; drop --template or --format json")
-    format_ = format_ or ("markdown" if options.get("template") else _implied_format(output))
+    implied = _FORMAT_BY_ENDING.get(output.suffix.lower() if output else "", "markdown")
+    format_ = format_ or ("text" if implied == "json" and options.get("template") else implied)
     with open_workspace(options, console.Terminal()) as space:
         span = find_span(space, range_)
         startup.warm_up_renderer(space.style)
@@ -37,10 +42,3 @@ def print_notes(
     else:
         write_atomically(output, text.encode())
     report(release)
-
-
-def _implied_format(output: Path | None) -> "Format":
-    ending = output.suffix.lower() if output else ""
-    if ending in _OTHER_ENDINGS:
-        raise UsageError(f"there is no {ending} format; end -o in .md or .json, or pass --format")
-    return _FORMAT_BY_ENDING.get(ending, "markdown")

@@ -39,7 +39,7 @@ def publish(
     from relnotes.files import write_atomically
     from relnotes.outputs.draft import Request, plan_release, save_release
     from relnotes.pipeline import build_release, check_warnings, find_span
-    from relnotes.rendering.document import render_markdown
+    from relnotes.rendering.document import render_document
     from relnotes.workspace import open_workspace
 
     if options.get("offline"):
@@ -58,7 +58,7 @@ def publish(
         plan = plan_release(release, space.repository.tags, forge, request)
         check_warnings(space, plan.warnings)
         if output and not dry_run:
-            write_atomically(output, render_markdown(release, release.style).encode())
+            write_atomically(output, render_document(release, release.style).encode())
         report(release, plan.warnings)
         if dry_run:
             if plan.wanted:

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from relnotes.cli import console
+from relnotes.core.wording import texts_to_translate
 from relnotes.model import Reason, Release
 from relnotes.text import count
 
 _REASONS: dict[Reason, str] = {
     "already-released": "already released",
     "reverted": "reverted",
-    "excluded": "excluded by the config",
+    "excluded": "excluded",
     "merge": "only joining branches",
     "outside-path": "outside the path",
 }
@@ -40,5 +41,8 @@ def _summarise(release: Release) -> list[str]:
         listed += f"; labels guessed for {guessed:,}"
     if any(entry.url is None for entry in entries):
         listed += "; no links, since no remote names a forge (pass --repo)"
+    for language, done in release.translations.items():
+        if missing := len(texts_to_translate(release, language).keys() - done.keys()):
+            listed += f"; {count(missing, 'translation')} missing in {language}"
     reasons = [f"{left_out[key]:,} {text}" for key, text in _REASONS.items() if left_out[key]]
     return [listed, f"commits left out: {', '.join(reasons)}"] if reasons else [listed]

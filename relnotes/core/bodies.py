@@ -28,6 +28,8 @@ class Part(NamedTuple):
     name: str
     text: str
     is_fence: bool = False
+    is_filled: bool = True
+    """Anything is under it, if only in a fence or below a lower heading."""
 
     @property
     def key(self) -> str:
@@ -49,16 +51,17 @@ def find_parts(body: str, names: Sequence[str]) -> list[Part]:
     return [part for part in _parts(body[:_LONGEST_BODY]) if part.key.startswith(keys)]
 
 
-def listed_values(body: str, headings: Sequence[str]) -> list[str]:
-    """What is filled in under these headings: a list, ticked boxes, or words between commas."""
+def listed_values(body: str, headings: Sequence[str]) -> list[tuple[str, str]]:
+    """Each heading with each value under it: a list, ticked boxes, or words between commas."""
     keys, values = {fold(heading) for heading in headings}, []
     for part in find_parts(body, headings):
         if part.key in keys and not part.is_fence:
             # Prose may follow the values without a heading of its own.
             for line in re.split(r"\n[ \t]*\n", part.text.strip())[0].split("\n"):
                 if not (item := _ITEM.match(line)) or item[1] != " ":
-                    values += re.split(r"[,，、|;；]", line[item.end() if item else 0 :])
-    return [name for value in values if (name := one_line(value).strip("[]【】`*. "))]
+                    words = re.split(r"[,，、|;；]", line[item.end() if item else 0 :])
+                    values += [(part.key, one_line(word).strip("[]【】`*. ")) for word in words]
+    return [(heading, value) for heading, value in values if value]
 
 
 def release_notes(body: str, names: Sequence[str]) -> dict[str, str]:
@@ -70,12 +73,21 @@ def release_notes(body: str, names: Sequence[str]) -> dict[str, str]:
         language = next((_LANGUAGE_NAMES[word] for word in told if word in _LANGUAGE_NAMES), None)
         if language is None and part.key not in keys:
             continue
-        first, *rest = _LANGUAGE_LINE.split(_TRAILER.split(part.text)[0])
+        first, *rest = _LANGUAGE_LINE.split(part.text if part.is_fence else _answer(part.text))
         languages = [language or ANY_LANGUAGE, *(_LANGUAGE_NAMES[fold(word)] for word in rest[::2])]
         for code, text in zip(languages, [first, *rest[1::2]], strict=True):
             if note := one_line(_ITEM.sub("", text)):
                 notes[code] = note
     return notes
+
+
+def _answer(text: str) -> str:
+    """The first paragraph under a heading, unless it is a form's boxes or a bot's quotation."""
+    first = re.split(r"\n[ \t]*\n(?!\s*(?:zh|en|中文|英文)[:：])", _TRAILER.split(text)[0].strip())[
+        0
+    ]
+    item = _ITEM.match(first)
+    return "" if first.startswith("<") or (item and item[1]) else first
 
 
 def _parts(body: str) -> Iterator[Part]:
@@ -95,7 +107,8 @@ def _parts(body: str) -> Iterator[Part]:
         own = "\n".join(lines[stop : following[2][0] if following else None])
         if not own.strip() and following and following[1].type == "fence" and not following[1].info:
             own = following[1].content
-        yield Part(tokens[index + 1].content, own)
+        is_inside = following and (following[1].type == "fence" or following[1].tag > token.tag)
+        yield Part(tokens[index + 1].content, own, is_filled=bool(own.strip() or is_inside))
 
 
 @cache

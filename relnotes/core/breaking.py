@@ -16,10 +16,17 @@ _DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
 def breaking_note(bodies: Iterable[str]) -> str | None:
     """The text of the first `BREAKING CHANGE:` footer, which may be empty; None without one."""
     for body in bodies:
-        text = without_comments(body) if "BREAKING" in body else ""
+        text = _own_words(body) if "BREAKING" in body else ""
         if footer := _FOOTER.search(text):
             note = _NOTES_END.split(text[footer.end() :].lstrip(), maxsplit=1)[0]
             note = one_line(_LIST_ITEM.sub("• ", note))
             if fold(note) not in _DENIALS:
                 return note
     return None
+
+
+def _own_words(body: str) -> str:
+    """Without code, and without the changelogs that bots quote in `<details>`."""
+    text = "".join(without_comments(body).split("```")[::2])
+    before, _, rest = text.partition("<details")
+    return before + rest.rpartition("</details>")[2] * ("</details>" in rest)

@@ -42,9 +42,7 @@ def find_contributors(
         Contributor(
             name=one_line(someone.name),
             login=someone.login,
-            is_bot=any(
-                is_bot(n) or is_bot(plain_name(n)) for n in (someone.name, someone.login or "")
-            ),
+            is_bot=any(is_bot(n) or is_bot(plain_name(n)) for n in (someone.name, *someone.keys)),
             is_first_time=known.isdisjoint(someone.keys),
             reference=(change := someone.first.change).reference(links.sigil),
             url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),

@@ -1,4 +1,4 @@
-"""What the config leaves out."""
+"""What the config, a PR or an edit leaves out."""
 
 from relnotes.core.conditions import is_by, meets_any
 from relnotes.core.labels import Described
@@ -6,13 +6,21 @@ from relnotes.settings.schema import Exclusions
 from relnotes.settings.vocabulary import Vocabulary
 
 
-def is_excluded(item: Described, rules: Exclusions, vocabulary: Vocabulary) -> bool:
-    """It runs before guessing: a guess never takes a change out of the notes."""
-    return (
-        item.wants_no_note
-        or any(vocabulary.is_excluded(label.name) for label in item.labels)
-        or any(rule.search(item.typed_title) or rule.search(item.title) for rule in rules.titles)
-        or (bool(rules.authors) and is_by(item, rules.authors))
-        or meets_any(item, rules.when, vocabulary)
-        or (bool(rules.unless) and not meets_any(item, rules.unless, vocabulary))
-    )
+def exclusion(item: Described, rules: Exclusions, vocabulary: Vocabulary) -> str | None:
+    """What leaves it out, if anything does. It runs before guessing, so no guess ever does."""
+    if item.is_shown is not None:
+        return None if item.is_shown else f"'hide' at {item.edited_at}"
+    if item.wants_no_note and not item.is_reworded:
+        return "its release note, which is NONE"
+    for label in item.labels:
+        if vocabulary.is_excluded(label.name):
+            return f"exclude.labels: {label.name}"
+    for rule in rules.titles:
+        if rule.search(item.typed_title) or rule.search(item.title):
+            return f"exclude.titles: {rule.pattern}"
+    if rules.authors and is_by(item, rules.authors):
+        return f"exclude.authors: {item.author}"
+    if meets_any(item, rules.when, vocabulary):
+        return "a condition in exclude.when"
+    is_wanted = not rules.unless or meets_any(item, rules.unless, vocabulary)
+    return None if is_wanted else "exclude.unless, whose conditions it does not meet"

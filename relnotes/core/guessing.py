@@ -9,6 +9,7 @@ from relnotes.core.labels import Described
 from relnotes.model import Label
 from relnotes.settings.schema import Guessing, GuessRule, Kind
 from relnotes.settings.vocabulary import Vocabulary
+from relnotes.text import listing
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
@@ -20,7 +21,7 @@ class Guesser:
         self._vocabulary = vocabulary
         self._is_ignored = path_matcher(config.ignore_paths)
         self._rules = [
-            _Rule(rule, kind)
+            _Rule(rule, kind, vocabulary.key(rule.label))
             for rule in config.rules
             if (kind := vocabulary.kind(rule.label))
             and (not rule.tree or any(path in tree for path in rule.tree))
@@ -37,9 +38,15 @@ class Guesser:
         words = _words(item.typed_title)
         guesses = []
         for rule in self._rules:
-            if rule.kind not in known and rule.fits(item.title, words, telling):
+            if (
+                rule.kind not in known
+                and rule.key not in item.refused
+                and rule.fits(item.original_title or item.title, words, telling)
+            ):
                 known.add(rule.kind)
-                guesses.append(Label(self._vocabulary.spelling(rule.config.label), "guessed"))
+                guesses.append(
+                    Label(self._vocabulary.spelling(rule.config.label), "guessed", rule.description)
+                )
         return replace(item, labels=(*item.labels, *guesses)) if guesses else item
 
     def _kinds(self, item: Described) -> set[Kind | None]:
@@ -47,9 +54,17 @@ class Guesser:
 
 
 class _Rule:
-    def __init__(self, config: GuessRule, kind: Kind) -> None:
+    def __init__(self, config: GuessRule, kind: Kind, key: str) -> None:
         self.config = config
         self.kind = kind
+        self.key = key
+        share = f"at least {config.share:.0%} of its files are" if config.share else "a file is"
+        conditions = (
+            config.words and f"the title has one of: {listing(config.words, 8)}",
+            config.title and f"the title matches {config.title.pattern}",
+            config.paths and f"{share} in {listing(config.paths, 8)}",
+        )
+        self.description = "; ".join(str(text) for text in conditions if text)
         self._words = [_phrase(word) for word in config.words]
         self._matches_path = path_matcher(config.paths)
 

@@ -15,7 +15,7 @@ from relnotes.text import fold, one_line
 
 _JOINERS = re.compile(r"[&/,，、+|]")
 _NO_NOTE = {"none", "无"}
-_UNANSWERED = {"n/a", "na", "no", "todo", "tbd"}
+_UNANSWERED = {"n/a", "na", "no", "todo", "tbd", "noresponse"}
 _LONGEST_VALUE = 40
 
 
@@ -40,6 +40,15 @@ class Described:
     paths: tuple[str, ...] = ()
     step: Step | None = None
     same_title_as: str | None = None
+    # What a person's edits say:
+    original_title: str | None = None
+    notes: Mapping[str, str] = field(default_factory=dict)
+    refused: frozenset[str] = frozenset()
+    """Labels that must not come back as guesses."""
+    is_shown: bool | None = None
+    place: tuple[str, ...] = ()
+    order: int | None = None
+    edited_at: str = ""
 
     @property
     def author(self) -> str:
@@ -58,7 +67,11 @@ def describe(
         title = parse_title(change.title, vocabulary.is_prefix)._replace(text=title.text)
     tags = [piece for tag in title.tags for piece in _pieces(tag, vocabulary)]
     body = pull.body or change.head.body
-    values = [v for v in listed_values(body, settings.labels.headings) if len(v) <= _LONGEST_VALUE]
+    values = [
+        named(heading, value, vocabulary)
+        for heading, value in listed_values(body, settings.labels.headings)
+        if len(value) <= _LONGEST_VALUE
+    ]
     labels = _unique(
         vocabulary,
         ("forge", from_forge),
@@ -74,7 +87,9 @@ def describe(
     )
     whole = _without(settings.titles.strip, title.text)
     text = _without(settings.titles.partial, whole)
-    notes = release_notes(body, settings.titles.notes)
+    # A bump's body quotes the dependency's own release notes.
+    is_bump = any(pattern.search(text) for pattern in settings.titles.bumps)
+    notes = {} if is_bump else release_notes(body, settings.titles.notes)
     wants_no_note = bool(notes) and all(fold(note) in _NO_NOTE for note in notes.values())
     notes = {code: n for code, n in notes.items() if fold(n) not in _NO_NOTE | _UNANSWERED}
     return Described(
@@ -92,6 +107,11 @@ def describe(
         is_reworded=bool(notes),
         wants_no_note=wants_no_note,
     )
+
+
+def named(heading: str, value: str, vocabulary: Vocabulary) -> str:
+    """An alias `HEADING: VALUE` gives a value another meaning under one heading."""
+    return f"{heading}: {value}" if vocabulary.knows(f"{heading}: {value}") else value
 
 
 def _without(patterns: Sequence[Regex], title: str) -> str:

@@ -26,6 +26,7 @@ class Membership(NamedTuple):
     same_titles: dict[str, str]
     """For the commit that landed a new change, a released commit that has only its title."""
     only_in_base: list[Change]
+    everything: list[Change]
 
 
 def decide_membership(walk: Walk, sources: Sources) -> Membership:
@@ -69,7 +70,7 @@ def decide_membership(walk: Walk, sources: Sources) -> Membership:
             f"the title says so, so check: {pairs}"
         )
     same_titles = {change.head.id: other.head.id for change, other in alike.items()}
-    return Membership(new, left_out, warnings, same_titles, only_in_base)
+    return Membership(new, left_out, warnings, same_titles, only_in_base, changes)
 
 
 def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> LeftOut:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from relnotes.model import Entry
+from relnotes.records import Tag
 from relnotes.settings.schema import BumpRules, Level
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.versions import Spelling, parse_version, spell
@@ -33,16 +34,18 @@ def level_of(
     return highest, [entry for entry in entries if level(entry) == highest]
 
 
-def raised(tag: str, level: Level, today: datetime.date) -> str:
+def raised(tag: Tag, level: Level, today: datetime.date) -> str:
     """The next final release. Before 1.0, a breaking change raises the minor number."""
-    old = spell(tag)
-    if old.is_date:
-        return _next_date(old, today)
+    old = spell(tag.name)
     numbers = [int(number) for number in old.numbers]
+    is_short_date = old.numbers[:2] == [f"{tag.date:%y}", f"{tag.date:%m}"]  # as 24.04
+    if old.is_date or is_short_date:
+        return _next_date(old, tag.date.day, today)
     place = {"major": int(numbers[0] == 0), "minor": 1, "patch": max(2, len(numbers) - 1)}[level]
     place = min(place, len(numbers) - 1)
     numbers[place:] = [numbers[place] + 1] + [0] * (len(numbers) - place - 1)
-    return old.with_numbers(numbers)
+    # `.RELEASE` is part of the scheme; `.post1` and `+build.5` are not.
+    return old.with_numbers(numbers) + (old.suffix if old.suffix[1:].isalpha() else "")
 
 
 def as_pre_release(final: str, stage: str | None, tags: Iterable[str]) -> str:
@@ -60,12 +63,16 @@ def as_pre_release(final: str, stage: str | None, tags: Iterable[str]) -> str:
     return f"{final}{shape[1] or ('' if stage else '-')}{stage}{shape[3] if stage else ''}{number}"
 
 
-def _next_date(old: Spelling, today: datetime.date) -> str:
+def _next_date(old: Spelling, day_tagged: int, today: datetime.date) -> str:
     """`2025.08.01` takes the day. In `2025.8.3` and `2025.3`, the last number may be a counter."""
     numbers = [int(number) for number in old.numbers]
-    is_day = len(numbers) > 2 and len(old.numbers[2]) == 2
+    is_day = len(numbers) > 2 and (
+        (old.is_padded and len(old.numbers[2]) == 2) or numbers[2] == day_tagged
+    )
     has_month = len(numbers) > 2 or len(old.numbers[1]) == 2
-    date = [today.year, today.month, today.day][: 1 + has_month + is_day]
+    date = [today.year if old.is_date else today.year % 100, today.month, today.day][
+        : 1 + has_month + is_day
+    ]
     counter = numbers[len(date) :]
     if date <= numbers[: len(date)]:
         return old.with_numbers([*numbers[: len(date)], (counter or [0])[0] + 1])

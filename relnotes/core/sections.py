@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from relnotes.core.conditions import meets_any
 from relnotes.core.labels import Described
 from relnotes.core.ports import Links
+from relnotes.core.topics import TopicRule
 from relnotes.model import ANY_LANGUAGE, Entry, Label, Section
 from relnotes.settings.schema import CATCH_ALL, Name, SectionRule, Translated
 from relnotes.settings.sections import OTHER
@@ -24,21 +25,41 @@ def arrange(
     if not any(CATCH_ALL in rule.labels and not rule.unless for rule in rules):
         rules = (*rules, _LAST_RESORT)
     placer = _Placer(rules, vocabulary)
-    places = [placer.place(item) for item in items]
+    places = [_by_hand(rules, item.place) or placer.place(item) for item in items]
     # A bullet stands once: in the first section that any of its entries selects.
-    shared: dict[str, list[list[SectionRule]]] = defaultdict(list)
+    shared: dict[str, list[tuple[bool, tuple[int, int], list[SectionRule]]]] = defaultdict(list)
     for item, place in zip(items, places, strict=True):
         if item.step:
-            shared[item.step.bullet].append(place)
-    best = {bullet: min(found, key=placer.rank) for bullet, found in shared.items()}
+            shared[item.step.bullet].append((not item.place, placer.rank(place), place))
+    best = {bullet: min(found, key=lambda row: row[:2])[2] for bullet, found in shared.items()}
     entries = [
         _entry(item, best[item.step.bullet] if item.step else place, vocabulary, links)
         for item, place in zip(items, places, strict=True)
     ]
     by_section: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
+    # What a person placed comes first, in their order.
+    orders = ((item.order is None, item.order or 0) for item in items)
+    for _, entry in sorted(zip(orders, entries, strict=True), key=lambda row: row[0]):
         by_section[entry.section].append(entry)
     return tuple(entries), _fill(rules, by_section, prefix="")
+
+
+def _by_hand(rules: Sequence[SectionRule], ids: Sequence[str]) -> list[SectionRule]:
+    found = [rule for rule in rules if ids and rule.id == ids[0]][:1]
+    return found + _by_hand(found[0].sections, ids[1:]) if found else []
+
+
+def _reason(item: Described, rule: SectionRule, vocabulary: Vocabulary) -> str:
+    wanted = set(map(vocabulary.key, rule.labels))
+    if label := next((x.name for x in item.labels if vocabulary.key(x.name) in wanted), None):
+        return f"'{rule.id}' is the first section that one of its labels, {label}, selects"
+    if rule.breaking and item.breaking:
+        return "it is a breaking change"
+    if rule.when and meets_any(item, rule.when, vocabulary):
+        return f"it meets a condition of '{rule.id}'"
+    if item.step:
+        return f"it shares a bullet with a change in '{rule.id}'"
+    return "no other section selects it" if CATCH_ALL in rule.labels else f"'{rule.id}' groups it"
 
 
 class _Placer:
@@ -104,6 +125,12 @@ def _entry(
         partial=item.partial,
         step=item.step,
         same_title_as=item.same_title_as,
+        notes=item.notes,
+        original_title=item.original_title,
+        placed_by=f"an edit at {item.edited_at} put it there"
+        if item.place
+        else "; ".join(_reason(item, rule, vocabulary) for rule in place),
+        shown_by=f"'show' at {item.edited_at}" if item.is_shown else "",
         extra_labels=tuple(filter(is_extra, labels)),
     )
 
@@ -116,12 +143,14 @@ def _fill(
         own = tuple(entries.get(prefix + rule.id, ()))
         inner = _fill(rule.sections, entries, f"{prefix}{rule.id}/")
         collapsed = rule.collapse_after is not None and len(own) > rule.collapse_after
-        if (own or inner) and rule.id not in sections:
+        intro = dict(rule.intro) if isinstance(rule, TopicRule) else {}
+        if (own or inner or intro) and rule.id not in sections:
             sections[rule.id] = Section(
                 id=prefix + rule.id,
                 title=dict(rule.title),
                 entries=own,
                 sections=inner,
                 collapsed=collapsed,
+                intro=intro,
             )
     return tuple(sections.values())

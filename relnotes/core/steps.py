@@ -59,6 +59,8 @@ def _series(items: Sequence[Described], markers: Sequence[Regex]) -> list[list[_
         words = set(_TOKEN.findall(member.title.lower()))
         for stem, group in reversed(series[-_MOST_SERIES_TRIED:]):
             is_like = len(words & stem) >= _LIKENESS * len(words | stem) > 0
+            # `mv` and `move` are one verb; `add` and `remove` are not.
+            is_like = is_like and member.title[:1].lower() == group[0].title[:1].lower()
             if is_like and all(other.order != member.order for other in group):
                 group.append(member)
                 break

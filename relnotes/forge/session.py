@@ -47,10 +47,11 @@ class Session:
         headers: Mapping[str, str],
         patience: Patience,
         *,
-        is_limited: Callable[[httpx.Response], bool],
-        limit_cure: str,
+        is_limited: Callable[[httpx.Response], bool] = lambda _: False,
+        limit_cure: str = "",
+        answer_seconds: float | None = None,
     ) -> None:
-        self._transport = Transport(headers)
+        self._transport = Transport(headers, answer_seconds)
         self._patience = patience
         self._is_limited = is_limited
         self._limit_cure = limit_cure

@@ -21,10 +21,11 @@ class UnreachableError(PassingError):
 
 
 class Transport:
-    def __init__(self, headers: Mapping[str, str]) -> None:
+    def __init__(self, headers: Mapping[str, str], answer_seconds: float | None) -> None:
+        self._answer_seconds = answer_seconds or ANSWER_SECONDS
         headers = {"User-Agent": f"relnotes/{__version__}", **headers}
         try:
-            timeout = httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS)
+            timeout = httpx.Timeout(self._answer_seconds, connect=CONNECT_SECONDS)
             self._client = httpx.Client(headers=headers, timeout=timeout)
         except (ValueError, OSError, ImportError, httpx.InvalidURL) as error:
             # The error's own text may quote a proxy's password.
@@ -66,7 +67,7 @@ class Transport:
         if not connected.wait(CONNECT_SECONDS):
             raise UnreachableError(f"cannot reach {host} (no connection in time)", _NETWORK_CURE)
         try:
-            return answer.result(ANSWER_SECONDS)
+            return answer.result(self._answer_seconds)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             cure = "set SSL_CERT_FILE to its CA" if "CERTIFICATE" in str(error) else _NETWORK_CURE
             raise UnreachableError(f"cannot reach {host} ({error})", cure) from None

@@ -28,7 +28,11 @@ class _End(NamedTuple):
 
 
 def resolve_range(
-    repository: Repository, typed: str | None, name: str | None, family: str | None
+    repository: Repository,
+    typed: str | None,
+    name: str | None,
+    family: str | None,
+    pinned: str | None = None,
 ) -> Span:
     """`name` names a release that has no tag yet, or renames one that has.
 
@@ -36,6 +40,7 @@ def resolve_range(
     """
     found = previous.releases(repository.tags.values())
     base_name, head_name = _split(repository, typed or _HEAD)
+    base_name = base_name or pinned
     base = _find(repository, base_name, typed) if base_name else None
     head = _find(repository, head_name, typed)
     if base:
@@ -73,6 +78,7 @@ def resolve_range(
         tag=head.tag.name if head.tag else None,
         previous=base.name if base else None,
         date=date,
+        has_typed_base=base_name is not None,
         head_name=_HEAD
         if head.name == _HEAD and not name and repository.is_on_default_branch()
         else head.commit,

@@ -18,6 +18,7 @@ _TAG_FIELDS = (
     "*objecttype",
     "*objectname",
     "*committerdate:raw",
+    "if:equals=tag)%(objecttype)%(then)%(contents)%(end",
 )
 # Keeps a command line under the limit of every system.
 _MOST_ARGUMENTS = 200
@@ -49,20 +50,23 @@ class Repository:
     def tags(self) -> dict[str, Tag]:
         """The tags that lead to a commit, by name."""
         layout = "%00".join(f"%({field})" for field in _TAG_FIELDS)
-        output = self.git.text("for-each-ref", f"--format={layout}", "refs/tags")
-        rows = [line.split("\0") for line in output.split("\n") if line]
+        output = self.git.text("for-each-ref", f"--format={layout}%00", "refs/tags")
+        fields = [iter(f"\n{output}".split("\0"))] * len(_TAG_FIELDS)
+        rows = [(name[1:], *rest) for name, *rest in zip(*fields, strict=False)]
         # Before git 2.45, `*` peels only one level of a tag of a tag.
         nested = [row[2] for row in rows if row[4] == "tag"]
         peeled = dict(zip(nested, self.resolve(nested), strict=True))
         dates = self.commit_dates(filter(None, peeled.values()))
         tags = {}
-        for name, kind, target, date, inner_kind, inner, committed in rows:
+        for name, kind, target, date, inner_kind, inner, committed, message in rows:
             if kind == "commit":
                 tags[name] = Tag(name, target, _moment(date), _moment(date))
             elif inner_kind == "commit":
-                tags[name] = Tag(name, inner, _moment(date or committed), _moment(committed))
+                tags[name] = Tag(
+                    name, inner, _moment(date or committed), _moment(committed), message
+                )
             elif commit := peeled.get(target):
-                tags[name] = Tag(name, commit, _moment(date), dates[commit])
+                tags[name] = Tag(name, commit, _moment(date), dates[commit], message)
         return tags
 
     def resolve(self, revisions: Sequence[str]) -> list[str | None]:
@@ -165,6 +169,17 @@ class Repository:
 
     def folders(self, commit: str) -> list[str]:
         return self.git.text("ls-tree", "-r", "-d", "-z", "--name-only", commit).split("\0")[:-1]
+
+    def last_change(self, paths: Sequence[str]) -> str | None:
+        """The newest commit of HEAD that changes one of these files."""
+        return self.git.text("rev-list", "-1", "HEAD", "--", *paths).strip() or None
+
+    def committed_files(self, folder: str) -> list[str]:
+        if self._look_up([f"HEAD:{folder}"]) == [None]:
+            return []
+        return self.git.text("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split(
+            "\0"
+        )[:-1]
 
     def committed_file(self, name: str) -> bytes | None:
         """A top-level file as HEAD has it, for a clone without a work tree."""

@@ -17,6 +17,9 @@ class Snapshot:
         self._commits = reader.between([], {tag.commit for tag in self.tags.values()})
         self._position = {commit.id: index for index, commit in enumerate(self._commits)}
 
+    def has(self, commit: str) -> bool:
+        return commit in self._position
+
     def walk(self, base: str | None, head: str) -> Walk:
         starts = {head: _HEAD} if base is None else {head: _HEAD, base: _BASE}
         commits = [c for c, marks in self._paint(starts, until=_BASE) if marks == _HEAD]
@@ -43,6 +46,16 @@ class Snapshot:
             if not reached.isdisjoint(item.parents):
                 reached.add(item.id)
         return {name for name in among if self.tags[name].commit in reached}
+
+    def first_holders(self, tags: Iterable[Tag]) -> Iterator[tuple[str, Commit]]:
+        """Each commit once, with the first of the tags that holds it."""
+        unseen = {commit.id: commit for commit in self._commits}
+        for tag in tags:
+            pending = [tag.commit]
+            while pending:
+                if commit := unseen.pop(pending.pop(), None):
+                    yield tag.name, commit
+                    pending += commit.parents
 
     def _places(self, names: Sequence[str]) -> Iterator[int]:
         return (self._position[self.tags[name].commit] for name in names)

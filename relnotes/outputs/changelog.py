@@ -13,7 +13,7 @@ from relnotes.model import Release
 from relnotes.outputs import marked
 from relnotes.outputs.headings import UNRELEASED, comparable, is_same_release, release_name
 from relnotes.outputs.outline import Part, read_outline
-from relnotes.rendering.document import render_markdown, render_part
+from relnotes.rendering.document import render_document, render_part
 from relnotes.versions import parse_version
 
 _LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
@@ -51,7 +51,7 @@ def update_changelog(
     """`releases` run highest first. With `folding`, a final release replaces its pre-releases."""
     if not text.lstrip("\ufeff").strip():
         text += render_part("changelog-title.md.j2", releases[0])
-    notes = [Notes(r.version, render_markdown(r, r.style), r.lacks_pr_data) for r in releases]
+    notes = [Notes(r.version, render_document(r, r.style), r.lacks_pr_data) for r in releases]
     return _Changelog(text, where, force=force).update(notes, folding=folding)
 
 

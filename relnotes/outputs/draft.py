@@ -9,6 +9,7 @@ from relnotes.forge.api import ForgeRelease, PassingError, Releases, WantedRelea
 from relnotes.model import Release
 from relnotes.outputs import marked
 from relnotes.outputs.fitting import fit, length
+from relnotes.rendering.document import release_name
 from relnotes.text import count
 from relnotes.versions import parse_version
 
@@ -89,7 +90,7 @@ def plan_release(
     prerelease = _is_prerelease(tag, existing)
     wanted = WantedRelease(
         tag=tag,
-        name=release.version,
+        name=release_name(release),
         body=new_body,
         draft=not (request.final or is_published),
         prerelease=prerelease,

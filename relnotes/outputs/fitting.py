@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from relnotes.errors import RelnotesError
 from relnotes.model import Entry, Release, Section
-from relnotes.rendering.document import render_markdown, render_part
+from relnotes.rendering.document import render_document, render_part
 from relnotes.rendering.helpers import all_sections
 
 
@@ -17,7 +17,7 @@ def length(text: str) -> int:
 
 def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
     """The notes, and how many entries they had to drop. Links go first: a forge links `#12`."""
-    if fits(text := render_markdown(release, release.style)):
+    if fits(text := render_document(release, release.style)):
         return text, 0
     printed = _in_printed_order(release)
 
@@ -30,7 +30,7 @@ def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
             contributors=tuple(replace(person, url=None) for person in release.contributors),
             omitted=len(printed) - kept,
         )
-        text = render_markdown(short, release.style)
+        text = render_document(short, release.style)
         return f"{text}\n{render_part('shortened.md.j2', short)}" if short.omitted else text
 
     if fits(text := shortened(len(printed))):

@@ -17,12 +17,19 @@ def render_json(release: Release) -> str:
         "tag": release.tag,
         "commit": release.commit,
         "compare_url": release.compare_url,
+        "name": dict(release.name),
+        "highlights": dict(release.highlights),
+        "closing": dict(release.closing),
         "sections": [_section(section) for section in release.sections],
-        "entries": [_entry(entry) for entry in release.entries],
+        "entries": [_entry(entry, release) for entry in release.entries],
         "left_out": [_left_out(item) for item in release.left_out],
         "contributors": [asdict(person) for person in release.contributors],
         "warnings": release.warnings,
     }
+    return dump(document)
+
+
+def dump(document: object) -> str:
     text = json.dumps(document, ensure_ascii=False, indent=2)
     # The same string to a JSON reader, and no command to a GitHub Actions log.
     return text.replace("##[", "##\\u005b") + "\n"
@@ -30,10 +37,17 @@ def render_json(release: Release) -> str:
 
 def _section(section: Section) -> dict[str, object]:
     inner = [_section(child) for child in section.sections]
-    return {"id": section.id, "title": dict(section.title), "sections": inner}
+    return {
+        "id": section.id,
+        "title": dict(section.title),
+        "intro": dict(section.intro),
+        "sections": inner,
+    }
 
 
-def _entry(entry: Entry) -> dict[str, object]:
+def _entry(entry: Entry, release: Release) -> dict[str, object]:
+    done = release.translations.items()
+    translated = {code: texts[entry.title] for code, texts in done if entry.title in texts}
     return {
         "pr": entry.pr,
         "commits": entry.commits,
@@ -45,7 +59,7 @@ def _entry(entry: Entry) -> dict[str, object]:
         "reference": entry.reference,
         "url": entry.url,
         "note": entry.note,
-        "titles": dict(entry.titles),
+        "titles": {**translated, **entry.titles},
         "login": entry.login,
         "tags": entry.tags,
         "partial": entry.partial,

@@ -12,12 +12,12 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.dates import format_date
 from babel.messages.mofile import write_mo
-from babel.messages.pofile import PoFileError, read_po
 from babel.numbers import format_decimal
 
 from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text
 from relnotes.model import ANY_LANGUAGE
+from relnotes.po import parse_po
 from relnotes.resources import CATALOGS
 from relnotes.settings.scalars import date_pattern
 
@@ -31,8 +31,9 @@ class Language:
         folders = [*([own_catalogs] if own_catalogs else []), CATALOGS]
         files = [path for folder in folders for path in sorted(folder.glob("*.po"))]
         available = sorted({_SOURCE_LANGUAGE, *(path.stem for path in files)})
-        self._locale = _locale(typed, available)
+        self._locale = parse_locale(typed, available)
         self.code = str(self._locale)
+        self.name = self._locale.get_language_name() or self.code
         self._names = _names(self._locale)
         catalogs = [
             _read_catalog(path, self._locale)
@@ -86,6 +87,9 @@ class Voice:
         self.languages = languages
         self._date_format = date_format
 
+    def apart(self) -> list["Voice"]:
+        return [Voice([language], self._date_format) for language in self.languages]
+
     def gettext(self, message: str) -> str:
         return self._pair(lambda language: language.gettext(message))
 
@@ -118,7 +122,13 @@ def load_languages(codes: Iterable[str], own_catalogs: Path | None) -> list[Lang
     return list(languages.values())
 
 
-def _locale(typed: str, available: list[str]) -> Locale:
+def file_code(typed: str) -> str:
+    """The language as a file's name has it: `zh` for `zh-CN`, but `zh_tw` for `zh-TW`."""
+    locale = parse_locale(typed, ["zh", "en"])
+    return locale.language if locale.language in _names(locale) else _key(typed)
+
+
+def parse_locale(typed: str, available: list[str]) -> Locale:
     try:
         return Locale.parse(_key(typed))
     except (ValueError, UnknownLocaleError):
@@ -153,14 +163,9 @@ def _serves(key: str, name: str) -> bool:
 
 def _read_catalog(path: Path, locale: Locale) -> GNUTranslations:
     """Compiled in memory, so that no binary file has to be kept up to date."""
-    # The text is decoded already, whatever its header says.
-    text = re.sub(r"charset=[\w-]+", "charset=UTF-8", read_text(path), count=1)
     compiled = io.BytesIO()
     try:
-        write_mo(compiled, read_po(io.StringIO(text), locale=locale, abort_invalid=True))
+        write_mo(compiled, parse_po(read_text(path), path, locale))
         return GNUTranslations(io.BytesIO(compiled.getvalue()))
-    except PoFileError as error:
-        where = f"{path}:{error.lineno + 1}"
-        raise UsageError(f'{where}: not a PO line; write msgid "..." or msgstr "..."') from None
     except (ValueError, IndexError) as error:
         raise UsageError(f"{path}: not a PO catalog ({error}); check its header") from None

@@ -39,7 +39,7 @@ def escape(text: str) -> str:
     """One line of text. Its code spans stay code spans."""
     if not _MAY_BE_SPECIAL.search(text):
         return _escape_edges(text)
-    parts = list(_split_code(text))
+    parts = list(split_code(text))
     # After a stray backtick GitHub's parser can miss the spans that follow.
     has_stray = any("`" in part for part, is_code in parts if not is_code)
     harmless = _harmless("".join(part for part, is_code in parts if not is_code))
@@ -48,14 +48,14 @@ def escape(text: str) -> str:
         if not is_code:
             pieces.append(_escape_plain(part, harmless))
         elif has_stray or _UNSAFE_IN_CODE.search(part):
-            code = _code_content(part)
+            code = code_content(part)
             pieces.append(f"<code>{_escape_plain(code, '')}</code>")
         else:
             pieces.append(part)
     return _escape_edges("".join(pieces))
 
 
-def _split_code(text: str) -> Iterator[tuple[str, bool]]:
+def split_code(text: str) -> Iterator[tuple[str, bool]]:
     """The text in parts, each with whether it is a code span."""
     runs = list(_BACKTICKS.finditer(text))
     closer: dict[int, re.Match[str]] = {}
@@ -73,7 +73,7 @@ def _split_code(text: str) -> Iterator[tuple[str, bool]]:
     yield text[done:], False
 
 
-def _code_content(span: str) -> str:
+def code_content(span: str) -> str:
     code = span.strip("`")
     is_padded = code.startswith(" ") and code.endswith(" ") and code.strip()
     return code[1:-1] if is_padded else code

@@ -1,6 +1,7 @@
 """Checking YAML nodes against the schema's types."""
 
 import dataclasses
+import re
 import types
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -12,7 +13,7 @@ from relnotes.files import is_inside
 from relnotes.model import ANY_LANGUAGE
 from relnotes.resources import TEMPLATES, template_path
 from relnotes.settings import scalars
-from relnotes.settings.schema import DateFormats, Name, TemplatePath, Translated
+from relnotes.settings.schema import DateFormats, Name, Reference, TemplatePath, Translated
 from relnotes.settings.yaml_source import Node
 from relnotes.text import fold, split_list
 
@@ -47,7 +48,7 @@ class Decoder:
         self._scalars = scalars.READERS | {Path: self.path, TemplatePath: self._template}
 
     def fields(self, node: Node, schema: type, key: str = "the config") -> Fields:
-        known = field_types(schema)
+        known = {name: kind for name, kind in field_types(schema).items() if name != "where"}
         by_spelling = {fold(name): name for name in known}
         result = Fields(node.where)
         for name_node, typed, value in pairs(node, key, example=next(iter(known))):
@@ -98,6 +99,13 @@ class Decoder:
         items = cast(list[Node], node.value) if is_list else [node]
         if kind is Name:
             return tuple(name for item in items for name in split_list(scalar_text(item, key)))
+        if kind is Reference:
+            words = (
+                (item, w) for item in items for w in re.split(r"[\s,，、]+", scalar_text(item, key))
+            )
+            return tuple(
+                self._value(Node(w, False, item.where), kind, key) for item, w in words if w
+            )
         if dataclasses.is_dataclass(kind):
             return tuple(self._item(item, cast(type, kind), key) for item in items)
         return tuple(self._value(item, kind, key) for item in items)
@@ -135,6 +143,9 @@ def scalar_text(node: Node, key: str) -> str:
 
 
 def _translated(node: Node, key: str, check: Callable[[str], str]) -> dict[str, str]:
+    texts = [value for _, _, value in pairs(node, key, "en")] if node.is_mapping else [node]
+    for text in (text for text in texts if text.may_be_cut):
+        raise text.error(f"{key}: YAML drops the '#' and all after it; put the text in quotes")
     try:
         if not node.is_mapping:
             return {ANY_LANGUAGE: check(scalar_text(node, key))}

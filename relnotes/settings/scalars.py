@@ -7,7 +7,7 @@ import zoneinfo
 from collections.abc import Callable
 
 from relnotes.errors import closest, suggest
-from relnotes.settings.schema import Name, Regex, RepoPath
+from relnotes.settings.schema import Name, Reference, Regex, RepoPath
 from relnotes.text import fold
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -42,6 +42,17 @@ def date_pattern(text: str) -> str:
     ):
         raise ValueError(f"'{text}' is no CLDR pattern for a date; write one like yyyy-MM-dd")
     return text
+
+
+def reference(text: str) -> str:
+    """`#12`, `!12` and a PR's address give `12`."""
+    plain = unicodedata.normalize("NFKC", text).strip().lower()
+    found = re.fullmatch(
+        r"(?:[#!]|pr ?#?|https?://\S*/)?(\d{1,18}|[0-9a-f]{7,64})/?", plain, re.ASCII
+    )
+    if not found:
+        raise ValueError(f"'{text}' is no PR's number and no commit's id; write one like 1234")
+    return found[1]
 
 
 def repo_path(text: str) -> str:
@@ -112,6 +123,7 @@ def _zone(text: str) -> zoneinfo.ZoneInfo:
 READERS: dict[object, Callable[[str], object]] = {
     str: str,
     Name: str,
+    Reference: reference,
     RepoPath: repo_path,
     bool: _boolean,
     int: _whole_number,

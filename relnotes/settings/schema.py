@@ -21,6 +21,8 @@ DateFormats = NewType("DateFormats", Mapping[str, str])
 RepoPath = NewType("RepoPath", str)
 # A file's path, or the name of a built-in template.
 TemplatePath = NewType("TemplatePath", Path)
+# A PR's number, or a commit's id.
+Reference = NewType("Reference", str)
 Regex = re.Pattern[str]
 Match = Literal["any", "all", "only", "exactly"]
 Kind = Literal["type", "component"]
@@ -131,7 +133,9 @@ class Package:
 @dataclass(frozen=True, kw_only=True)
 class Credit:
     contributors: bool = key("As `--contributors`.", False)
-    bots: tuple[str, ...] = key("Logins and names to set aside; `*` is a wildcard.", adds=True)
+    bots: tuple[str, ...] = key(
+        "Logins, names and addresses to set aside; `*` is a wildcard.", adds=True
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,4 +192,5 @@ class Settings:
     credit: Credit = key("Who is thanked.", Credit)
     lint: LintRules = key("What `relnotes lint` demands.", LintRules)
     bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)
+    glossary: Mapping[str, Translated] = key("For `translate`: each term's translation.", dict)
     suits: Signs = key("In a preset: the signs by which `relnotes init` picks it.", Signs)

@@ -4,6 +4,7 @@ Scalars stay text, so `1.10` and `no` mean what they say; the schema gives them 
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import yaml
@@ -16,10 +17,11 @@ _MOST_VALUES = 100_000
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = re.compile(r"^[ \t\u00a0\u3000]+", re.M)
-_WIDE_COLON = re.compile(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M)
+_WIDE_COLON = re.compile(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
 _WIDE_LIST = re.compile(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
 _WIDE_MAPPING = re.compile(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
 _WIDE_PAIR = re.compile(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
+_OPENS_BLOCK = re.compile(r"[:：] *[|>][-+]? *$")
 _LOST_NUMBER = re.compile(r"[ \t]+#\d")
 _CURLY_QUOTED = re.compile(r"[“‘]([^“”‘’]*)[”’]")
 
@@ -29,6 +31,8 @@ class Node:
     value: "str | list[Node] | list[tuple[Node, Node]] | None"
     is_mapping: bool
     where: str
+    may_be_cut: bool = False
+    """A comment follows it so closely that it may have been meant as part of the text."""
 
     def error(self, message: str) -> UsageError:
         return UsageError(f"{self.where}: {message}")
@@ -48,8 +52,29 @@ def read_yaml(text: str, name: str) -> Node:
     return _Converter(text, name).convert(root, depth=0)
 
 
+def outside_block_text(text: str) -> Iterator[tuple[int, str]]:
+    """The lines, by number, that are not inside a `|` or `>` text."""
+    block_indent: int | None = None
+    for number, line in enumerate(text.split("\n"), start=1):
+        indent = len(line) - len(line.lstrip())
+        if block_indent is None or (line.strip() and indent <= block_indent):
+            opens = not line.lstrip().startswith("#") and _OPENS_BLOCK.search(line)
+            block_indent = len(line) - len(line.lstrip(" \t\u3000-")) if opens else None
+            yield number, line
+
+
 def _straighten(text: str, name: str) -> str:
-    """Undo what editors and input methods do to YAML's punctuation. Lines keep their numbers."""
+    """Undo what editors and input methods do to YAML's punctuation. Prose is left as it is."""
+    lines, outside = text.split("\n"), dict(outside_block_text(text))
+    structure = "\n".join(outside.get(number, "") for number in range(1, len(lines) + 1))
+    straight = _straighten_structure(structure, name).split("\n")
+    return "\n".join(
+        new if number in outside else re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), old)
+        for number, (old, new) in enumerate(zip(lines, straight, strict=True), start=1)
+    )
+
+
+def _straighten_structure(text: str, name: str) -> str:
     indents = list(_INDENT.finditer(text))
     tabbed = next((indent for indent in indents if "\t" in indent[0]), None)
     if tabbed and any(indent[0].startswith(" ") for indent in indents):
@@ -105,7 +130,10 @@ class _Converter:
         if self._values > _MOST_VALUES or depth > _DEEPEST_NESTING:
             raise UsageError(f"{where}: YAML aliases expand too far here; write the values out")
         if isinstance(node, yaml.ScalarNode):
-            return Node(self._scalar(node, where), False, where)
+            end = node.end_mark
+            after = "".join(self._lines[end.line : end.line + 1])[end.column :]
+            is_cut = not node.style and re.match(r" #|[ \t]+#\S", after) is not None
+            return Node(self._scalar(node, where), False, where, is_cut)
         if isinstance(node, yaml.SequenceNode):
             return Node([self.convert(item, depth + 1) for item in node.value], False, where)
         pairs = [(self.convert(k, depth + 1), self.convert(v, depth + 1)) for k, v in node.value]

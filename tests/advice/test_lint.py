@@ -49,8 +49,9 @@ def test_it_shows_the_entry_that_the_notes_will_have(repo, github):
         (FILLED.replace("Bug fixes", "<!-- Bug fixes -->"), 'Fill in "PR Types"'),
         (FILLED.replace("Bug fixes", "New feetures"), 'Did you mean "new features"'),
         (FILLED.removesuffix("Text"), 'Fill in "Description"'),
+        (FILLED.replace("Text", "#### Why\nText"), None),
     ],
-    ids=["filled", "UTF-16", "hint only", "misspelt", "no description"],
+    ids=["filled", "UTF-16", "hint only", "misspelt", "no description", "inner heading"],
 )
 def test_paddle_demands_a_filled_template(repo, body, says):
     result = lint(

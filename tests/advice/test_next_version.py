@@ -27,6 +27,9 @@ from tests.support.checks import call
         ("v2025.8.3", "fix: x", "--date 2025-08-20", "v2025.8.4"),
         ("v2025.8.3", "fix: x", "--date 2025-09-20", "v2025.9.0"),
         ("20251112", "fix: x", "--date 2026-01-02", "20260102"),
+        ("v1.2.3.RELEASE", "feat: x", "", "v1.3.0.RELEASE"),
+        ("23.11", "fix: x", "--date 2024-10-02", "24.10"),
+        ("2023.11.14", "fix: x", "--date 2023-12-25", "2023.12.25"),
         ("", "fix: x", "", "v0.1.0"),
     ],
 )
@@ -53,3 +56,15 @@ def test_a_stable_branch_does_not_take_mains_number(repo):
     repo.commit("feat: x", on="stable")
     repo.git("symbolic-ref", "HEAD", "refs/heads/stable")
     assert call(repo, "next-version", "--offline").stdout == "v1.0.1\n"
+
+
+def test_main_goes_past_a_number_that_a_branch_took(repo):
+    repo.branch("cut")
+    repo.release("v1.1.0", on="cut")
+    repo.commit("feat: x")
+    assert call(repo, "next-version", "--offline").stdout == "v1.2.0\n"
+
+
+def test_a_breaking_change_counts_though_the_notes_hide_it(repo):
+    repo.commits("fix: a", "[skip-changelog] feat!: b")
+    assert call(repo, "next-version", "--offline").stdout == "v2.0.0\n"

@@ -21,7 +21,7 @@ def test_notes_go_to_stdout_and_the_summary_to_stderr(repo):
     assert (done.returncode, done.stdout) == (0, relnotes.render(repo.notes(layout="flat")))
     assert done.stderr.splitlines() == [
         "relnotes: v1.0.0..v1.1.0: 2 entries (1 PR) from 5 commits; labels guessed for 1",
-        "relnotes: commits left out: 2 reverted, 1 excluded by the config",
+        "relnotes: commits left out: 2 reverted, 1 excluded",
     ]
 
 

@@ -11,13 +11,7 @@ import relnotes
 from relnotes.rendering.markdown import escape
 from relnotes.text import one_line
 from tests.support.builder import REMOTE
-from tests.support.checks import Rendered
-
-PIECES = [
-    *"\\`*_{}[]()<>#+-.!|~$&@:;=\"'/^ \n\t",
-    *("a", "x", "1", "中", "，", "é", "  ", "``", "**", "__", "http://", "www.", ".com", "a@b.co"),
-    *("<!--", "-->", "&amp;", "&#35;", "[x]", "[ ]", "1.", "1)", "##[", "::", "mailto:", "<b>"),
-]
+from tests.support.checks import HOSTILE_PIECES, Rendered
 
 
 @pytest.mark.parametrize(
@@ -78,7 +72,7 @@ def test_a_title_commands_no_terminal_or_runner_and_moves_no_marker(repo, format
 
 
 @settings(max_examples=1500)
-@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join))
+@given(st.lists(st.sampled_from(HOSTILE_PIECES), min_size=1, max_size=12).map("".join))
 def test_any_text_stays_text(typed):
     text = one_line(typed)
     source = escape(text)

@@ -12,6 +12,12 @@ from cmarkgfm.cmark import Options
 
 from relnotes.cli.main import main
 
+HOSTILE_PIECES = [
+    *"\\`*_{}[]()<>#+-.!|~$&@:;=\"'/^ \n\t",
+    *("a", "x", "1", "中", "，", "é", "  ", "``", "**", "__", "http://", "www.", ".com", "a@b.co"),
+    *("<!--", "-->", "&amp;", "&#35;", "[x]", "[ ]", "1.", "1)", "##[", "::", "mailto:", "<b>"),
+]
+
 
 def titles(release):
     return [entry.title for entry in release.entries]

@@ -33,8 +33,11 @@ class Conversion:
             section.update(own)
             if any(map(vocabulary.is_breaking, _labels([section]))):
                 section["breaking"] = True
+        self.config = {"extends": "base", "labels": {"show": "all"}}
+        self.config["replace"] = ["sections"] * bool(sections) + ["bump.minor"] * bool(
+            more.get("bump")
+        )
         if sections:
-            self.config["replace"] = ["sections"]
             rest = [] if any(s.get("breaking") for s in sections) else [_BREAKING]
             self.config |= {"sections": [*rest, *sections], "guess": {"mode": "off"}}
         # Labels that the preset takes for one are different labels here.
@@ -43,7 +46,7 @@ class Conversion:
         if apart := {
             name: [] for name, key in zip(names, keys, strict=True) if keys.count(key) > 1
         }:  # type: ignore[var-annotated]
-            self.config["labels"] = {"aliases": apart}
+            self.config["labels"]["aliases"] = apart
         self.config |= {key: value for key, value in more.items() if value}
 
 

@@ -20,6 +20,10 @@ def convert_drafter(root: Reader, conversion: Conversion) -> None:
                 conditions = _conditions(category)
                 level = category.choice("semver-increment", get_args(Level))
                 if level in ("major", "minor"):
+                    if any(set(condition) != {"labels"} for condition in conditions):
+                        conversion.unused.append(
+                            "semver-increment, where it is not for labels alone"
+                        )
                     bump.setdefault(level, []).extend(
                         n for c in conditions for n in c.get("labels", ())
                     )
@@ -125,6 +129,5 @@ def _line(root: Reader, conversion: Conversion) -> str | None:
     for name in LINE_VARIABLE.findall(line or ""):
         if name not in LINE_VARIABLES:
             conversion.unused.append(f"${name} in change-template")
-    return (
-        line and LINE_VARIABLE.sub(lambda v: v[0] if v[1] in LINE_VARIABLES else "", line).strip()
-    )
+            line = re.sub(rf" ?\(\${name}\)| ?\${name}\b", "", line or "")
+    return line

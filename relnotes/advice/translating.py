@@ -1,0 +1,78 @@
+"""Writing a release's PO file, and filling its gaps by machine."""
+
+import datetime
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+
+from relnotes.core.wording import fault_in, texts_to_translate
+from relnotes.desk.catalog import as_bytes, updated
+from relnotes.files import read_text, short_path, write_atomically
+from relnotes.forge.translator import Translator
+from relnotes.model import Release
+from relnotes.po import parse_po
+from relnotes.rendering.languages import parse_locale
+from relnotes.text import one_line
+from relnotes.workspace import Workspace
+
+
+@dataclass
+class Tally:
+    done: int = 0
+    to_review: int = 0
+    missing: int = 0
+    rejected: Counter[str] = field(default_factory=Counter)
+
+
+def write_catalog(
+    space: Workspace, release: Release, path: Path, language: str, translator: Translator | None
+) -> Tally:
+    locale = parse_locale(language, ["zh", "en"])
+    if path.exists():
+        catalog = parse_po(read_text(path), short_path(path))
+    else:
+        header = f"# The titles of {one_line(release.version)}. Fuzzy ones wait for review."
+        # The release's date, not the clock's, so that a second run changes nothing.
+        made = datetime.datetime.combine(release.date, datetime.time(), datetime.UTC)
+        catalog = Catalog(
+            locale, header_comment=header, fuzzy=False, creation_date=made, revision_date=made
+        )
+        catalog.project, catalog.version = "Release notes", one_line(release.version)
+    carried = release.translations.get(language, {})
+    catalog, tally = updated(catalog, texts_to_translate(release, language), carried), Tally()
+    gaps = [message for message in catalog if message.id and not message.string]
+    try:
+        for number, message in enumerate(gaps if translator else (), start=1):
+            assert translator is not None
+            text = str(message.id)
+            answer = translator.translate(
+                text, locale.english_name or language, _terms(space, text, language)
+            )
+            if fault := fault_in(answer, text, language):
+                tally.rejected[fault] += 1
+            else:
+                message.string = one_line(answer)
+                message.flags.add("fuzzy")
+                message.user_comments.append("Translated by machine.")
+            space.progress.advance("Translating", number, len(gaps))
+    finally:  # What was translated before a fault or Ctrl-C is kept.
+        space.progress.finish()
+        if not path.exists() or path.read_bytes() != as_bytes(catalog):
+            write_atomically(path, as_bytes(catalog))
+    for message in (message for message in catalog if message.id):
+        tally.missing += not message.string
+        tally.to_review += bool(message.string) and message.fuzzy
+        tally.done += bool(message.string) and not message.fuzzy
+    return tally
+
+
+def _terms(space: Workspace, text: str, language: str) -> dict[str, str]:
+    keys = (language, language.partition("_")[0], "*")
+    words = {
+        term: next((words[key] for key in keys if key in words), None)
+        for term, words in space.settings.glossary.items()
+        if term.casefold() in text.casefold()
+    }
+    return {term: word for term, word in words.items() if word}

@@ -1,0 +1,66 @@
+"""`relnotes explain` and `relnotes audit`: questions to a release."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from relnotes.cli import console
+from relnotes.cli.shared import choice, range_argument, release_options
+from relnotes.text import count
+
+if TYPE_CHECKING:
+    from relnotes.options import Options
+
+
+@click.command()
+@click.argument("change", metavar="PR_OR_COMMIT")
+@range_argument
+@release_options
+def explain(change: str, range_: str | None, **options: "Unpack[Options]") -> None:
+    """Say why a PR or a commit is in or out, and why in that section."""
+    from relnotes.advice import explaining
+    from relnotes.pipeline import build_release, find_span
+    from relnotes.workspace import open_workspace
+
+    with open_workspace(options, console.Terminal()) as space:
+        release = build_release(space, find_span(space, range_))
+        console.write_lines(explaining.explain(change, release, space))
+    for warning in release.warnings if release.lacks_pr_data else ():
+        console.warn(warning)
+
+
+@click.command()
+@click.argument("words", metavar="FILE... [RANGE]", nargs=-1, required=True, type=click.Path())
+@click.option("--format", "format_", type=choice("text", "json"), help="The report's format.")
+@release_options
+def audit(words: tuple[str, ...], format_: str | None, **options: "Unpack[Options]") -> None:
+    """Hold finished notes against the history; exit 1 on a finding.
+
+    Give one file for each language to also find the PRs that only one of them cites.
+    """
+    from dataclasses import asdict
+
+    from relnotes.advice import auditing
+    from relnotes.files import read_text
+    from relnotes.pipeline import build_release, find_span
+    from relnotes.rendering.as_json import dump
+    from relnotes.workspace import open_workspace
+
+    has_range = (
+        len(words) > 1 and not Path(words[-1]).is_file() and not words[-1].endswith((".md", ".txt"))
+    )
+    files = {name: read_text(Path(name)) for name in (words[:-1] if has_range else words)}
+    with open_workspace(options, console.Terminal()) as space:
+        release = build_release(space, find_span(space, words[-1] if has_range else None))
+        findings = auditing.audit(files, release, space)
+    if format_ == "json":
+        console.write_out(dump({"schema": 1, **asdict(findings)}))
+    else:
+        console.write_lines(findings.messages)
+    span = f"{release.previous}..{release.version}" if release.previous else release.version
+    console.say(f"{span}: {count(len(findings.messages), 'finding')}")
+    for warning in release.warnings:
+        console.warn(warning)
+    if findings.messages:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,107 @@
+"""`relnotes edit` and `relnotes translate`: the files that people fill in."""
+
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from relnotes.cli import console
+from relnotes.cli.shared import range_argument, release_options
+from relnotes.errors import UsageError
+from relnotes.text import count
+
+if TYPE_CHECKING:
+    from relnotes.model import Release
+    from relnotes.options import Options
+    from relnotes.records import Span
+    from relnotes.workspace import Workspace
+
+
+@click.command()
+@range_argument
+@release_options
+def edit(range_: str | None, **options: "Unpack[Options]") -> None:
+    """Create or extend the release's editing file, and print its path.
+
+    It lists as comments what needs attention, and never changes a line that is there.
+    """
+    from relnotes.advice.attention import opening, to_append
+    from relnotes.files import decode, read_bytes, short_path, write_atomically
+    from relnotes.model import ANY_LANGUAGE
+    from relnotes.outputs.marked import line_end
+    from relnotes.workspace import open_workspace
+
+    with open_workspace(options, console.Terminal()) as space:
+        span, release = _release(space, range_)
+    path = space.desk.folder.path_for(span, ANY_LANGUAGE, "yml")
+    old, encoding = decode(read_bytes(path), path) if path.exists() else (opening(release), "utf-8")
+    comments, total = to_append(release, space.desk.papers(span).edits, space.settings)
+    if comments or not path.exists():
+        gap = "" if old.endswith(("\n", "\r")) or not old else "\n"
+        write_atomically(
+            path, (old + (gap + comments).replace("\n", line_end(old))).encode(encoding)
+        )
+    console.write_out(f"{short_path(path)}\n")
+    console.say(f"{count(total, 'more entry', 'more entries')} to look at")
+
+
+@click.command()
+@range_argument
+@click.option("--to", "language", required=True, metavar="LANG", help="The language, such as zh.")
+@click.option("--endpoint", metavar="URL", help="An OpenAI-compatible server to fill the gaps.")
+@click.option("--model", metavar="NAME", help="That server's model.")
+@release_options
+def translate(
+    range_: str | None,
+    language: str,
+    endpoint: str | None,
+    model: str | None,
+    **options: "Unpack[Options]",
+) -> None:
+    """Write or update the PO file of the release's titles, and print its path."""
+    from relnotes.advice.translating import write_catalog
+    from relnotes.files import short_path
+    from relnotes.forge.translator import Translator
+    from relnotes.rendering.languages import file_code
+    from relnotes.workspace import open_workspace
+
+    if bool(endpoint) != bool(model):
+        raise UsageError("--endpoint and --model go together; give both, or neither")
+    language = file_code(language)
+    with open_workspace(options, console.Terminal()) as space, ExitStack() as stack:
+        translator = None
+        if endpoint and model:
+            _refuse_offline(endpoint, options)
+            translator = stack.enter_context(closing(Translator(endpoint, model, space.progress)))
+        span, release = _release(space, range_)
+        path = space.desk.folder.path_for(span, language, "po")
+        tally = write_catalog(space, release, path, language, translator)
+    console.write_out(f"{short_path(path)}\n")
+    console.say(
+        f"{tally.done:,} translated, {tally.to_review:,} to review, {tally.missing:,} missing"
+    )
+    for fault, number in tally.rejected.items():
+        console.say(f"rejected {count(number, 'answer')} that {fault}")
+
+
+def _refuse_offline(endpoint: str, options: "Options") -> None:
+    from urllib.parse import urlsplit
+
+    if options.get("offline") and urlsplit(endpoint).hostname not in (
+        "localhost",
+        "127.0.0.1",
+        "::1",
+    ):
+        raise UsageError("--offline allows only an --endpoint on this machine; drop one of them")
+
+
+def _release(space: "Workspace", range_: str | None) -> "tuple[Span, Release]":
+    from relnotes.pipeline import build_release, find_span
+
+    for message in space.desk.folder.settle_unreleased():
+        console.say(message)
+    span = find_span(space, range_)
+    release = build_release(space, span)
+    for warning in release.warnings:
+        console.warn(warning)
+    return span, release

@@ -1,0 +1,48 @@
+"""What people wrote for a release, in `.relnotes/`: edits, highlights and translations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from relnotes.desk.folder import Folder
+from relnotes.desk.prose import split_prose
+from relnotes.history.repository import Repository
+from relnotes.records import Span
+from relnotes.settings.edits import Edits, combine, read_edits
+
+
+@dataclass(frozen=True)
+class Papers:
+    edits: Edits = field(default_factory=Edits)
+    highlights: dict[str, str] = field(default_factory=dict)
+    closing: dict[str, str] = field(default_factory=dict)
+    translations: dict[str, Mapping[str, str]] = field(default_factory=dict)
+
+
+class Desk:
+    def __init__(self, repository: Repository) -> None:
+        self.folder = Folder(repository)
+
+    def papers(self, span: Span) -> Papers:
+        edits, highlights, closing = [], {}, {}
+        translations: dict[str, Mapping[str, str]] = {}
+        for file, is_own in self.folder.files_for(span):
+            text = self.folder.read(file)
+            if file.kind == "yml":
+                found = read_edits(text, file.shown)
+                carried = replace(found, name={}, base=None, borrowed=frozenset([file.shown]))
+                edits.append(found if is_own else carried)
+            elif file.kind == "md":
+                highlights[file.language], closing[file.language] = split_prose(text, file.shown)
+            else:
+                from relnotes.desk.catalog import reviewed  # Babel is slow to import.
+
+                translations[file.language] = {
+                    **translations.get(file.language, {}),
+                    **reviewed(text, file.shown),
+                }
+        return Papers(
+            combine(edits),
+            {language: text for language, text in highlights.items() if text},
+            {language: text for language, text in closing.items() if text},
+            translations,
+        )

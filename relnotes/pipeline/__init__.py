@@ -1,0 +1,85 @@
+"""The stages from a range to a release, as a plain run of calls."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from relnotes.core.backports import find_originals
+from relnotes.errors import RelnotesError, UsageError
+from relnotes.history.ranges import resolve_range
+from relnotes.model import Release
+from relnotes.pipeline.describing import describe_changes, guess_labels
+from relnotes.pipeline.draft import Draft
+from relnotes.pipeline.finishing import finish
+from relnotes.pipeline.selecting import select_changes, telling_bodies
+from relnotes.records import Span, Walk
+from relnotes.settings.scope import find_scope
+from relnotes.text import count, one_line
+from relnotes.versions import parse_version
+from relnotes.workspace import Setup, Workspace
+
+
+def find_span(space: Workspace, typed: str | None) -> Span:
+    """Without a range: the tag that CI was started for, else what HEAD is."""
+    name = one_line(space.options.get("name") or "") or None
+    ref = os.environ.get("GITHUB_REF", "")
+    from_ci = ref if ref.startswith("refs/tags/") and not name else None
+    family = find_scope(space.options, space.settings).family
+    span = resolve_range(space.repository, typed or from_ci, name, family)
+    if typed is None or space.options.get("package"):
+        check_package(space, span)
+    edits = space.desk.papers(span).edits
+    if edits.base is None or span.has_typed_base:
+        return span
+    try:
+        return resolve_range(space.repository, typed or from_ci, name, family, edits.base)
+    except UsageError as error:
+        raise UsageError(f"{edits.base_place}: base: {error}") from None
+
+
+def check_package(space: Workspace, span: Span) -> None:
+    """A monorepo's package is never chosen by chance, nor mixed with another's tag."""
+    packages, options = space.settings.packages, space.options
+    asked = find_scope(options, space.settings)
+    version = parse_version(span.name or span.previous or "")
+    if version and options.get("package") and asked.family not in (None, version.family):
+        raise UsageError(
+            f"{span.name or span.previous} is no tag of {options.get('package')}; drop --package"
+        )
+    is_chance = asked.family is None and span.name is None and len(packages) > 1
+    if is_chance and find_scope(options, space.settings, span.previous) != asked:
+        raise UsageError(f"name a package with --package: {', '.join(packages)}")
+
+
+def build_release(space: Workspace, span: Span) -> Release:
+    return build_releases(space, [span], space.commits.walk)[0]
+
+
+def build_releases(
+    space: Workspace, spans: Sequence[Span], walk: Callable[[str | None, str], Walk]
+) -> list[Release]:
+    """Each stage takes all the releases at once, so that git and the forge are asked in bulk."""
+    drafts = []
+    for span in spans:
+        commits, papers = walk(span.base, span.head), space.desk.papers(span)
+        drafts.append(
+            Draft(span, commits, papers, select_changes(space, span, commits, papers, {}))
+        )
+    new = [change for draft in drafts for change in draft.members.new]
+    originals = {c.head.id: o for c, o in find_originals(new, space.site, space.commits).items()}
+    others = [*originals.values(), *(c for draft in drafts for c in draft.members.only_in_base)]
+    data = space.pull_data([*(change for change in others if change.pr), *new])
+    for draft in drafts:
+        if bodies := telling_bodies(draft.members, data):
+            draft.members = select_changes(space, draft.span, draft.walk, draft.papers, bodies)
+        describe_changes(space, draft, data, originals)
+    if space.guess != "off":
+        guess_labels(space, drafts)
+    releases = [finish(space, draft, data.fault) for draft in drafts]
+    check_warnings(space, [warning for release in releases for warning in release.warnings])
+    return releases
+
+
+def check_warnings(space: Setup, warnings: Sequence[str]) -> None:
+    if space.options.get("strict") and (unique := list(dict.fromkeys(warnings))):
+        stops = f"--strict stops at {count(len(unique), 'warning')}"
+        raise RelnotesError(f"{stops}: {'; '.join(unique)}")

@@ -1,0 +1,73 @@
+"""Titles and labels for a release's changes: from git, the forge, people's edits, then guesses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from relnotes.core.attribution import attribute_pulls
+from relnotes.core.conditions import may_depend_on_paths
+from relnotes.core.duplicates import fold_parts
+from relnotes.core.editing import apply_edits
+from relnotes.core.exclusions import exclusion
+from relnotes.core.guessing import Guesser
+from relnotes.core.labels import Described, describe
+from relnotes.core.membership import leave_out
+from relnotes.core.steps import share_bullets
+from relnotes.forge.lookup import PullData
+from relnotes.pipeline.draft import Draft
+from relnotes.records import Change, Person
+from relnotes.text import listing
+from relnotes.workspace import Workspace
+
+
+def describe_changes(
+    space: Workspace, draft: Draft, data: PullData, originals: Mapping[str, Change]
+) -> None:
+    members, settings, vocabulary = draft.members, space.settings, space.vocabulary
+    changes = fold_parts(
+        attribute_pulls(members.new, data.by_commit, members.left_out, space.commits)
+    )
+    items = [describe(c, data.by_number.get(c.pr or 0), settings, vocabulary) for c in changes]
+    diffs = space.diffs.diffs(item.change.head for item in may_depend_on_paths(items, settings))
+
+    def completed(item: Described) -> Described:
+        id_ = item.change.head.id
+        if original := originals.get(id_):
+            pull, work = data.by_number.get(original.pr or 0), original.first_work
+            login = pull.author if pull else None
+            item = replace(item, person=Person(work.author, work.email), login=login)
+        if id_ in members.same_titles:
+            item = replace(item, same_title_as=members.same_titles[id_])
+        return replace(item, paths=diffs[id_].paths) if id_ in diffs else item
+
+    edited, warnings = apply_edits(
+        list(map(completed, items)), members.left_out, draft.papers.edits, vocabulary
+    )
+    draft.warnings += warnings
+    items = []
+    for item in edited:
+        if why := exclusion(item, settings.exclude, vocabulary):
+            members.left_out.append(
+                replace(leave_out(item.change, "excluded"), excluded_by=why, breaking=item.breaking)
+            )
+        else:
+            items.append(item)
+    draft.items = share_bullets(items, settings.titles)
+    if unknown := [item.change for item in items if item.change.pr in data.not_pulls]:
+        numbers = listing([change.reference(space.site.sigil) for change in unknown])
+        draft.warnings.append(
+            f"{space.site.project_path} has no merged PR {numbers} (an issue, perhaps), "
+            "so git's title stands in; check the number, and --repo"
+        )
+
+
+def guess_labels(space: Workspace, drafts: Sequence[Draft]) -> None:
+    config = space.settings.guess
+    asked = (path for rule in config.rules for path in rule.tree)
+    trees = space.repository.paths_in([draft.span.head for draft in drafts], asked)
+    guesser_for = cache(lambda tree: Guesser(config, space.vocabulary, tree))
+    guessers = [(draft, guesser_for(tree)) for draft, tree in zip(drafts, trees, strict=True)]
+    heads = (i.change.head for d, guesser in guessers for i in d.items if guesser.needs_paths(i))
+    paths = {commit: diff.paths for commit, diff in space.diffs.diffs(heads).items()}
+    for draft, guesser in guessers:
+        draft.items = [guesser.guess(i, paths.get(i.change.head.id, ())) for i in draft.items]

@@ -1,0 +1,50 @@
+"""What differs between the formats that a template makes."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape as escape_html
+
+from relnotes.rendering import markdown, rst
+
+
+@dataclass(frozen=True)
+class TextFormat:
+    name: str
+    template: str
+    escape: Callable[[str], str]
+    link: Callable[[str, str], str]
+    """From a reference and an address, which are ours."""
+    divider: str | None
+    """What stands between two languages' documents. None when one page holds both."""
+
+    def prose(self, text: str, level: int) -> str:
+        from relnotes.rendering import (
+            prose,  # Most releases have none, and its parser is slow to load.
+        )
+
+        convert: Callable[[str, int], str] = getattr(prose, f"as_{self.name}")
+        return convert(text, level)
+
+
+def _html(text: str) -> str:
+    parts = markdown.split_code(text)
+    pieces = (
+        f"<code>{escape_html(markdown.code_content(p))}</code>" if code else escape_html(p)
+        for p, code in parts
+    )
+    return re.sub("^:", "&#58;", "".join(pieces)).replace("##[", "##&#91;")
+
+
+def _text(text: str) -> str:
+    """Plain text has no escapes, so a space breaks what a CI runner would obey."""
+    return re.sub("^::", ": :", text).replace("##[", "## [")
+
+
+MARKDOWN = TextFormat("markdown", "markdown.md.j2", markdown.escape, "[{}]({})".format, "\n---\n\n")
+FORMATS = {
+    "markdown": MARKDOWN,
+    "rst": TextFormat("rst", "notes.rst.j2", rst.escape, rst.link, "\n"),
+    "text": TextFormat("text", "notes.txt.j2", _text, "{} <{}>".format, "\n\n"),
+    "html": TextFormat("html", "page.html.j2", _html, '<a href="{1}">{0}</a>'.format, None),
+}

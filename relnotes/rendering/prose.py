@@ -1,0 +1,127 @@
+"""People's Markdown inside our documents: its headings fitted, and in other formats."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from relnotes.rendering import rst
+
+_DEEPEST = 6
+
+
+@cache
+def _parser(*, html: bool = True) -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
+
+
+def as_markdown(text: str, level: int) -> str:
+    """Its highest heading becomes one of `level`. Every other line stays as it was written."""
+    lines, tokens = text.split("\n"), _parser().parse(text)
+    headings = [(t, tokens[n + 1]) for n, t in enumerate(tokens) if _is_heading(t)]
+    shift = level - min((int(token.tag[1]) for token, _ in headings), default=level)
+    for token, content in reversed(headings):
+        start, stop = token.map or (0, 0)
+        marks = "#" * min(int(token.tag[1]) + shift, _DEEPEST)
+        lines[start:stop] = [f"{marks} {' '.join(content.content.split())}"]
+    # What is left open would swallow the rest of the notes.
+    text = "\n".join(lines)
+    last = _parser().parse(f"{text}\n\nend")[-1]
+    closer = {"fence": last.markup, "html_block": "-->" if "<!--" in last.content else ""}
+    return f"{text}\n{closer.get(last.type, '')}".rstrip()
+
+
+def as_html(text: str, level: int) -> str:
+    """HTML in it is shown, not run."""
+    return str(_parser(html=False).render(_without_comments(as_markdown(text, level))))
+
+
+def as_text(text: str, level: int) -> str:
+    return _without_comments(as_markdown(text, level))
+
+
+def as_rst(text: str, level: int) -> str:
+    tree = SyntaxTreeNode(_parser(html=False).parse(_without_comments(as_markdown(text, level))))
+    depths = sorted({int(node.tag[1]) for node in tree.children if node.type == "heading"})
+    blocks, deepest = [], level - 1
+    for node in tree.children:
+        if node.type == "heading":
+            # reStructuredText refuses a heading that skips a level.
+            deepest = min(level + depths.index(int(node.tag[1])), deepest + 1)
+            blocks.append(rst.heading(_inline(node.children), deepest))
+        else:
+            blocks.append(_block(node))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _is_heading(token: Token) -> bool:
+    return token.type == "heading_open" and token.level == 0
+
+
+def _without_comments(text: str) -> str:
+    return re.sub(r"^<!--(?:(?!<!--).)*?-->[ \t]*\n?", "", text, flags=re.MULTILINE | re.DOTALL)
+
+
+def _block(node: SyntaxTreeNode) -> str:
+    if node.type in ("fence", "code_block"):
+        language = re.match(r"[\w+-]*", node.info or "")
+        opening = f".. code:: {language[0]}" if language and language[0] else "::"
+        return (
+            f"{opening}\n\n{_indented(node.content.rstrip(), '   ')}"
+            if node.content.strip()
+            else ""
+        )
+    if node.type in ("bullet_list", "ordered_list"):
+        mark = "- " if node.type == "bullet_list" else "#. "
+        return "\n\n".join(_item(mark, _blocks(item.children)) for item in node.children)
+    if node.type == "blockquote":
+        return f"..\n\n{_indented(_blocks(node.children), '   ')}"
+    if node.type == "table":
+        rows = (row for part in node.children for row in part.children)
+        cells = (
+            "\n".join(_item("- ", _inline(cell.children)) for cell in row.children) for row in rows
+        )
+        table = "\n".join(_item("* ", row) for row in cells)
+        return f".. list-table::\n   :header-rows: 1\n\n{_indented(table, '   ')}"
+    return "" if node.type == "hr" else _inline(node.children)
+
+
+def _blocks(nodes: Sequence[SyntaxTreeNode]) -> str:
+    return "\n\n".join(filter(None, map(_block, nodes)))
+
+
+def _item(mark: str, text: str) -> str:
+    return (mark + _indented(text, " " * len(mark))[len(mark) :]).rstrip()
+
+
+def _indented(text: str, indent: str) -> str:
+    return "\n".join(indent + line if line else "" for line in text.split("\n"))
+
+
+def _inline(nodes: Sequence[SyntaxTreeNode]) -> str:
+    """reStructuredText cannot nest inline markup, so the outermost wins."""
+    pieces: list[tuple[str, bool]] = []
+    for node in (
+        leaf for top in nodes for leaf in (top.children if top.type == "inline" else [top])
+    ):
+        words = _plain(node)
+        if node.type == "code_inline":
+            pieces.append(rst.literal(words))
+        elif node.type in ("link", "image"):
+            address = str(node.attrs.get("href") or node.attrs.get("src"))
+            pieces.append((rst.link(words or address, address), True))
+        elif node.type in ("strong", "em") and words.strip():
+            mark = "**" if node.type == "strong" else "*"
+            pieces.append((f"{mark}{rst.escape_plain(words.strip())}{mark}", True))
+        else:
+            pieces.append((rst.escape_plain(words, keep_addresses=True), False))
+    return rst.join(pieces)
+
+
+def _plain(node: SyntaxTreeNode) -> str:
+    if node.type in ("softbreak", "hardbreak"):
+        return " "
+    return "".join(map(_plain, node.children)) if node.children else node.content
