@@ -57,6 +57,8 @@ class Entry:
     """`note`, for the languages that an edit gives it in."""
     original_title: str | None = None
     """The title before an edit."""
+    is_under_breaking: bool = False
+    """Its heading already says that it is breaking."""
     placed_by: str = field(default="", compare=False)
     shown_by: str = field(default="", compare=False)
 

@@ -149,3 +149,12 @@ def test_audit_of_oneflows_published_notes(real, shared):
     asked = shared / "oneflow/v0.3.3.txt", "v0.3.2..v0.3.3", "-C", real("oneflow")
     found = json.loads(run("audit", *asked, "--offline", "--format", "json").stdout)
     assert (found["not_in_range"], len(found["missing"]), found["duplicated"]) == ([4033], 12, [])
+
+
+def test_vllm_ascends_types_are_learnt(real):
+    weights = real("vllm-ascend") / ".relnotes/labels.json"
+    report = run("learn", "--offline", "-C", real("vllm-ascend")).stdout
+    size = weights.stat().st_size
+    weights.unlink()
+    guesses, right = re.search(r"learnt +\d+ +(\d+)% +(\d+)%", report).groups()
+    assert (int(guesses) >= 50, int(right) >= 85, size < 1_000_000) == (True, True, True)

@@ -8,14 +8,18 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from relnotes.core.bodies import without_comments
+from relnotes.errors import UsageError
 from relnotes.forge.site import Site
 from relnotes.outputs import marked
 from relnotes.outputs.headings import is_same_release
 from relnotes.outputs.outline import read_outline
 
-_CODE_SPAN = re.compile(r"`[^`]*`")
-_CREDITS = re.compile(r"[#*\s]*(?:(?:new )?contributors\b|新?贡献者)", re.IGNORECASE)
-_PULL_PAGE = r"(?:pulls?|merge_requests)/(\d{1,18})"
+_CODE_SPAN = re.compile(r"`[^`]*`(?!_)")  # With the `_`, it is a link of reStructuredText.
+_DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]: +(\S+)")
+_CREDITS = re.compile(
+    r"(?:#+ |\*\*)?(?:(?:(?:new )?contributors|新?贡献者)(?: / )?){1,2}(?:\*\*|\s*$)", re.IGNORECASE
+)
+_PULL_PAGE = r"(?:pulls?|merge_requests|issues)/(\d{1,18})"
 
 
 class Citation(NamedTuple):
@@ -31,6 +35,8 @@ def find_citations(
     text: str, version: str, site: Site, titles: Mapping[int, str]
 ) -> Iterator[Citation]:
     """Of a changelog, only this version's part is read. `titles` may hold numbers themselves."""
+    if text.lstrip().lower().startswith(("<!doctype", "<html")):
+        raise UsageError("audit reads Markdown or text, not a web page; copy the page's text")
     lines = marked.split_lines(text)
     parts = read_outline(lines, "the notes").parts
     own = [part for part in parts if is_same_release(part.name, version)]
@@ -43,8 +49,13 @@ def find_citations(
     ]
     skipped, reader = {n for fence in fences for n in fence}, _LineReader(site)
     document, is_own, in_credits, in_comment = 0, not others or starts[0] < others[0], False, False
+    defined = {d[1].lower(): d[2] for d in map(_DEFINITION.match, lines) if d}
+
+    def inline(link: re.Match[str]) -> str:
+        return f"]({defined[link[1].lower()]})" if link[1].lower() in defined else link[0]
+
     for number, line in enumerate(lines):
-        if number in starts or number in others or (number and line.strip() == "---" and is_own):
+        if number in starts or number in others:
             document, is_own, in_credits = document + 1, number not in others, False
         opens = line.rfind("<!--") > line.rfind("-->")
         visible = without_comments(("<!--" if in_comment else "") + line)
@@ -53,7 +64,8 @@ def find_citations(
             continue
         # A newcomer's first PR is cited a second time on purpose.
         in_credits = bool(_CREDITS.match(visible)) or (in_credits and not re.match(r"#+ ", visible))
-        found = [] if in_credits else reader.read(visible)
+        visible = re.sub(r"\]\[([^\]]+)\]", inline, visible)
+        found = [] if in_credits or _DEFINITION.match(visible) else reader.read(visible)
         quoted = {n for cited, _ in found for n in reader.bare(titles.get(cited, "")) if n != cited}
         yield from (Citation(n, number + 1, document, says) for n, says in found if n not in quoted)
 
@@ -80,6 +92,8 @@ class _LineReader:
             address = piece["target"] or piece["address"]
             page = re.search(_PULL_PAGE, address or "")
             if address and not (page and self._project in address.lower()):
+                continue
+            if page and "/issues/" in address and not piece["text"]:
                 continue
             if piece["project"] and f"/{piece['project'].lower()}/" != self._project:
                 continue

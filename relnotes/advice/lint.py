@@ -9,6 +9,7 @@ from relnotes.core.bodies import find_parts, listed_values
 from relnotes.core.exclusions import exclusion
 from relnotes.core.guessing import Guesser
 from relnotes.core.labels import Described, describe
+from relnotes.core.learnt import Learnt
 from relnotes.core.sections import arrange
 from relnotes.errors import closest
 from relnotes.forge.site import Site
@@ -27,9 +28,10 @@ class Verdict(NamedTuple):
     preview: str
     errors: list[str]
     warnings: list[str]
+    hints: list[str]
 
 
-def lint_pull(pull: Pull, setup: Setup) -> Verdict:
+def lint_pull(pull: Pull, setup: Setup, learnt: Learnt) -> Verdict:
     """`pull.number` is 0 for a PR that is not opened yet."""
     voice = Voice(load_languages(setup.style.languages, setup.style.catalogs), {})
     # Without a number, the entry is referred to by its commit's id.
@@ -40,7 +42,7 @@ def lint_pull(pull: Pull, setup: Setup) -> Verdict:
     rules = setup.settings.exclude
     rules = replace(rules, unless=() if any(rule.paths for rule in rules.unless) else rules.unless)
     if exclusion(item, rules, setup.vocabulary):
-        return Verdict(voice.gettext("This PR will be left out of the notes.") + "\n", [], [])
+        return Verdict(voice.gettext("This PR will be left out of the notes.") + "\n", [], [], [])
     errors = [*_missing_labels(item, setup, voice), *_unfilled_template(pull.body, setup, voice)]
     is_vague = not item.title or any(
         r.fullmatch(item.title) for r in setup.settings.lint.vague_titles
@@ -49,8 +51,10 @@ def lint_pull(pull: Pull, setup: Setup) -> Verdict:
         'The title "%(title)s" tells a reader nothing: say what changed.', title=item.title
     )
     if setup.guess != "off":
-        item = Guesser(setup.settings.guess, setup.vocabulary, ()).guess(item, ())
-    return Verdict(_preview(item, setup), errors, [vague] if is_vague else [])
+        item = Guesser(setup.settings.guess, setup.vocabulary, (), learnt).guess(item, ())
+    guesses = ", ".join(label.name for label in item.labels if label.origin == "guessed")
+    hints = [voice.say("Suggested labels: %(labels)s", labels=guesses)] if guesses else []
+    return Verdict(_preview(item, setup), errors, [vague] if is_vague else [], hints)
 
 
 def _missing_labels(item: Described, setup: Setup, voice: Voice) -> Iterator[str]:

@@ -56,16 +56,22 @@ def write_catalog(
                 message.string = one_line(answer)
                 message.flags.add("fuzzy")
                 message.user_comments.append("Translated by machine.")
+                _save(catalog, path)  # A slow run may well be stopped.
             space.progress.advance("Translating", number, len(gaps))
-    finally:  # What was translated before a fault or Ctrl-C is kept.
+    finally:
         space.progress.finish()
-        if not path.exists() or path.read_bytes() != as_bytes(catalog):
-            write_atomically(path, as_bytes(catalog))
+        _save(catalog, path)
     for message in (message for message in catalog if message.id):
         tally.missing += not message.string
         tally.to_review += bool(message.string) and message.fuzzy
         tally.done += bool(message.string) and not message.fuzzy
     return tally
+
+
+def _save(catalog: Catalog, path: Path) -> None:
+    data = as_bytes(catalog)
+    if not path.exists() or path.read_bytes() != data:
+        write_atomically(path, data)
 
 
 def _terms(space: Workspace, text: str, language: str) -> dict[str, str]:

@@ -98,7 +98,7 @@ def _refuse_offline(endpoint: str, options: "Options") -> None:
 def _release(space: "Workspace", range_: str | None) -> "tuple[Span, Release]":
     from relnotes.pipeline import build_release, find_span
 
-    for message in space.desk.folder.settle_unreleased():
+    for message in space.desk.folder.settle_unreleased(space.options.get("name")):
         console.say(message)
     span = find_span(space, range_)
     release = build_release(space, span)

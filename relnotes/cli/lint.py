@@ -37,6 +37,7 @@ def lint(
     With neither --title nor --pr, it checks the PR that CI was started for.
     """
     from relnotes.advice.lint import lint_pull
+    from relnotes.desk import Desk
     from relnotes.files import clean_text, read_text
     from relnotes.history.git import NoRepositoryError
     from relnotes.workspace import open_repository, set_up
@@ -56,9 +57,13 @@ def lint(
         pull, title=pull.title if title is None else title, labels=(*pull.labels, *given)
     )
 
-    verdict = lint_pull(pull, setup)
+    verdict = lint_pull(pull, setup, Desk(repository).learnt() if repository else {})
     console.write_lines(verdict.preview.splitlines())
-    for level, messages in (("error", verdict.errors), ("warning", verdict.warnings)):
+    for level, messages in (
+        ("error", verdict.errors),
+        ("warning", verdict.warnings),
+        ("notice", verdict.hints),
+    ):
         for message in messages:
             console.say(f"{level}: {message}")
             if os.environ.get("GITHUB_ACTIONS") == "true":

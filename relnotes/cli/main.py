@@ -12,6 +12,7 @@ from relnotes.cli.checking import audit, explain
 from relnotes.cli.completion import completion
 from relnotes.cli.desk import edit, translate
 from relnotes.cli.init import init, schema
+from relnotes.cli.learn import learn
 from relnotes.cli.lint import lint
 from relnotes.cli.next_version import next_version
 from relnotes.cli.notes import print_notes
@@ -35,6 +36,7 @@ _COMMANDS = {
         explain,
         audit,
         translate,
+        learn,
         schema,
         completion,
     )

@@ -94,6 +94,15 @@ def apply_edits(
 
 def _misses(edits: Edits, index: ByReference[int], left_out: Sequence[LeftOut]) -> list[str]:
     warnings = []
+    for groups in (edits.bullets, all_topics(edits.topics)):
+        claims: dict[tuple[str, str], str] = {}
+        for group in groups:
+            for target in group.changes:
+                first = claims.setdefault((group.where.rpartition(":")[0], target), group.where)
+                if first != group.where:
+                    warnings.append(
+                        f"{group.where}: {target} is also at {first}, and stands once; keep one"
+                    )
     aside = ByReference((item, item.pr, item.commits) for item in left_out)
     for target, where in _named(edits):
         hidden = target in edits.changes and edits.changes[target].hide

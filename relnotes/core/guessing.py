@@ -1,11 +1,12 @@
 """Guessing a missing type or component from a change's title and paths."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from relnotes.core.globs import path_matcher
 from relnotes.core.labels import Described
+from relnotes.core.learnt import Learnt, features
 from relnotes.model import Label
 from relnotes.settings.schema import Guessing, GuessRule, Kind
 from relnotes.settings.vocabulary import Vocabulary
@@ -16,17 +17,24 @@ _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 
 
 class Guesser:
-    def __init__(self, config: Guessing, vocabulary: Vocabulary, tree: Container[str]) -> None:
+    def __init__(
+        self, config: Guessing, vocabulary: Vocabulary, tree: Container[str], learnt: Learnt
+    ) -> None:
         """`tree` has those of the rules' `tree` paths that the release has."""
         self._vocabulary = vocabulary
+        self._learnt, self._precision = learnt, config.precision
+        self._learnt_kinds = {
+            vocabulary.key(x): kind for kind, c in learnt.items() for x in c.labels
+        }
         self._is_ignored = path_matcher(config.ignore_paths)
         self._rules = [
             _Rule(rule, kind, vocabulary.key(rule.label))
             for rule in config.rules
             if (kind := vocabulary.kind(rule.label))
+            and vocabulary.key(rule.label) not in self._learnt_kinds
             and (not rule.tree or any(path in tree for path in rule.tree))
         ]
-        self._kinds_by_path = {rule.kind for rule in self._rules if rule.config.paths}
+        self._kinds_by_path = {rule.kind for rule in self._rules if rule.config.paths} | set(learnt)
 
     def needs_paths(self, item: Described) -> bool:
         return bool(self._kinds_by_path - self._kinds(item))
@@ -36,7 +44,7 @@ class Guesser:
         known = self._kinds(item)
         telling = [path for path in paths if not self._is_ignored(path)] or paths
         words = _words(item.typed_title)
-        guesses = []
+        guesses = list(self._learnt_guesses(item, paths, known))
         for rule in self._rules:
             if (
                 rule.kind not in known
@@ -49,8 +57,22 @@ class Guesser:
                 )
         return replace(item, labels=(*item.labels, *guesses)) if guesses else item
 
+    def _learnt_guesses(
+        self, item: Described, paths: Sequence[str], known: set[Kind | None]
+    ) -> Iterator[Label]:
+        missing = [kind for kind in self._learnt if kind not in known]
+        found = features(item.original_title or item.title, paths) if missing else {}
+        for kind in missing:
+            classifier = self._learnt[kind]
+            verdict = classifier.guess(found, self._precision)
+            name = self._vocabulary.spelling(classifier.labels[verdict.place]) if verdict else ""
+            if verdict and self._vocabulary.key(name) not in item.refused:
+                known.add(kind)
+                yield Label(name, "guessed", classifier.evidence(found, verdict))
+
     def _kinds(self, item: Described) -> set[Kind | None]:
-        return {self._vocabulary.kind(label.name) for label in item.labels}
+        keys = (self._vocabulary.key(label.name) for label in item.labels)
+        return {self._learnt_kinds.get(key) or self._vocabulary.kind(key) for key in keys}
 
 
 class _Rule:

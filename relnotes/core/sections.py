@@ -125,6 +125,7 @@ def _entry(
         partial=item.partial,
         step=item.step,
         same_title_as=item.same_title_as,
+        is_under_breaking=any(rule.breaking for rule in place),
         notes=item.notes,
         original_title=item.original_title,
         placed_by=f"an edit at {item.edited_at} put it there"

@@ -1,6 +1,5 @@
 """Where a person put changes: in a topic of their own, or in another section."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -32,7 +31,7 @@ def place_by_hand(
     for topic in edits.topics:
         parent = _find(sections, topic.section, topic.where) if topic.section else ()
         sections = _with_topic(sections, parent, topic, is_top=not parent)
-        moves += _members(topic, parent)
+        moves += _members(topic, parent, sections)
     for target, edit in edits.changes.items():
         if edit.section:
             moves.append((target, _find(sections, edit.section, edit.where), edit.where))
@@ -43,15 +42,23 @@ def place_by_hand(
     return placed, sections
 
 
-def _id(topic: Topic) -> str:
-    return "-".join(re.findall(r"[^\W_]+", main_text(topic.title).lower())) or "topic"
+def _id(topic: Topic, siblings: Sequence[SectionRule]) -> str:
+    """That of a sibling with the same title, else one made from its own."""
+    titles = set(map(fold, topic.title.values()))
+    same = (rule.id for rule in siblings if not titles.isdisjoint(map(fold, rule.title.values())))
+    return next(same, "-".join(main_text(topic.title).lower().replace("/", " ").split()))
 
 
-def _members(topic: Topic, parent: _Path) -> Iterator[tuple[str, _Path, str]]:
-    path = (*parent, _id(topic))
+def _members(
+    topic: Topic, parent: _Path, top: Sequence[SectionRule]
+) -> Iterator[tuple[str, _Path, str]]:
+    siblings = top
+    for id_ in parent:
+        siblings = next(rule.sections for rule in siblings if rule.id == id_)
+    path = (*parent, _id(topic, siblings))
     yield from ((target, path, topic.where) for target in topic.changes)
     for inner in topic.topics:
-        yield from _members(inner, path)
+        yield from _members(inner, path, top)
 
 
 def _with_topic(
@@ -59,7 +66,7 @@ def _with_topic(
 ) -> tuple[SectionRule, ...]:
     """Topics follow each other, after breaking changes and before the other sections.
 
-    One that has a section's id, or an earlier topic's, adds to it.
+    One that has a section's title, or an earlier topic's, adds to it.
     """
     if parent:
         return tuple(
@@ -68,7 +75,9 @@ def _with_topic(
             else r
             for r in rules
         )
-    old = next((rule for rule in rules if rule.id == _id(topic)), TopicRule(id=_id(topic)))
+    old = next(
+        (rule for rule in rules if rule.id == _id(topic, rules)), TopicRule(id=_id(topic, rules))
+    )
     intro = Translated({**getattr(old, "intro", {}), **topic.intro})
     new = replace(
         TopicRule(**vars(old)), title=Translated({**old.title, **topic.title}), intro=intro

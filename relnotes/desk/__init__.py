@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from relnotes.desk.folder import Folder
+from relnotes.core.learnt import Learnt
+from relnotes.desk.folder import FOLDER, Folder
 from relnotes.desk.prose import split_prose
+from relnotes.desk.weights import FILE_NAME, load_weights
 from relnotes.history.repository import Repository
 from relnotes.records import Span
 from relnotes.settings.edits import Edits, combine, read_edits
@@ -22,8 +25,21 @@ class Desk:
     def __init__(self, repository: Repository) -> None:
         self.folder = Folder(repository)
 
+    def learnt(self) -> Learnt:
+        text = self.folder.read_named(FILE_NAME)
+        return {} if text is None else load_weights(text, f"{FOLDER}/{FILE_NAME}")
+
+    def weights_path(self) -> Path:
+        return self.folder.writable(f"{FOLDER}/{FILE_NAME}")
+
+    def every_edit(self) -> Edits:
+        files = (file for file in self.folder.files if file.kind == "yml")
+        return combine([read_edits(self.folder.read(file), file.shown) for file in files])
+
     def papers(self, span: Span) -> Papers:
-        edits, highlights, closing = [], {}, {}
+        edits, has_own_prose = [], False
+        highlights: dict[str, str] = {}
+        closing: dict[str, str] = {}
         translations: dict[str, Mapping[str, str]] = {}
         for file, is_own in self.folder.files_for(span):
             text = self.folder.read(file)
@@ -32,6 +48,8 @@ class Desk:
                 carried = replace(found, name={}, base=None, borrowed=frozenset([file.shown]))
                 edits.append(found if is_own else carried)
             elif file.kind == "md":
+                if is_own and not has_own_prose:
+                    highlights, closing, has_own_prose = {}, {}, True
                 highlights[file.language], closing[file.language] = split_prose(text, file.shown)
             else:
                 from relnotes.desk.catalog import reviewed  # Babel is slow to import.

@@ -4,7 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.pofile import write_po
+from babel.messages.pofile import unescape, write_po
 
 from relnotes.po import parse_po
 from relnotes.text import one_line
@@ -32,9 +32,15 @@ def updated(
         message = known.get(text) or Message(text, carried.get(text, ""))
         before = next((by_reference[ref] for ref in references if ref in by_reference), None)
         if before and not message.string:
-            message.string, message.user_comments = before.string, before.user_comments
+            message.string, message.user_comments = before.string, [*before.user_comments]
             message.previous_id = [str(before.id)]
             message.flags.add("fuzzy")
+        # Babel reads `#| msgid "…"` back as a translator's comment.
+        for comment in [c for c in message.user_comments if c.startswith('| msgid "')]:
+            message.user_comments.remove(comment)
+            message.previous_id = message.previous_id or [
+                unescape(comment.removeprefix("| msgid "))
+            ]
         message.auto_comments = list(references)
         old[text] = message
     old.obsolete = {text: message for text, message in gone.items() if message.string}

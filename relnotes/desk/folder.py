@@ -36,16 +36,17 @@ class File(NamedTuple):
 class Folder:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._tags: dict[str, str | None] = {}
 
     def files_for(self, span: Span) -> list[tuple[File, bool]]:
         """Those that apply, the most specific last, each with whether it is the release's own."""
         version, base = parse_version(span.name or ""), parse_version(span.previous or "")
         ranked = []
-        for file in self._files:
+        for file in self.files:
             other = parse_version(file.stem)
             if file.stem == span.name or (version and other == version):
                 ranked.append((2, other, file))
-            elif file.stem.lower() == UNRELEASED and self._takes_unreleased(span):
+            elif file.stem.lower() == UNRELEASED and self._takes_unreleased(file, span):
                 ranked.append((1, other, file))
             elif version and other and other.family == version.family:
                 # A final release holds its pre-releases' work, and they hold a part of its.
@@ -58,35 +59,44 @@ class Folder:
 
     def path_for(self, span: Span, language: str, kind: str) -> Path:
         """The release's own file of that kind, which may not exist yet."""
-        root, stem = self._repository.root, span.name or UNRELEASED
-        if not self._repository.has_work_tree:
-            raise UsageError(f"{root} has no work tree to write to; run this in a checkout")
         own = (f for f, is_own in self.files_for(span) if is_own and f.stem.lower() != UNRELEASED)
         name = next((f.name for f in own if (f.language, f.kind) == (language, kind)), None)
         ending = kind if language == ANY_LANGUAGE else f"{language}.{kind}"
-        path = root / (name or f"{FOLDER}/{stem}.{ending}")
+        return self.writable(name or f"{FOLDER}/{span.name or UNRELEASED}.{ending}")
+
+    def writable(self, name: str) -> Path:
+        root = self._repository.root
+        if not self._repository.has_work_tree:
+            raise UsageError(f"{root} has no work tree to write to; run this in a checkout")
+        path = root / name
         if not is_inside(path, root / FOLDER) or not is_inside(path, root):
             raise UsageError(
                 f"{short_path(path)} is outside {FOLDER}/; check --name, and any links"
             )
         return path
 
-    def settle_unreleased(self) -> list[str]:
+    def settle_unreleased(self, name: str | None) -> list[str]:
         """Give the files that were written before a tag its name, so that they stay its own."""
-        files = [file for file in self._files if file.stem.lower() == UNRELEASED]
-        tag = self._tag_of_unreleased if files else None
+        files = [(f, self._tag_of(f) or name) for f in self.files if f.stem.lower() == UNRELEASED]
         moved = []
-        for file in files if tag else ():
+        for file, tag in (pair for pair in files if pair[1]):
             source = self._repository.root / file.name
-            target = source.parent / f"{tag}{source.name[len(UNRELEASED) :]}"
+            target = self.writable(f"{FOLDER}/{tag}{source.name[len(UNRELEASED) :]}")
             if target.exists():
                 raise UsageError(f"{file.shown} is for {tag}, as {target.name} is; merge them")
             target.parent.mkdir(parents=True, exist_ok=True)
             source.rename(target)
             moved.append(f"{file.shown} is now {short_path(target)}")
         if moved:
-            del self._files
+            del self.files
+            self._tags.clear()
         return moved
+
+    def read_named(self, name: str) -> str | None:
+        repository, name = self._repository, f"{FOLDER}/{name}"
+        is_there = (repository.root / name).is_file() or not repository.has_work_tree
+        text = self.read(File(name, name, "", "", "")) if is_there else None
+        return text if repository.has_work_tree else text or None
 
     def read(self, file: File) -> str:
         root = self._repository.root
@@ -97,7 +107,7 @@ class Folder:
         return read_text(root / file.name)
 
     @cached_property
-    def _files(self) -> list[File]:
+    def files(self) -> list[File]:
         root = self._repository.root
         if self._repository.has_work_tree:
             names = [
@@ -110,35 +120,39 @@ class Folder:
             if found := _NAME.fullmatch(name.removeprefix(f"{FOLDER}/")):
                 language = (found["language"] or ANY_LANGUAGE).lower().replace("-", "_")
                 stem, kind = found["stem"] or found["yml_stem"], (found["kind"] or "yml").lower()
+                if kind == "po" and language == ANY_LANGUAGE and parse_version(stem):
+                    raise UsageError(f"{name} names no language; call it {stem}.LANG.po")
                 files.append(File(name, short_path(root / name), stem, language, kind))
         return files
 
-    def _takes_unreleased(self, span: Span) -> bool:
-        if self._tag_of_unreleased is None:
+    def _takes_unreleased(self, file: File, span: Span) -> bool:
+        tag = self._tag_of(file)
+        if tag is None:
             return span.tag is None
-        owner, version = parse_version(self._tag_of_unreleased), parse_version(span.name or "")
+        owner, version = parse_version(tag), parse_version(span.name or "")
         if not (owner and version) or owner.family != version.family:
             return False
-        return owner == version or (
-            not owner.is_final and owner.order.release == version.order.release
-        )
+        is_its_final = not owner.is_final and owner.order.release == version.order.release
+        return owner == version or is_its_final
 
-    @cached_property
-    def _tag_of_unreleased(self) -> str | None:
-        """The first release that was tagged after the `unreleased` files were last changed."""
+    def _tag_of(self, file: File) -> str | None:
+        """The first release that was tagged after an `unreleased` file was made."""
+        if file.name not in self._tags:
+            self._tags[file.name] = self._find_tag(file)
+        return self._tags[file.name]
+
+    def _find_tag(self, file: File) -> str | None:
         repository = self._repository
-        names = [file.name for file in self._files if file.stem.lower() == UNRELEASED]
-        found = previous.releases(repository.tags.values())
-        if commit := repository.last_change(names):
-            later = repository.tags_after(commit, [release.tag.name for release in found])
-            return next((r.tag.name for r in reversed(found) if r.tag.name in later), None)
-        # Not committed, so git cannot tell when. The file says which release it came after.
-        texts = (self.read(file) for file in self._files if file.name in names)
-        since = next(filter(None, (_SINCE.search(text) for text in texts)), None)
-        start = parse_version(since[1]) if since else None
-        before_head = repository.tags_before("HEAD", [release.tag.name for release in found])
-        if start:
-            after = (r for r in reversed(found) if start.precedes(r.version))
-            return next((r.tag.name for r in after if r.tag.name in before_head), None)
+        found = previous.releases(repository.tags.values())[::-1]
+        names = [release.tag.name for release in found]
+        if commit := repository.added_in(file.name):
+            later = repository.tags_after(commit, names)
+            return next((name for name in names if name in later), None)
+        # Git cannot tell when it was made, but `relnotes edit` notes the release that it follows.
+        beside = (f for f in self.files if f.stem == file.stem and not repository.added_in(f.name))
+        since = next(filter(None, (_SINCE.search(self.read(other)) for other in beside)), None)
+        if since and (start := parse_version(since[1])):
+            passed = repository.tags_before("HEAD", names)
+            return next((t.name for t, v in found if start.precedes(v) and t.name in passed), None)
         head = repository.resolve(["HEAD"])[0]
-        return next((r.tag.name for r in found if r.tag.commit == head), None)
+        return next((tag.name for tag, _ in reversed(found) if tag.commit == head), None)

@@ -9,8 +9,9 @@ from relnotes.versions import parse_version
 
 _DIVIDER = re.compile(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _MARKER = re.compile(r"^\s*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(\[[^\]\n]+\]): \S.*", re.MULTILINE)
 _SIGNATURE = re.compile(r"^-----BEGIN [A-Z ]*(?:SIGNATURE|MESSAGE)-----$", re.MULTILINE)
-_TRAILER = re.compile(r"(?:[A-Za-z]+(?:-[A-Za-z]+)+: .*|\(cherry picked from .*|\s*)")
+_TRAILER = re.compile(r"(?:[A-Za-z-]+-(?:[Bb]y|[Ii][Dd]): .*|\(cherry picked from .*|\s*)")
 _WORD = re.compile(r"[A-Za-z0-9@][\w@/.+-]*", re.ASCII)
 _FILLER = re.compile(
     r"\b(?:release[ds]?|version|tag(?:ged|ging)?|bump(?:ed)?|new|chore|for|of|the|to|candidate)\b"
@@ -25,26 +26,41 @@ def split_prose(text: str, where: str) -> tuple[str, str]:
         line = text.count("\n", 0, marker.end()) + 1
         raise UsageError(f"{where}:{line}: this marker belongs to generated notes; delete the line")
     above, below, *_ = (*_DIVIDER.split(text, maxsplit=1), "")
-    return above.strip("\n").rstrip(), below.strip("\n").rstrip()
+    # Each part is rendered by itself, so it needs the link definitions that stand in the other.
+    above, below = (_with_definitions(a, b) for a, b in ((above, below), (below, above)))
+    return above, below
 
 
-def tag_highlights(message: str) -> dict[str, str]:
+def _with_definitions(part: str, other: str) -> str:
+    used = [d[0] for d in _DEFINITION.finditer(other) if d[1].lower() in part.lower()]
+    return "\n\n".join([part.strip("\n").rstrip(), *used])
+
+
+def tag_highlights(message: str, tag: str) -> dict[str, str]:
     """An annotated tag's message, without its signature, its trailers, and a mere name."""
     lines = _SIGNATURE.split(message.replace("\r\n", "\n"))[0].strip().split("\n")
     while lines and _TRAILER.fullmatch(lines[-1]):
         lines.pop()
-    if lines and _only_names_a_version(lines[0]):
+    if lines and _only_names(lines[0], tag):
         lines.pop(0)
     # Anyone who can push a tag wrote it, so it gets no say over markers, terminals or runners.
     text = "\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line) for line in lines)
     text = re.sub(r"^( *)::", r"\1: :", text, flags=re.MULTILINE).replace("##[", "## [")
-    text = text.replace("<!--", "&lt;!--").strip("\n")
+    parts = re.split("(`+)", text.replace("<!--", "&lt;!--"))
+    text = "".join(
+        part.replace("<", "&lt;") if n % 4 == 0 else part for n, part in enumerate(parts)
+    ).strip("\n")
     return {ANY_LANGUAGE: text} if text.strip() else {}
 
 
-def _only_names_a_version(line: str) -> bool:
+def _only_names(line: str, tag: str) -> bool:
     """`Release 1.0`, or `Widget v1.0`: the project's name may stand before the number."""
-    versions = [word for word in _WORD.finditer(line) if parse_version(word[0].rstrip("."))]
+
+    def is_own(word: str) -> bool:
+        named, own = parse_version(word), parse_version(tag)
+        return word == tag or bool(named and own and named.order.release == own.order.release)
+
+    versions = [word for word in _WORD.finditer(line) if is_own(word[0].rstrip("."))]
     start, end = versions[-1].span() if versions else (0, 0)
     names = _FILLER.sub(" ", line[:start]).split()
-    return not _FILLER.sub("", line[end:]) and len(names) <= 2 and all(map(str.isascii, names))
+    return not _FILLER.sub("", line[end:]) and len(names) <= 1 and all(map(str.isascii, names))

@@ -170,9 +170,15 @@ class Repository:
     def folders(self, commit: str) -> list[str]:
         return self.git.text("ls-tree", "-r", "-d", "-z", "--name-only", commit).split("\0")[:-1]
 
-    def last_change(self, paths: Sequence[str]) -> str | None:
-        """The newest commit of HEAD that changes one of these files."""
-        return self.git.text("rev-list", "-1", "HEAD", "--", *paths).strip() or None
+    def added_in(self, path: str) -> str | None:
+        """The commit that added the file which HEAD has at this path."""
+        if self._look_up([f"HEAD:{path}"]) == [None]:
+            return None
+        options = ("-1", "--format=%H", "--diff-filter=A", "--no-renames", "--no-show-signature")
+        found = self.git.text(
+            "-c", "log.follow=false", "log", *options, "--encoding=UTF-8", "--", path
+        )
+        return found.strip() or None
 
     def committed_files(self, folder: str) -> list[str]:
         if self._look_up([f"HEAD:{folder}"]) == [None]:

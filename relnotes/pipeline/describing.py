@@ -65,7 +65,8 @@ def guess_labels(space: Workspace, drafts: Sequence[Draft]) -> None:
     config = space.settings.guess
     asked = (path for rule in config.rules for path in rule.tree)
     trees = space.repository.paths_in([draft.span.head for draft in drafts], asked)
-    guesser_for = cache(lambda tree: Guesser(config, space.vocabulary, tree))
+    learnt = space.desk.learnt()
+    guesser_for = cache(lambda tree: Guesser(config, space.vocabulary, tree, learnt))
     guessers = [(draft, guesser_for(tree)) for draft, tree in zip(drafts, trees, strict=True)]
     heads = (i.change.head for d, guesser in guessers for i in d.items if guesser.needs_paths(i))
     paths = {commit: diff.paths for commit, diff in space.diffs.diffs(heads).items()}

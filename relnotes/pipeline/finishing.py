@@ -38,7 +38,7 @@ def finish(space: Workspace, draft: Draft, fault: Exception | None) -> Release:
         left_out=tuple(draft.members.left_out),
         warnings=tuple(warnings),
         sections=sections,
-        highlights=papers.highlights or tag_highlights(message),
+        highlights=papers.highlights or tag_highlights(message, span.tag or ""),
         closing=papers.closing,
         translations=papers.translations,
         tag=span.tag,

@@ -61,6 +61,12 @@ def language_warnings(
                 "language's stands in; add it to their 'title'"
             )
         is_alone = len(languages) == 1 or style.bilingual == "stacked"
+        if is_alone and (
+            ids := [s.id for s in all_sections(sections) if s.intro and not language.find(s.intro)]
+        ):
+            warnings.append(
+                f"no '{language.code}' intro for {', '.join(ids)}; add it to their 'intro'"
+            )
         if highlights and is_alone and language.find(highlights) is None:
             warnings.append(
                 f"no '{language.code}' highlights, so another language's stand in; "

@@ -30,6 +30,7 @@ class Helpers:
             "bullets": bullets,
             "shown_labels": self.shown_labels,
             "title_of": self.title_of,
+            "needs_mark": self.needs_mark,
             "bullet_title": self.bullet_title,
             "language_name": voice.languages[0].name,
             "tagged_title": self.tagged_title,
@@ -66,6 +67,11 @@ class Helpers:
         return list(
             {x.name: x for x in labels if style.show_guesses or x.origin != "guessed"}.values()
         )
+
+    def needs_mark(self, *entries: Entry) -> bool:
+        """Whether a bullet is breaking, and no heading says so."""
+        is_flat = self._style.layout == "flat"
+        return any(entry.breaking and (is_flat or not entry.is_under_breaking) for entry in entries)
 
     def title_of(self, entry: Entry) -> str:
         return self._said(entry.title, entry.titles)

@@ -62,7 +62,12 @@ def _is_heading(token: Token) -> bool:
 
 
 def _without_comments(text: str) -> str:
-    return re.sub(r"^<!--(?:(?!<!--).)*?-->[ \t]*\n?", "", text, flags=re.MULTILINE | re.DOTALL)
+    lines = text.split("\n")
+    for token in reversed(_parser().parse(text)):
+        content = token.content.strip()
+        if token.type == "html_block" and token.map and content[:4] + content[-3:] == "<!---->":
+            del lines[slice(*token.map)]
+    return "\n".join(lines)
 
 
 def _block(node: SyntaxTreeNode) -> str:

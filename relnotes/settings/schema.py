@@ -118,6 +118,7 @@ class GuessRule:
 @dataclass(frozen=True, kw_only=True)
 class Guessing:
     mode: GuessMode = key("As `--guess`.", "place")
+    precision: float = key("The share of learnt guesses that should be right.", 0.9)
     ignore_paths: tuple[RepoPath, ...] = key(
         "Files that count only when a change touches nothing else.", adds=True
     )

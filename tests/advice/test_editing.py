@@ -160,6 +160,9 @@ def test_edits_made_before_the_tag_stay_with_that_release(repo, committed):
     repo.tag("v1.2.0")
     repo.commit("Six (#6)")
     assert (titles(repo.notes("v1.2.0")), repo.notes().warnings) == (["Mine"], ())
+    if committed:
+        repo.commit("bump version", {".relnotes/unreleased.yml": text + "# a later touch\n"})
+        assert titles(repo.notes("v1.2.0")) == ["Mine"]
     assert "is now" in call(repo, "edit", "--offline").stderr
     assert titles(repo.notes("v1.2.0")) == ["Mine"]
 
@@ -200,6 +203,10 @@ def test_highlights_are_fitted_and_a_closing_part_goes_below(repo):
             "v1.2.0\n\nFast now.\n\nSigned-off-by: A <a@b>\n-----BEGIN PGP SIGNATURE-----\nx",
             "Fast now.",
         ),
+        (
+            "Drop Python 2.7\n\nKnown-issue: <pre> `<b>`",
+            "Drop Python 2.7\n\nKnown-issue: &lt;pre> `<b>`",
+        ),
         ("v1.2.0 is twice as fast", "v1.2.0 is twice as fast"),
         ("::error::x\n<!-- relnotes:end -->", ": :error::x\n&lt;!-- relnotes:end -->"),
     ],
@@ -227,3 +234,24 @@ def test_it_all_survives_new_commits_publish_and_changelog(repo, github):
     assert (repo.path / "CHANGELOG.md").read_text(encoding="utf-8").count(
         text.partition("\n\n")[2]
     ) == 1
+
+
+def test_topics_are_told_apart_by_title_and_keep_a_breaking_mark(repo):
+    topics = "- {title: C++ API, changes: 1}\n- {title: C API, changes: 3}\n- {title: Bug fixes, changes: [4, 3]}"
+    release = edited(repo, f"1: {{breaking: true}}\ntopics:\n{topics}")
+    assert lines(release)[1:-1] == [
+        "C++ API",
+        "Breaking [op] One #1",
+        "Bug fixes",
+        "Add four #4",
+        "Misc #3",
+        "[bug] Two #2",
+    ]
+    assert "3 is also at" in release.warnings[0]
+
+
+def test_a_releases_own_highlights_replace_its_candidates(repo):
+    repo.write(".relnotes/v1.1.0rc1.en.md", "Old")
+    repo.write(".relnotes/v1.1.0.md", "[New][n]\n<!-- changes -->\n[n]: http://example.invalid")
+    page = relnotes.render(repo.notes(), "html")
+    assert ("Old" in page, '<a href="http://example.invalid">New</a>' in page) == (False, True)

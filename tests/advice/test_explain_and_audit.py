@@ -46,7 +46,14 @@ def audit(repo, *texts):
 
 
 @pytest.mark.parametrize(
-    "options", [[], ["--bilingual", "stacked"], ["--preset", "github"], ["--format", "text"]]
+    "options",
+    [
+        [],
+        ["--bilingual", "stacked"],
+        ["--preset", "github"],
+        ["--format", "text"],
+        ["--format", "rst"],
+    ],
 )
 def test_our_own_notes_pass(repo, options):
     repo.commit("x", author="New")
@@ -76,3 +83,8 @@ def test_findings(repo):
         (2, 6, 5)
     ]
     assert list(found["only_in"].values()) == [[3, 9], [7]]
+
+
+def test_ordinary_markdown_is_no_finding(repo):
+    text = f"* Contributors guide [#5][a]\n\n---\n\n* [#6]({REMOTE}/issues/6) #7\n\n[a]: {REMOTE}/pull/5"
+    assert audit(repo, text)[1]["messages"] == []

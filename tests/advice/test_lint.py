@@ -57,7 +57,7 @@ def test_paddle_demands_a_filled_template(repo, body, says):
     result = lint(
         repo, "--preset", "paddle", "--title", "Fix the pool", "--body-file", repo.write("b", body)
     )
-    assert (result.exit_code, says in result.stderr if says else not result.stderr) == (
+    assert (result.exit_code, says in result.stderr if says else "error" not in result.stderr) == (
         bool(says),
         True,
     )

@@ -37,6 +37,8 @@ def test_translations_are_used_survive_updates_and_turn_fuzzy(repo):
     pulls = "--pulls", repo.write("p.json", '[{"number": 1, "title": "Mend it"}]')
     assert "1 to review" in translate(repo, *pulls)[0].stderr
     assert 'msgid "Mend it"\nmsgstr "修复 <b>"' in path.read_text(encoding="utf-8")
+    fuzzy = path.read_bytes()
+    assert translate(repo, *pulls)[1].read_bytes() == fuzzy
     assert "Mend it" in call(repo, "--offline", "--lang", "zh", *pulls).stdout
     assert "1 translated" in translate(repo)[0].stderr
 

@@ -1,0 +1,50 @@
+"""`relnotes learn`."""
+
+from typing import TYPE_CHECKING, Unpack
+
+import click
+
+from relnotes.cli import console
+from relnotes.cli.shared import some_options
+from relnotes.errors import RelnotesError, UsageError
+
+if TYPE_CHECKING:
+    from relnotes.options import Options
+
+
+@click.command()
+@click.option("--until", default="HEAD", metavar="REV", help="Learn from the history up to here.")
+@some_options("repo_dir repo config preset pulls offline refresh")
+def learn(until: str, **options: "Unpack[Options]") -> None:
+    """Learn to guess labels from the PRs that have them."""
+    try:
+        from relnotes.learning import training
+    except ImportError:
+        raise RelnotesError(
+            'learn needs scikit-learn; in a clone of relnotes, run pip install ".[learn]"'
+        ) from None
+    from relnotes.desk.weights import dump_weights
+    from relnotes.files import short_path, write_atomically
+    from relnotes.learning.examples import find_examples
+    from relnotes.learning.report import report
+    from relnotes.workspace import open_workspace
+
+    with open_workspace(options, console.Terminal()) as space:
+        path, head = space.desk.weights_path(), space.repository.resolve([until])[0]
+        if head is None:
+            raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
+        examples = find_examples(space, head)
+    learnt = {}
+    for kind, of_kind in examples.items():
+        if trained := training.train(of_kind, space.settings.guess.precision):
+            learnt[kind] = trained.classifier
+            console.write_lines([*report(kind, trained), ""])
+        else:
+            console.say(
+                f"too little data for {kind}s: that takes {training.FEWEST_EXAMPLES} labelled "
+                f"changes, and {training.FEWEST_OF_A_LABEL} each of two labels"
+            )
+    if not learnt:
+        raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")
+    write_atomically(path, dump_weights(learnt))
+    console.say(f"wrote {short_path(path)}; commit it, and the notes will use it")

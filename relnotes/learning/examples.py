@@ -1,0 +1,69 @@
+"""The changes of a history that have real labels, as examples for each kind."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
+
+from relnotes.core.changes import find_changes
+from relnotes.core.duplicates import fold_parts
+from relnotes.core.editing import apply_edits
+from relnotes.core.guessing import Guesser
+from relnotes.core.labels import Described, describe
+from relnotes.core.learnt import NO_LABEL, features
+from relnotes.core.ports import Sources
+from relnotes.learning.training import Example
+from relnotes.settings.schema import Kind
+from relnotes.text import fold
+from relnotes.workspace import Workspace
+
+_STEP = re.compile(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
+
+
+def find_examples(space: Workspace, head: str) -> dict[Kind, list[Example]]:
+    """Oldest first."""
+    items, vocabulary, config = _labelled(space, head), space.vocabulary, space.settings.guess
+    diffs = space.diffs.diffs(item.change.head for item in items)
+    tree = space.repository.paths_in([head], (path for rule in config.rules for path in rule.tree))
+    rules = Guesser(config, vocabulary, tree[0], {})
+    spellings: dict[str, str] = {}
+    examples: dict[Kind, list[Example]] = {kind: [] for kind in get_args(Kind)}
+    for item in reversed(items):
+        paths = diffs[item.change.head.id].paths
+        title = item.original_title or item.title
+        found = features(title, paths)
+        by_rules = rules.guess(replace(item, labels=(), typed_title=title), paths).labels
+        names = [spellings.setdefault(fold(label.name), label.name) for label in item.labels]
+        for kind, of_kind in examples.items():
+            own = frozenset(
+                name for name in names if (vocabulary.kind(name) or "component") == kind
+            )
+            ruled = next((x.name for x in by_rules if vocabulary.kind(x.name) == kind), None)
+            # Every change is of some type, but not every change is in a component.
+            if own or kind == "component":
+                of_kind.append(Example(found, own or frozenset([NO_LABEL]), ruled))
+    return examples
+
+
+def _labelled(space: Workspace, head: str) -> Sequence[Described]:
+    vocabulary = space.vocabulary
+    sources = Sources(space.site, space.commits, space.diffs, space.settings.long_lived_branches)
+    found = find_changes(space.commits.between([], [head]), sources)
+    changes = fold_parts([change for change in found if not change.only_joins])
+    data = space.pull_data([change for change in changes if change.pr])
+    if data.fault:
+        space.progress.note(f"warning: {data.fault}. It learns from the labels that it has")
+    items = [
+        describe(c, data.by_number.get(c.pr or 0), space.settings, vocabulary) for c in changes
+    ]
+    items, _ = apply_edits(items, (), space.desk.every_edit(), vocabulary)
+
+    def telling(item: Described) -> Described:
+        labels = (
+            x
+            for x in item.labels
+            if not (vocabulary.is_hidden(x.name) or vocabulary.is_breaking(x.name))
+        )
+        return replace(item, labels=tuple(x for x in labels if not _STEP.fullmatch(x.name)))
+
+    return [item for item in map(telling, items) if item.labels]

@@ -1,0 +1,71 @@
+import json
+import random
+
+import pytest
+
+from relnotes import UsageError
+from tests.support.checks import call, labels, run
+
+WORDS = {"bug": ["crash", "崩溃"], "feature": ["export", "导出"]}
+
+
+@pytest.fixture
+def repo(repo):
+    chance = random.Random(1)
+    for number in range(1, 201):
+        kind, part = chance.choice(list(WORDS)), chance.choice(["Web", "Store"])
+        title = f"[{kind}][{part}] {chance.choice(WORDS[kind])} {chance.choice('abcdef') * 3}"
+        repo.commit(f"{title} (#{number})", [f"{part.lower()}/f{number}.c"])
+    repo.tag("v1.1.0")
+    return repo
+
+
+def learn(repo, *args):
+    return call(repo, "learn", "--offline", *args)
+
+
+def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
+    report = learn(repo).stdout
+    assert ["learnt", "40", "100%", "100%"] in [line.split() for line in report.splitlines()]
+    assert ("the preset's rules" in report, "always" in report) == (True, True)
+    first = (repo.path / ".relnotes/labels.json").read_bytes()
+    assert run("learn", "--offline", cwd=repo.path, env={"PYTHONHASHSEED": "7"}).returncode == 0
+    assert (repo.path / ".relnotes/labels.json").read_bytes() == first
+
+    repo.commit("Add 崩溃 (#300)", ["store/new.c"])
+    repo.commit("[Web][feature] crash (#301)", ["store/other.c"])
+    repo.commit("Add qqq (#302)", {})
+    unknown, real, guessed = repo.notes().entries
+    assert labels(guessed) == {"bug": "guessed", "Store": "guessed"}
+    assert (labels(real), labels(unknown)) == ({"feature": "title", "Web": "title"}, {})
+    said = call(repo, "explain", "300", "--offline").stdout
+    assert ("word 崩 溃" in said, "path store" in said) == (True, True)
+    assert "Suggested labels: bug" in call(repo, "lint", "--title", "crash").stderr
+    loaded = run("--offline", cwd=repo.path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert ("jinja2" in loaded, "sklearn" in loaded, "numpy" in loaded) == (True, False, False)
+
+
+def test_too_little_data_writes_nothing(repo):
+    result = learn(repo, "--until", "HEAD~150")
+    assert (result.exit_code, "too little data" in result.stderr) == (1, True)
+    assert not (repo.path / ".relnotes").exists()
+
+
+def test_edited_labels_are_learnt(repo):
+    edits = "".join(f"{n}: {{add_labels: Odd}}\n" for n in range(1, 201, 4))
+    repo.write(".relnotes/v1.1.0.yml", edits)
+    assert "\n  Odd " in learn(repo).stdout
+
+
+def test_format_1_opens_and_the_precision_can_be_changed(empty):
+    weights = {"word zap": [[0, 1.0]]}
+    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": weights}
+    kind["thresholds"] = [[0.8, 0.7], [0.95, 0.9]]
+    empty.write(".relnotes/labels.json", json.dumps({"version": 1, "kinds": {"type": kind}}))
+    empty.commit("Zap")
+    assert labels(empty.notes().entries[0]) == {}
+    empty.write(".relnotes.yml", "guess: {precision: 80%}")
+    assert labels(empty.notes().entries[0]) == {"bug": "guessed"}
+    empty.write(".relnotes/labels.json", '{"version": 1, "kinds": {"type": {"labels": 3}}}')
+    with pytest.raises(UsageError, match="is damaged"):
+        empty.notes()
