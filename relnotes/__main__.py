@@ -1,3 +1,24 @@
-from relnotes.cli.main import main
+"""The process: it runs the command, and ends without taking Python apart."""
 
-main(prog_name="relnotes")
+import os
+import sys
+from contextlib import suppress
+
+
+def run() -> None:
+    from relnotes.cli.main import main
+
+    try:
+        main(prog_name="relnotes")
+    except SystemExit as end:
+        # Every file is closed by now, and freeing the history object by object is slow.
+        if isinstance(end.code, int) and sys.getprofile() is None:
+            with suppress(OSError):
+                sys.stdout.flush()
+                sys.stderr.flush()
+            os._exit(end.code)
+        raise
+
+
+if __name__ == "__main__":
+    run()

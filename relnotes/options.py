@@ -1,7 +1,6 @@
 """The options that the commands and the Python API share. docs/commands.md describes them."""
 
 import datetime
-import re
 import unicodedata
 from collections.abc import Sequence
 from os import PathLike
@@ -9,6 +8,7 @@ from typing import TypedDict, get_args
 
 from relnotes.errors import UsageError, suggest
 from relnotes.model import Bilingual, GuessMode, Layout
+from relnotes.patterns import lazy_pattern
 
 StrPath = str | PathLike[str]
 
@@ -39,7 +39,7 @@ class Options(StyleOptions, total=False):
 
 
 _CHOICES = {"bilingual": Bilingual, "layout": Layout, "guess": GuessMode}
-_DATE = re.compile(r"(\d{4})\s*[-./年]\s*(\d\d?)\s*[-./月]\s*(\d\d?)\s*日?|(\d{4})(\d\d)(\d\d)")
+_DATE = lazy_pattern(r"(\d{4})\s*[-./年]\s*(\d\d?)\s*[-./月]\s*(\d\d?)\s*日?|(\d{4})(\d\d)(\d\d)")
 
 
 def check_options(given: StyleOptions, allowed: type[StyleOptions]) -> None:

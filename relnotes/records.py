@@ -5,7 +5,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_CO_AUTHOR = re.compile(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
+from relnotes.patterns import lazy_pattern
+
+_CO_AUTHOR = lazy_pattern(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
 
 
 class Commit(NamedTuple):

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import packaging.version
 
+from relnotes.patterns import lazy_pattern
+
 _DATE = r"(?:19|20)\d\d(?:-[01]\d-[0-3]\d|[01]\d[0-3]\d)(?!\d)"
 _DOTTED = r"\d+(?:\.\d+)+"
 # In order of trust: a `v` says where the version starts in a tag like `py3.11-v1.2`.
@@ -18,7 +20,7 @@ _NUMBER_FORMS = [
 ]
 _FINAL_WORDS = {"", "final", "ga", "release", "stable", "lts"}
 _PEP440_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
-_COMPACT_DATE = re.compile(r"^(\d{4})(\d\d)(\d\d)\b")
+_COMPACT_DATE = lazy_pattern(r"^(\d{4})(\d\d)(\d\d)\b")
 _FIRST_YEAR = 1900
 _LONGEST_TAG = 255
 

@@ -32,7 +32,7 @@ def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
     assert run("learn", "--offline", cwd=repo.path, env={"PYTHONHASHSEED": "7"}).returncode == 0
     assert (repo.path / ".relnotes/labels.json").read_bytes() == first
 
-    repo.commit("Add 崩溃 (#300)", ["store/new.c"])
+    repo.commit("崩溃 crash aaa (#300)", ["store/new.c"])
     repo.commit("[Web][feature] crash (#301)", ["store/other.c"])
     repo.commit("Add qqq (#302)", {})
     unknown, real, guessed = repo.notes().entries

@@ -79,8 +79,6 @@ class _Main(click.Command):
         except RelnotesError as error:
             console.say(f"error: {error}")
             ctx.exit(error.exit_code)
-        finally:
-            startup.skip_last_collection()
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Other commands (options go after the name)"):

@@ -22,7 +22,6 @@ _FORMAT_BY_ENDING: "dict[str, Format]" = {
 def print_notes(
     range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
 ) -> None:
-    from relnotes.api import render
     from relnotes.cli.summary import report
     from relnotes.files import write_atomically
     from relnotes.pipeline import build_release, find_span
@@ -36,6 +35,8 @@ def print_notes(
         span = find_span(space, range_)
         startup.warm_up_renderer(space.style)
         release = build_release(space, span)
+    from relnotes.api import render
+
     text = render(release, format_)
     if output is None or str(output) == "-":
         console.write_out(text)

@@ -15,14 +15,10 @@ def stop_collecting() -> None:
     gc.disable()
 
 
-def skip_last_collection() -> None:
-    gc.freeze()
-
-
 def warm_up_renderer(style: "Style") -> None:
     """Load Jinja and Babel on a second thread, which runs while the first waits for git."""
     # The first thread needs the interpreter back after every pipeful of git's output.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.001)
     threading.Thread(target=_load_renderer, args=[style]).start()
 
 

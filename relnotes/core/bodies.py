@@ -6,19 +6,21 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from relnotes.model import ANY_LANGUAGE
+from relnotes.patterns import lazy_pattern
 from relnotes.text import fold, one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_REMARK = re.compile(r"[(（]([^()（）]*)[)）]")
+_REMARK = lazy_pattern(r"[(（]([^()（）]*)[)）]")
 _LANGUAGE_NAMES = {"zh": "zh", "zhcn": "zh", "中文": "zh", "chinese": "zh"}
 _LANGUAGE_NAMES |= {"en": "en", "enus": "en", "英文": "en", "english": "en"}
-_LANGUAGE_LINE = re.compile(
+_LANGUAGE_LINE = lazy_pattern(
     r"^[ \t*-]{0,6}(zh(?:[-_]cn)?|en|中文|英文|chinese|english)[:：]", re.I | re.M
 )
-_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
-_TRAILER = re.compile(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
+_ITEM = lazy_pattern(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
+_TRAILER = lazy_pattern(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
+_OPENER = lazy_pattern(r"^ {0,3}(?:#|```|~~~).{0,100}", re.MULTILINE)
 _LONGEST_BODY = 70_000  # GitHub allows 65,536 characters.
 
 
@@ -45,8 +47,9 @@ def without_comments(body: str) -> str:
 
 def find_parts(body: str, names: Sequence[str]) -> list[Part]:
     """The body's parts whose names start with one of these."""
-    folded, keys = fold(body[:_LONGEST_BODY]) if names else "", tuple(map(fold, names))
-    if not any(key in folded for key in keys):
+    keys = tuple(map(fold, names))
+    openers = _OPENER.findall(body[:_LONGEST_BODY]) if keys else ()
+    if not any(key in fold(opener) for opener in openers for key in keys):
         return []  # Most bodies, which then cost no parsing.
     return [part for part in _parts(body[:_LONGEST_BODY]) if part.key.startswith(keys)]
 

@@ -97,7 +97,7 @@ def _misses(edits: Edits, index: ByReference[int], left_out: Sequence[LeftOut]) 
     for groups in (edits.bullets, all_topics(edits.topics)):
         claims: dict[tuple[str, str], str] = {}
         for group in groups:
-            for target in group.changes:
+            for target in map(str, group.changes):
                 first = claims.setdefault((group.where.rpartition(":")[0], target), group.where)
                 if first != group.where:
                     warnings.append(

@@ -1,11 +1,16 @@
 """Patterns for paths, from the repository's top."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from typing import TypeVar
+
+from relnotes.patterns import lazy_pattern
+
+T = TypeVar("T")
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-_TOKEN = re.compile(r"\*\*/?|[*?]|\[[\w-]+\]|.")
+_TOKEN = lazy_pattern(r"\*\*/?|[*?]|\[[\w-]+\]|.")
 
 
 def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
@@ -19,6 +24,23 @@ def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
         return lambda path: f"{path}/".startswith(folders)
     pattern = re.compile("|".join(map(_translate, wild)))
     return cache(lambda path: f"{path}/".startswith(folders) or bool(pattern.match(f"{path}/")))
+
+
+def matcher_for_many(globs: Mapping[T, Sequence[str]]) -> Callable[[str], set[T]]:
+    """Which of many lists of patterns match a path. Plain folders cost one look-up together."""
+    by_folder: dict[str, set[T]] = {}
+    wild = []
+    for key, patterns in globs.items():
+        with_wildcard = [glob for glob in patterns if "*" in glob or "?" in glob]
+        wild += [(key, path_matcher(with_wildcard))] if with_wildcard else []
+        for folder in set(patterns).difference(with_wildcard):
+            by_folder.setdefault(folder, set()).add(key)
+
+    @cache
+    def in_folders(path: str) -> set[T]:
+        return by_folder.get(path, set()) | in_folders(path.rpartition("/")[0]) if path else set()
+
+    return cache(lambda path: in_folders(path).union(key for key, fits in wild if fits(path)))
 
 
 def _translate(glob: str) -> str:

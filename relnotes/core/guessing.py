@@ -1,19 +1,20 @@
 """Guessing a missing type or component from a change's title and paths."""
 
-import re
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
-from relnotes.core.globs import path_matcher
+from relnotes.core.globs import matcher_for_many, path_matcher
 from relnotes.core.labels import Described
 from relnotes.core.learnt import Learnt, features
 from relnotes.model import Label
+from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Guessing, GuessRule, Kind
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import listing
 
-_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_NOT_A_WORD = lazy_pattern(r"[^a-z0-9]+")
 
 
 class Guesser:
@@ -36,6 +37,8 @@ class Guesser:
         ]
         self._kinds_by_path = {rule.kind for rule in self._rules if rule.config.paths} | set(learnt)
 
+        self._rules_of = matcher_for_many({rule: rule.config.paths for rule in self._rules})
+
     def needs_paths(self, item: Described) -> bool:
         return bool(self._kinds_by_path - self._kinds(item))
 
@@ -44,12 +47,15 @@ class Guesser:
         known = self._kinds(item)
         telling = [path for path in paths if not self._is_ignored(path)] or paths
         words = _words(item.typed_title)
+        hits = Counter(rule for path in telling for rule in self._rules_of(path))
         guesses = list(self._learnt_guesses(item, paths, known))
         for rule in self._rules:
+            if rule.config.paths and rule not in hits:
+                continue
             if (
                 rule.kind not in known
                 and rule.key not in item.refused
-                and rule.fits(item.original_title or item.title, words, telling)
+                and rule.fits(item.original_title or item.title, words, hits[rule], len(telling))
             ):
                 known.add(rule.kind)
                 guesses.append(
@@ -88,18 +94,14 @@ class _Rule:
         )
         self.description = "; ".join(str(text) for text in conditions if text)
         self._words = [_phrase(word) for word in config.words]
-        self._matches_path = path_matcher(config.paths)
 
-    def fits(self, title: str, words: str, paths: Sequence[str]) -> bool:
-        """Whether all of the rule's conditions hold."""
+    def fits(self, title: str, words: str, hits: int, files: int) -> bool:
+        """Whether all of the rule's conditions hold. `hits` of the files match its paths."""
+        if self.config.paths and not (hits and hits / files >= self.config.share):
+            return False
         if self._words and not any(phrase in words for phrase in self._words):
             return False
-        if self.config.title and not self.config.title.search(title):
-            return False
-        if not self.config.paths:
-            return True
-        hits = sum(map(self._matches_path, paths))
-        return hits > 0 and hits / len(paths) >= self.config.share
+        return not self.config.title or self.config.title.search(title) is not None
 
 
 def _words(title: str) -> str:

@@ -1,19 +1,19 @@
 """Guessing with learnt weights. It needs no library: a score is a sum."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Kind
 
 # The class of changes that have labels, but none of this kind.
 NO_LABEL = ""
 
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_WORD = re.compile(r"[a-z]{2,}|[^\W\da-z_]")  # A Chinese character is a word, and two are a pair.
+_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])")
+_WORD = lazy_pattern(r"[a-z]{2,}|[^\W\da-z_]")  # A Chinese character is a word, and two are a pair.
 _MOST_PATHS = 60
 _DEEPEST_FOLDER = 4
 _MOST_WORDS = 60

@@ -76,7 +76,7 @@ def decide_membership(walk: Walk, sources: Sources) -> Membership:
 def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> LeftOut:
     return LeftOut(
         pr=change.pr,
-        commits=tuple(commit.id for commit in change.commits),
+        commits=tuple([commit.id for commit in change.commits]),
         reason=reason,
         title=one_line(change.title),
         because_of=because_of,

@@ -3,9 +3,10 @@
 import re
 
 from relnotes.core.ports import Conventions
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_PICKED_COMMIT = re.compile(
+_PICKED_COMMIT = lazy_pattern(
     r"(?:cherry[- ]?picked|backported) from (?:commit )?([0-9a-f]{64}|[0-9a-f]{40})\b", re.I
 )
 _KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|pick(?:ed)?(?= from))"
@@ -14,14 +15,15 @@ _FILLER = (
 )
 _AND = r"(?:[\s,，、&]|and){0,8}+"
 # Words before the keyword that make it less than a whole copy, or none.
-_HEDGE = re.compile(
+_HEDGE = lazy_pattern(
     r"\b(?:partial|partly|part of|mainly|mostly|revert|(?:no|not|cannot|will|to)\b)|n't|部分", re.I
 )
 # In a body it must be a statement about this change: "Backport of", "This PR is a clean ...".
-_STATEMENT = re.compile(
+_STATEMENT = lazy_pattern(
     r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
 )
-_BULLET = re.compile(r"^\* ", re.MULTILINE)
+_PORT = lazy_pattern(r"back[- ]?port")
+_BULLET = lazy_pattern(r"^\* ", re.MULTILINE)
 _DIGITS = r"\d{1,18}+(?!\.?\d)"
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
@@ -46,15 +48,15 @@ class OriginReader:
         link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
         reference = rf"(?:{sigil}{link}){_DIGITS}"
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
-        self._number = re.compile(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
-        self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
-        self._declared = re.compile(rf"{_KEYWORD}{_FILLER}({references})", re.I)
-        self._reference = re.compile(rf"(?:(?<![\w/]){sigil}{link})({_DIGITS})", re.I)
-        self._keyword = re.compile(_KEYWORD, re.I)
-        self._bare = re.compile(
+        self._number = lazy_pattern(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
+        self._ending = lazy_pattern(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
+        self._declared = lazy_pattern(rf"{_KEYWORD}{_FILLER}({references})", re.I)
+        self._reference = lazy_pattern(rf"(?:(?<![\w/]){sigil}{link})({_DIGITS})", re.I)
+        self._keyword = lazy_pattern(_KEYWORD, re.I)
+        self._bare = lazy_pattern(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
         )
-        self._bullet = re.compile(rf"^\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
+        self._bullet = lazy_pattern(rf"^\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
 
     def read(self, title: str, body: str) -> tuple[str, set[int], set[int]]:
         """The title without its ending, the numbers that it cites, and those of its origins.
@@ -62,8 +64,11 @@ class OriginReader:
         `Fix (#12)` only cites 12. `Fix (from #12)` and `Backport of #12` name an origin.
         """
         cited: set[int] = set()
-        declared = {int(a or b) for a, b in self._bare.findall(title)}
+        may_say = "pick" in title.lower() or "port" in title.lower()
+        declared = {int(a or b) for a, b in self._bare.findall(title)} if may_say else set()
         declared |= self._stated(title, in_body=False) | self._stated(body, in_body=True)
+        if not title.rstrip().endswith((")", "）")):
+            return title.strip(), cited, declared
         is_backport = self._keyword.search(title)
         while len(title) <= _LONGEST_TITLE and (ending := self._ending.search(title)):
             numbers = declared if is_backport or ending[1] else cited
@@ -74,7 +79,7 @@ class OriginReader:
     def _stated(self, text: str, *, in_body: bool) -> set[int]:
         numbers: set[int] = set()
         lowered = text.lower()
-        if "pick" not in lowered and "port" not in lowered:
+        if "pick" not in lowered and not _PORT.search(lowered):
             return numbers
         for match in self._declared.finditer(text):
             before = text[max(0, match.start() - 80) : match.start()]

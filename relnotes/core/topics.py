@@ -13,7 +13,7 @@ from relnotes.text import fold
 _Path = tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TopicRule(SectionRule):
     """A section that no label selects."""
 

@@ -59,8 +59,14 @@ class TwinFinder:
         theirs = [unit for unit in _oldest_first(others) if unit.commit.id not in withdrawn]
         if not theirs:
             return {}
-        names = {unit.commit.id: self._names(unit) for unit in (*ours, *theirs)}
-        twins = self._by_citation(ours, theirs, names) | self._by_name(ours, theirs, names)
+        names = {unit.commit.id: self._names(unit) for unit in theirs}
+        # Reading our messages is no use if they name nothing and have no number for us to name.
+        is_nameless = all(
+            not change.pr and names[c.id] == ([c.id], [[]], [], set()) for c, change in theirs
+        )
+        named = [unit for unit in ours if not is_nameless or picked_from(unit.commit)]
+        names |= {unit.commit.id: self._names(unit) for unit in named}
+        twins = self._by_citation(named, theirs, names) | self._by_name(named, theirs, names)
         twins |= self._by_identity(ours, theirs)
         taken = {twin.id for twin in twins.values()}
         return twins | self._by_patch(_with_patch(ours, twins), _with_patch(theirs, taken))

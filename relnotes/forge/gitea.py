@@ -1,12 +1,11 @@
 """Gitea and Forgejo."""
 
-import re
-
 from relnotes.forge.base import NUMBER, Forge, Merge
 from relnotes.forge.squash import read_squash
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_MERGE = re.compile(
+_MERGE = lazy_pattern(
     rf"Merge pull request '(.*)' \([#!]({NUMBER})\) from (?:([^/:\s]+)/[^:\s]+:)?(\S+) into \S+$"
 )
 

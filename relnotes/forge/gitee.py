@@ -3,10 +3,11 @@
 import re
 
 from relnotes.forge.base import NUMBER, Forge, Merge
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_SUBJECT = re.compile(rf"!({NUMBER}) (.*)")
-_SOURCE = re.compile(rf"^Merge pull request !{NUMBER} from ([^/\n]+)/(\S+)", re.MULTILINE)
+_SUBJECT = lazy_pattern(rf"!({NUMBER}) (.*)")
+_SOURCE = lazy_pattern(rf"^Merge pull request !{NUMBER} from ([^/\n]+)/(\S+)", re.MULTILINE)
 
 
 def _read_merge(commit: Commit) -> Merge | None:

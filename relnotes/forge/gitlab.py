@@ -3,10 +3,11 @@
 import re
 
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_SUBJECT = re.compile(r"Merge branch '([^']+)' into '")
-_TRAILER = re.compile(rf"^See merge request \S*(?:!|/merge_requests/)({NUMBER})$", re.MULTILINE)
+_SUBJECT = lazy_pattern(r"Merge branch '([^']+)' into '")
+_TRAILER = lazy_pattern(rf"^See merge request \S*(?:!|/merge_requests/)({NUMBER})$", re.MULTILINE)
 
 
 def _read_merge(commit: Commit) -> Merge | None:

@@ -1,7 +1,6 @@
 """PR data from a file: what `gh pr list --json` or the REST API prints, or JSON Lines of it."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,13 @@ from typing import Any
 from relnotes.errors import UsageError
 from relnotes.files import read_text
 from relnotes.forge.base import NUMBER
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Pull
 from relnotes.text import fold, split_list
 
 _CURE = "save it with `gh pr list --state merged --limit N --json number,title,labels,author,body`"
-_SPACE = re.compile(r"[\s\ufeff]*")
-_NUMBER = re.compile(rf"#?({NUMBER})(?:\.0)?")
+_SPACE = lazy_pattern(r"[\s\ufeff]*")
+_NUMBER = lazy_pattern(rf"#?({NUMBER})(?:\.0)?")
 
 
 def read_pulls(path: Path) -> dict[int, Pull]:

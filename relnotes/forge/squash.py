@@ -3,9 +3,10 @@
 import re
 
 from relnotes.forge.base import NUMBER, Merge, first_line
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_NUMBER_AT_END = re.compile(
+_NUMBER_AT_END = lazy_pattern(
     rf"[(（] ?[#＃]({NUMBER}) ?[)）](?: ?\[(?:skip ci|ci skip)\]|[.。])?$", re.IGNORECASE
 )
 _LONGEST_ENDING = 40
@@ -13,6 +14,8 @@ _LONGEST_ENDING = 40
 
 def read_squash(commit: Commit) -> Merge | None:
     subject = commit.subject
+    if "#" not in subject and "＃" not in subject:
+        return None
     match = _NUMBER_AT_END.search(subject, max(0, len(subject) - _LONGEST_ENDING))
     if not match:
         return None

@@ -1,12 +1,16 @@
 """What commits change, read in bulk and only once."""
 
+import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
 from relnotes.records import Commit, Diff
 
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none")
+_MOST_PROCESSES = 4
+_WORTH_A_PROCESS = 300
 _NOTHING = Diff((), 0)
 
 
@@ -22,7 +26,11 @@ class DiffReader:
         wanted = {commit.id: commit for commit in commits}
         unread = [commit for id_, commit in wanted.items() if id_ not in self._diffs]
         if unread:
-            self._diffs |= _parse_raw(self._diff_tree(unread, "--raw", "-z", "--no-abbrev"))
+            # diff-tree uses one core, so a long list is shared between several.
+            ways = min(os.cpu_count() or 1, _MOST_PROCESSES, len(unread) // _WORTH_A_PROCESS + 1)
+            with ThreadPoolExecutor(ways) as pool:
+                for output in pool.map(self._raw, (unread[n::ways] for n in range(ways))):
+                    self._diffs |= _parse_raw(output)
         return {id_: self._diffs.setdefault(id_, _NOTHING) for id_ in wanted}
 
     def patch_ids(self, commits: Iterable[Commit]) -> dict[str, str]:
@@ -33,6 +41,9 @@ class DiffReader:
             return {}
         rows = self._git.run("patch-id", "--stable", stdin=patches).decode().splitlines()
         return {commit: patch for patch, commit in map(str.split, rows)}
+
+    def _raw(self, commits: list[Commit]) -> bytes:
+        return self._diff_tree(commits, "--raw", "-z", "--no-abbrev")
 
     def _diff_tree(self, commits: list[Commit], *options: str) -> bytes:
         # Naming one parent makes git diff a merge against that parent alone.

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import cast
 
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.patterns import lazy_pattern
 
 _NO_GIT = "git is not on PATH; install it from https://git-scm.com or add its folder to PATH"
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+_CREDENTIALS = lazy_pattern(r"(?<=://)[^/\s]*@")
 
 
 class GitError(RelnotesError):

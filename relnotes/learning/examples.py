@@ -1,6 +1,5 @@
 """The changes of a history that have real labels, as examples for each kind."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
@@ -13,11 +12,12 @@ from relnotes.core.labels import Described, describe
 from relnotes.core.learnt import NO_LABEL, features
 from relnotes.core.ports import Sources
 from relnotes.learning.training import Example
+from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Kind
 from relnotes.text import fold
 from relnotes.workspace import Workspace
 
-_STEP = re.compile(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
+_STEP = lazy_pattern(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
 
 
 def find_examples(space: Workspace, head: str) -> dict[Kind, list[Example]]:

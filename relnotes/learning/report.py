@@ -32,7 +32,8 @@ def _scores(held_out: Sequence[Example], guesses: Sequence[str | None], label: s
         guess for e, guess in pairs if (label in e.labels if label else NO_LABEL not in e.labels)
     ]
     made = [guess in e.labels for e, guess in pairs if guess and label in (None, guess)]
-    return f"{_share(sum(bool(guess) and label in (None, guess) for guess in due), len(due)):>8} {_share(sum(made), len(made)):>6}"
+    hits = sum(bool(guess) and label in (None, guess) for guess in due)
+    return f"{_share(hits, len(due)):>8} {_share(sum(made), len(made)):>6}"
 
 
 def _share(part: int, whole: int) -> str:

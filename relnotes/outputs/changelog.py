@@ -13,11 +13,12 @@ from relnotes.model import Release
 from relnotes.outputs import marked
 from relnotes.outputs.headings import UNRELEASED, comparable, is_same_release, release_name
 from relnotes.outputs.outline import Part, read_outline
+from relnotes.patterns import lazy_pattern
 from relnotes.rendering.document import render_document, render_part
 from relnotes.versions import parse_version
 
-_LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
-_HEADING = re.compile(r"#{1,6} .*\n")
+_LAST_WORD_OF_BULLET = lazy_pattern(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
+_HEADING = lazy_pattern(r"#{1,6} .*\n")
 
 
 class Notes(NamedTuple):

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from markupsafe import Markup
 
 from relnotes.model import ANY_LANGUAGE, Contributor, Entry, Label, Release, Section, Style
+from relnotes.patterns import lazy_pattern
 from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.languages import Voice
 from relnotes.rendering.markdown import escape
 from relnotes.settings.checks import LINE_VARIABLE
 
-_LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
+_LOGIN = lazy_pattern(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
 
 
 class Helpers:

@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from gettext import GNUTranslations
@@ -17,13 +16,14 @@ from babel.numbers import format_decimal
 from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text
 from relnotes.model import ANY_LANGUAGE
+from relnotes.patterns import lazy_pattern
 from relnotes.po import parse_po
 from relnotes.resources import CATALOGS
 from relnotes.settings.scalars import date_pattern
 
 _SOURCE_LANGUAGE = "en"
 _COUNT = "%(count)s"
-_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
+_PLACEHOLDER = lazy_pattern(r"%\((\w+)\)s")
 
 
 class Language:

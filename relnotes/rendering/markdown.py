@@ -6,10 +6,12 @@ Only what would change the rendering is escaped, so that the source stays readab
 import re
 from collections.abc import Iterator
 
-_BACKTICKS = re.compile(r"`+")
+from relnotes.patterns import lazy_pattern
+
+_BACKTICKS = lazy_pattern(r"`+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_MAY_BE_SPECIAL = re.compile(r"[\\`*_<&\[\]:~$@]|[wW]{3}")
-_SPECIAL = re.compile(
+_MAY_BE_SPECIAL = lazy_pattern(r"[\\`*_<&\[\]:~$@]|[wW]{3}")
+_SPECIAL = lazy_pattern(
     "|".join(
         [
             rf"\\(?={_PUNCTUATION}|$)",
@@ -28,11 +30,11 @@ _SPECIAL = re.compile(
     )
 )
 # What opens a block at the start of a line, and `::`, which opens a command of GitHub Actions.
-_LEADING = re.compile(r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|:(?=:)|\d{1,9}(?=[.)](?: |$))")
-_CHECKBOX = re.compile(r"\[[ xX]\]")
-_CLOSING_HASHES = re.compile(r"(?<= )#(?=#*$)")
+_LEADING = lazy_pattern(r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|:(?=:)|\d{1,9}(?=[.)](?: |$))")
+_CHECKBOX = lazy_pattern(r"\[[ xX]\]")
+_CLOSING_HASHES = lazy_pattern(r"(?<= )#(?=#*$)")
 # Even in a code span these would reach a runner, or look like one of our markers.
-_UNSAFE_IN_CODE = re.compile(r"##\[|<!--")
+_UNSAFE_IN_CODE = lazy_pattern(r"##\[|<!--")
 
 
 def escape(text: str) -> str:

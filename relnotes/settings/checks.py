@@ -1,16 +1,16 @@
 """Mistakes that show only in the merged config, or in more than one key."""
 
-import re
 from collections.abc import Iterator
 
 from relnotes.errors import suggest
 from relnotes.files import short_path
+from relnotes.patterns import lazy_pattern
 from relnotes.resources import PRESETS
 from relnotes.settings.decoding import Fields
 from relnotes.settings.schema import Settings
 from relnotes.settings.vocabulary import Vocabulary
 
-LINE_VARIABLE = re.compile(r"\$([A-Z][A-Z_]*)")
+LINE_VARIABLE = lazy_pattern(r"\$([A-Z][A-Z_]*)")
 LINE_VARIABLES = (
     "TITLE",
     "NUMBER",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from relnotes.errors import UsageError
+from relnotes.patterns import lazy_pattern
 from relnotes.settings.decoding import Decoder, Fields, pairs
 from relnotes.settings.merging import build
 from relnotes.settings.scalars import reference
@@ -15,12 +16,12 @@ from relnotes.settings.yaml_source import Node, outside_block_text, read_yaml
 
 FORMAT_VERSION = 1
 
-_COMMENTED_NUMBER = re.compile(r"^\s*(?:- +)?#(\d+)\s*(?:[:：]|$)")
+_COMMENTED_NUMBER = lazy_pattern(r"^\s*(?:- +)?#(\d+)\s*(?:[:：]|$)")
 # What `relnotes edit` writes for a change. It keeps the title that a person saw.
-_STUB = re.compile(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
+_STUB = lazy_pattern(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Edit:
     was: Translated = key("The title when this was written.", dict)
     title: Translated = key("Its new wording.", dict)
@@ -35,14 +36,14 @@ class Edit:
     where: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Bullet:
     title: Translated = key("The bullet's wording.", dict)
     changes: tuple[Reference, ...] = key("The PRs and commits on it.")
     where: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Topic:
     title: Translated = key("Its heading.", dict)
     intro: Translated = key("Markdown under the heading.", dict)
@@ -52,7 +53,7 @@ class Topic:
     where: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class _File:
     version: int = key("The format of this file.", FORMAT_VERSION)
     name: Translated = key("The release's name.", dict)
@@ -61,7 +62,7 @@ class _File:
     topics: tuple[Topic, ...] = key("Headings of your own.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Edits:
     name: Mapping[str, str] = field(default_factory=dict)
     base: str | None = None

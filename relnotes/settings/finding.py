@@ -2,13 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, is_inside, read_text, short_path
 from relnotes.progress import Progress
 from relnotes.settings.loading import CONFIG_NAMES, Source
-from relnotes.settings.peers import PEER_FILES, as_yaml, convert_peer
-from relnotes.settings.peers.conversion import Conversion
+
+if TYPE_CHECKING:
+    from relnotes.settings.peers.conversion import Conversion
+
+PEER_FILES = (
+    ".github/release.yml",
+    ".github/release.yaml",
+    ".github/release-drafter.yml",
+    ".github/release-drafter.yaml",
+    ".github/release-drafter.json",
+)
 
 # For a clone without a work tree: a file as HEAD has it.
 ReadCommitted = Callable[[str], bytes | None]
@@ -37,11 +47,15 @@ class ConfigFinder:
             raise UsageError(f"{self._root} has both {names}; keep one")
         return found[0] if found else None
 
-    def peer(self) -> tuple[Source, Conversion] | None:
+    def peer(self) -> "tuple[Source, Conversion] | None":
+        from relnotes.settings.peers import convert_peer
+
         found = ((s, convert_peer(s.text, short_path(s.path))) for s in self._read(PEER_FILES))
         return next(((source, conversion) for source, conversion in found if conversion), None)
 
     def _converted(self, source: Source) -> Source | None:
+        from relnotes.settings.peers import as_yaml, convert_peer  # Few runs have a peer's file.
+
         name = short_path(source.path)
         conversion = convert_peer(source.text, name)
         if conversion is None:

@@ -43,7 +43,9 @@ def load_settings(source: Source | None = None, preset: str | None = None) -> Se
 
 def _load(source: Source, preset: str | None, depth: int) -> Fields:
     decoder = Decoder(source.path.parent, source.root)
-    fields = decoder.fields(read_yaml(source.text, short_path(source.path)), Settings)
+    fields = decoder.fields(
+        read_yaml(source.text, short_path(source.path), is_ours=source.root == PRESETS), Settings
+    )
     if fields.get("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise fields.error(
             f"this relnotes reads config version {FORMAT_VERSION}, not {fields['version']}; "

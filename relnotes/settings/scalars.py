@@ -7,13 +7,14 @@ import zoneinfo
 from collections.abc import Callable
 
 from relnotes.errors import closest, suggest
+from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Name, Reference, Regex, RepoPath
 from relnotes.text import fold
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_LANGUAGE = re.compile(r"[a-z]{2,3}(?:_[a-z0-9]{2,4}){0,2}")
+_LANGUAGE = lazy_pattern(r"[a-z]{2,3}(?:_[a-z0-9]{2,4}){0,2}")
 _COUNTRY_FOR_LANGUAGE = {"cn": "zh", "jp": "ja", "us": "en"}
-_WORD_IN_BRACKETS = re.compile(r"(?<!\\)\[([^\W\d_][^\W\d]+(?: [^\W\d]+)*)\]")
+_WORD_IN_BRACKETS = lazy_pattern(r"(?<!\\)\[([^\W\d_][^\W\d]+(?: [^\W\d]+)*)\]")
 
 
 def language(text: str) -> str:

@@ -37,7 +37,7 @@ def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:
     return field(default=default, metadata=metadata)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Condition:
     labels: tuple[Name, ...] = key('It has these labels; `"*"` stands for any change.')
     labels_mode: Match = key("`any` (default), `all`, `only` (no others) or `exactly`.", "any")
@@ -48,7 +48,7 @@ class Condition:
     breaking: bool | None = key("It is breaking, or is not.", None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SectionRule:
     id: str = key("Its name in the JSON. Default: its first label.", "")
     title: Translated = key("Its heading: one text, or one for each language.", dict)
@@ -61,7 +61,7 @@ class SectionRule:
     sections: tuple["SectionRule", ...] = key("Sections inside it, with the same keys.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LabelRules:
     types: tuple[Name, ...] = key("Labels that say what kind of change it is.", adds=True)
     components: tuple[Name, ...] = key(
@@ -80,7 +80,7 @@ class LabelRules:
     show: ShownLabels = key("Print `all`, `none`, or the `extra` that no heading tells.", "all")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TitleRules:
     strip: tuple[Regex, ...] = key("Noise that is cut out of titles.", adds=True)
     partial: tuple[Regex, ...] = key("Cut out too, and the entry is marked partial.", adds=True)
@@ -94,7 +94,7 @@ class TitleRules:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Exclusions:
     labels: tuple[Name, ...] = key("Leave out changes with one of these labels.", adds=True)
     authors: tuple[str, ...] = key("Leave out these logins, names or e-mail addresses.", adds=True)
@@ -103,7 +103,7 @@ class Exclusions:
     unless: tuple[Condition, ...] = key("If given, leave out those that meet none.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class GuessRule:
     label: str = key("The label to guess.", "")
     words: tuple[Name, ...] = key("The title holds one of these words or phrases.")
@@ -115,7 +115,7 @@ class GuessRule:
     tree: tuple[RepoPath, ...] = key("The release's tree has one of these paths.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Guessing:
     mode: GuessMode = key("As `--guess`.", "place")
     precision: float = key("The share of learnt guesses that should be right.", 0.9)
@@ -125,13 +125,13 @@ class Guessing:
     rules: tuple[GuessRule, ...] = key("For each kind, the first rule that fits wins.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Package:
     paths: tuple[RepoPath, ...] = key("As `--path`.")
     tag_prefix: str | None = key("As `--tag-prefix`.", None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Credit:
     contributors: bool = key("As `--contributors`.", False)
     bots: tuple[str, ...] = key(
@@ -139,7 +139,7 @@ class Credit:
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LintRules:
     require: tuple[Kind, ...] = key("The kinds of label that a PR must have.")
     types: tuple[Name, ...] = key("The types that meet that demand. Default: all.")
@@ -147,14 +147,14 @@ class LintRules:
     vague_titles: tuple[Regex, ...] = key("Titles that say nothing, in full.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class BumpRules:
     major: tuple[Name, ...] = key("Labels that raise it, as breaking changes do.", adds=True)
     minor: tuple[Name, ...] = key("Labels that raise the minor number.", adds=True)
     default: Level = key("What any other change raises.", "patch")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Signs:
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
@@ -162,7 +162,7 @@ class Signs:
     titles: Regex | None = key("A third of the recent titles hold this pattern.", None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Settings:
     version: int = key("The format of this file.", FORMAT_VERSION)
     extends: str = key("A preset, a file beside this one, or `none`.", "oneflow")

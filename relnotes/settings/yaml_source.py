@@ -10,20 +10,21 @@ from dataclasses import dataclass
 import yaml
 
 from relnotes.errors import UsageError
+from relnotes.patterns import lazy_pattern
 
 _LARGEST_FILE = 1_000_000
 _DEEPEST_NESTING = 40
 _MOST_VALUES = 100_000
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_INDENT = re.compile(r"^[ \t\u00a0\u3000]+", re.M)
-_WIDE_COLON = re.compile(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
-_WIDE_LIST = re.compile(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
-_WIDE_MAPPING = re.compile(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
-_WIDE_PAIR = re.compile(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
-_OPENS_BLOCK = re.compile(r"[:：] *[|>][-+]? *$")
-_LOST_NUMBER = re.compile(r"[ \t]+#\d")
-_CURLY_QUOTED = re.compile(r"[“‘]([^“”‘’]*)[”’]")
+_INDENT = lazy_pattern(r"^[ \t\u00a0\u3000]+", re.M)
+_WIDE_COLON = lazy_pattern(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
+_WIDE_LIST = lazy_pattern(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
+_WIDE_MAPPING = lazy_pattern(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
+_WIDE_PAIR = lazy_pattern(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
+_OPENS_BLOCK = lazy_pattern(r"[:：] *[|>][-+]? *$")
+_LOST_NUMBER = lazy_pattern(r"[ \t]+#\d")
+_CURLY_QUOTED = lazy_pattern(r"[“‘]([^“”‘’]*)[”’]")
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,13 @@ class Node:
         return UsageError(f"{self.where}: {message}")
 
 
-def read_yaml(text: str, name: str) -> Node:
+def read_yaml(text: str, name: str, *, is_ours: bool = False) -> Node:
     if len(text) > _LARGEST_FILE:
         raise UsageError(f"{name}: over {_LARGEST_FILE:,} characters; is it the right file?")
-    text = _straighten(text, name)
+    text = text if is_ours else _straighten(text, name)
     try:
-        _check_depth(text, name)
+        if not is_ours:
+            _check_depth(text, name)
         root = yaml.compose(text, Loader=_Loader)
     except yaml.YAMLError as error:
         raise _explain(error, text, name) from None

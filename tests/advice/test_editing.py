@@ -237,7 +237,8 @@ def test_it_all_survives_new_commits_publish_and_changelog(repo, github):
 
 
 def test_topics_are_told_apart_by_title_and_keep_a_breaking_mark(repo):
-    topics = "- {title: C++ API, changes: 1}\n- {title: C API, changes: 3}\n- {title: Bug fixes, changes: [4, 3]}"
+    topics = "- {title: C++ API, changes: 1}\n- {title: C API, changes: 3}\n"
+    topics += "- {title: Bug fixes, changes: [4, 3]}"
     release = edited(repo, f"1: {{breaking: true}}\ntopics:\n{topics}")
     assert lines(release)[1:-1] == [
         "C++ API",

@@ -86,5 +86,6 @@ def test_findings(repo):
 
 
 def test_ordinary_markdown_is_no_finding(repo):
-    text = f"* Contributors guide [#5][a]\n\n---\n\n* [#6]({REMOTE}/issues/6) #7\n\n[a]: {REMOTE}/pull/5"
+    text = f"* Contributors guide [#5][a]\n\n---\n\n* [#6]({REMOTE}/issues/6) #7\n\n"
+    text += f"[a]: {REMOTE}/pull/5"
     assert audit(repo, text)[1]["messages"] == []

@@ -165,7 +165,7 @@ def test_an_empty_range_a_full_disk_and_a_kill_leave_the_old_file(repo, monkeypa
 
     repo.write("CHANGELOG.md", "# Old\n")
     write(repo, "v1.1.0..v1.1.0")
-    dies = "import os; os.fsync = lambda _: os._exit(9); import relnotes.__main__"
+    dies = "import os, relnotes.__main__ as m; os.fsync = lambda _: os._exit(9); m.run()"
     command = [sys.executable, "-c", dies, "changelog", "--offline"]
     assert subprocess.run(command, cwd=repo.path, capture_output=True, check=False).returncode == 9
     monkeypatch.setattr(os, "fsync", full)

@@ -143,4 +143,5 @@ def test_options_win_over_the_config(repo):
 
 
 def test_an_empty_config_is_the_default(tmp_path):
-    assert load(tmp_path, "# nothing yet\n").sections == load_settings().sections
+    empty, default = load(tmp_path, "# nothing yet\n").sections, load_settings().sections
+    assert [vars(section) for section in empty] == [vars(section) for section in default]

@@ -10,14 +10,6 @@ from relnotes.settings.peers.drafter import convert_drafter
 from relnotes.settings.peers.github import convert_github
 from relnotes.settings.yaml_source import read_yaml
 
-PEER_FILES = (
-    ".github/release.yml",
-    ".github/release.yaml",
-    ".github/release-drafter.yml",
-    ".github/release-drafter.yaml",
-    ".github/release-drafter.json",
-)
-
 
 def convert_peer(text: str, name: str) -> Conversion | None:
     """None when the file is no peer's config."""
