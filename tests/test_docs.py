@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import relnotes
-from relnotes.cli.main import main
+from relnotes.cli.main import load_command, main
 from scripts import config_reference
 
 ROOT = Path(__file__).parent.parent
@@ -36,7 +36,7 @@ def test_the_table_of_config_keys_is_current():
 
 def test_every_option_is_documented():
     text = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    commands = (main, *main.commands.values())
+    commands = (main, *map(load_command, main.commands))
     flags = {max(p.opts, key=len) for c in commands for p in c.params if p.opts[0][0] == "-"}
     assert {flag for flag in flags if f"`{flag}" not in text} == set()
 

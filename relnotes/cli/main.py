@@ -1,5 +1,6 @@
 """The entry point: `relnotes [RANGE]`, and the other commands behind their names."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -7,16 +8,7 @@ import click
 
 from relnotes import __version__
 from relnotes.cli import console, startup
-from relnotes.cli.changelog import changelog
-from relnotes.cli.checking import audit, explain
-from relnotes.cli.completion import completion
-from relnotes.cli.desk import edit, translate
-from relnotes.cli.init import init, schema
-from relnotes.cli.learn import learn
-from relnotes.cli.lint import lint
-from relnotes.cli.next_version import next_version
 from relnotes.cli.notes import print_notes
-from relnotes.cli.publish import publish
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
 from relnotes.errors import RelnotesError, UsageError
 
@@ -24,22 +16,20 @@ if TYPE_CHECKING:
     from relnotes.model import Format
     from relnotes.options import Options
 
+# Each command, and its module. Only the one that runs is loaded.
 _COMMANDS = {
-    str(command.name): command
-    for command in (
-        publish,
-        changelog,
-        init,
-        lint,
-        next_version,
-        edit,
-        explain,
-        audit,
-        translate,
-        learn,
-        schema,
-        completion,
-    )
+    "publish": "publish",
+    "changelog": "changelog",
+    "init": "init",
+    "lint": "lint",
+    "next-version": "next_version",
+    "edit": "desk",
+    "explain": "checking",
+    "audit": "checking",
+    "translate": "desk",
+    "learn": "learn",
+    "schema": "init",
+    "completion": "completion",
 }
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -53,6 +43,12 @@ Examples:
   relnotes publish v1.2.0           create or update the draft release
   relnotes changelog --all
 """
+
+
+def load_command(name: str) -> click.Command:
+    module = import_module(f"relnotes.cli.{_COMMANDS[name]}")
+    command: click.Command = getattr(module, name.replace("-", "_"))
+    return command
 
 
 class _Main(click.Command):
@@ -69,7 +65,7 @@ class _Main(click.Command):
     ) -> click.Context:
         if args and args[0] in _COMMANDS:
             name = f"{info_name} {args[0]}"
-            return _COMMANDS[args[0]].make_context(name, args[1:], parent, **_SETTINGS | extra)
+            return load_command(args[0]).make_context(name, args[1:], parent, **_SETTINGS | extra)
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -82,7 +78,7 @@ class _Main(click.Command):
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Other commands (options go after the name)"):
-            formatter.write_dl([(n, c.get_short_help_str(80)) for n, c in _COMMANDS.items()])
+            formatter.write_dl([(n, load_command(n).get_short_help_str(80)) for n in _COMMANDS])
         super().format_epilog(ctx, formatter)
 
 

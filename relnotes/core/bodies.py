@@ -48,7 +48,8 @@ def without_comments(body: str) -> str:
 def find_parts(body: str, names: Sequence[str]) -> list[Part]:
     """The body's parts whose names start with one of these."""
     keys = tuple(map(fold, names))
-    openers = _OPENER.findall(body[:_LONGEST_BODY]) if keys else ()
+    may_open = keys and ("#" in body or "```" in body or "~~~" in body)
+    openers = _OPENER.findall(body[:_LONGEST_BODY]) if may_open else ()
     if not any(key in fold(opener) for opener in openers for key in keys):
         return []  # Most bodies, which then cost no parsing.
     return [part for part in _parts(body[:_LONGEST_BODY]) if part.key.startswith(keys)]

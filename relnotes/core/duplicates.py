@@ -46,7 +46,7 @@ def fold_parts(changes: Sequence[Change]) -> list[Change]:
     """The same for the commits that have one PR's number: they join the oldest."""
     oldest = {change.pr: change for change in changes if change.pr}
     parts = {c: oldest[c.pr] for c in changes if c.pr and oldest[c.pr] is not c}
-    return fold_copies(changes, parts)
+    return fold_copies(changes, parts) if parts else list(changes)
 
 
 def _root(change: Change, originals: Mapping[Change, Change]) -> Change:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
+from copy import copy
 
 from relnotes.core.globs import matcher_for_many, path_matcher
 from relnotes.core.labels import Described
@@ -61,7 +61,9 @@ class Guesser:
                 guesses.append(
                     Label(self._vocabulary.spelling(rule.config.label), "guessed", rule.description)
                 )
-        return replace(item, labels=(*item.labels, *guesses)) if guesses else item
+        guessed = copy(item)
+        guessed.labels = (*item.labels, *guesses)
+        return guessed
 
     def _learnt_guesses(
         self, item: Described, paths: Sequence[str], known: set[Kind | None]

@@ -20,7 +20,7 @@ _LONGEST_VALUE = 40
 
 
 # Not frozen, which would triple the time to copy one.
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Described:
     """A change on its way to being an entry."""
 
@@ -64,7 +64,7 @@ def describe(
     title = parse_title(typed, vocabulary.is_prefix)
     from_forge = [name for label in pull.labels if (name := one_line(label))]
     # The commit's own brackets may be out of date, so they speak only when nothing else does.
-    if not title.tags and all(map(vocabulary.is_hidden, from_forge)):
+    if pull.title and not title.tags and all(map(vocabulary.is_hidden, from_forge)):
         title = parse_title(change.title, vocabulary.is_prefix)._replace(text=title.text)
     tags = [piece for tag in title.tags for piece in _pieces(tag, vocabulary)]
     body = pull.body or change.head.body

@@ -40,7 +40,8 @@ class Translator:
             "Answer with the translation alone, on one line."
         )
         messages = [{"role": "system", "content": instruction}, {"role": "user", "content": text}]
-        body = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": 400}
+        most = len(text) + 40  # Ample for a title; a small model would otherwise ramble on.
+        body = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": most}
         response = self._session.request("POST", self._url, body)
         try:
             answer = str(parse_json(response)["choices"][0]["message"]["content"] or "")
