@@ -12,7 +12,7 @@ from relnotes.forge.address import find_project
 from relnotes.forge.api import Api, Releases
 from relnotes.forge.lookup import Freshness, PullData, look_up
 from relnotes.forge.pulls_file import read_pulls
-from relnotes.forge.site import Site
+from relnotes.forge.site import Site, find_site
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.repository import Repository
@@ -52,12 +52,8 @@ class Setup:
             self.api.close()
 
     def forge(self) -> Api:
-        if self.site.project is None:
-            raise UsageError("no remote names a forge; pass --repo OWNER/NAME")
         if self.api is None:
-            raise UsageError(
-                f"relnotes has no client for {self.site.forge.name}; it reads only git"
-            )
+            raise UsageError("no remote names a forge; pass --repo OWNER/NAME")
         return self.api
 
     def releases(self) -> Releases:
@@ -118,7 +114,8 @@ def set_up(options: Options, progress: Progress, repository: Repository | None) 
         finder.find(Path(named) if named else None, has_preset=bool(preset)), preset
     )
     remotes = repository.remotes() if repository else {}
-    site = Site(find_project(options.get("repo") or settings.repo, remotes, os.environ))
+    project = find_project(options.get("repo") or settings.repo, remotes, os.environ)
+    site = find_site(project, settings.forge, os.environ)
     guess = options.get("guess") or settings.guess.mode
     style = Style(
         languages=settings.languages,

@@ -40,9 +40,9 @@ def _no_outside_world(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHUB_", "GH_", "RELNOTES_MAX")) or name.lower().endswith(
-                "_proxy"
-            ):
+            if name.startswith(
+                ("GIT_", "GITHUB_", "GH_", "RELNOTES_MAX", "CI_", "GITLAB_", "GITE", "FORGEJO_")
+            ) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GH_CONFIG_DIR", str(tmp_path_factory.mktemp("gh")))

@@ -158,3 +158,12 @@ def test_vllm_ascends_types_are_learnt(real):
     weights.unlink()
     guesses, right = re.search(r"learnt +\d+ +(\d+)% +(\d+)%", report).groups()
     assert (int(guesses) >= 50, int(right) >= 85, size < 1_000_000) == (True, True, True)
+
+
+def test_sa_tokens_gitee_prs(notes):
+    pulls = [entry for entry in notes("sa-token", "v1.44.0..v1.45.0").entries if entry.pr]
+    assert [e.url for e in pulls] == [
+        f"https://gitee.com/dromara/sa-token/pulls/{e.pr}" for e in pulls
+    ]
+    assert len(pulls) == 11
+    assert [e.title for e in pulls if re.search(r"!\d|Merge pull", e.title)] == []

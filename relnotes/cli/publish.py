@@ -80,5 +80,5 @@ def _outcome(plan: "Plan", verb: str) -> str:
     if plan.changes_nothing:
         return f"{subject} is up to date"
     if not plan.wanted.draft and (plan.existing is None or plan.existing.draft):
-        return f"{subject} {verb} published{' as the latest' if plan.wanted.latest else ''}"
+        return f"{subject} {verb} published"
     return f"{subject} {verb} {'updated' if plan.existing else 'created'}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote, urlsplit
 
 from relnotes.errors import UsageError
@@ -23,6 +23,12 @@ class Project:
 
     server: str
     path: str
+
+    def on(self, server: str) -> "Project":
+        """The same project, where its server's address is known, sub-path and all."""
+        below = urlsplit(server).path.strip("/")
+        path = self.path.removeprefix(f"{below}/")
+        return replace(self, server=server, path=path if "/" in path else self.path)
 
     @property
     def url(self) -> str:
@@ -50,7 +56,7 @@ def find_project(
     for name in ("upstream", "origin", *remotes):
         if name in remotes and (project := parse_remote(remotes[name])):
             return project
-    from_ci = environ.get("GITHUB_REPOSITORY")
+    from_ci = environ.get("CI_PROJECT_URL") or environ.get("GITHUB_REPOSITORY")
     return _parse_typed(from_ci, environ) if from_ci else None
 
 

@@ -1,11 +1,12 @@
 """What relnotes asks of a forge's API. Each forge implements it; nothing else knows which."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from relnotes.errors import RelnotesError
-from relnotes.records import Pull
+from relnotes.records import Commit, Pull
 
 
 class ForgeError(RelnotesError):
@@ -35,6 +36,7 @@ class ForgeRelease:
     draft: bool
     prerelease: bool
     url: str
+    name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +48,24 @@ class WantedRelease:
     prerelease: bool
     latest: bool | None
     """None leaves it as it is."""
-    target: str | None
-    """The commit to tag, when the forge has no such tag yet."""
+    commit: str
+    is_tagged: bool
+    """False when the forge is to make the tag, on that commit."""
+
+
+class Comment(NamedTuple):
+    author: str | None
+    body: str
+    created: str
+
+
+@contextmanager
+def expecting(forge: str, host: str, cure: str) -> Iterator[None]:
+    """Turns an answer of another shape than the forge's into a fault."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise ForgeError(f"{host} does not answer like {forge}", cure) from None
 
 
 class PullSource(Protocol):
@@ -56,12 +74,13 @@ class PullSource(Protocol):
     def pulls(self, numbers: Sequence[int], period: Period) -> Iterator[dict[int, Pull | None]]:
         """None for a number that is no merged PR."""
 
-    def pulls_of(self, commits: Sequence[str]) -> Iterator[dict[str, list[Pull]]]:
+    def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
         """The project's merged PRs that hold each commit."""
 
 
 class Releases(Protocol):
     longest_body: int
+    has_drafts: bool
 
     def all(self) -> list[ForgeRelease]:
         """Drafts too."""
@@ -85,6 +104,9 @@ class Api(Protocol):
 
     def pull(self, number: int) -> Pull:
         """One PR as it is now, merged or not."""
+
+    def comments(self, issue: str) -> list[Comment]:
+        """Oldest first. Gitee's issues have ids that are no numbers."""
 
     def releases(self) -> Releases: ...
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from relnotes.forge.access import Access
 from relnotes.forge.address import Project
 from relnotes.forge.api import Api
 from relnotes.progress import Progress
@@ -33,8 +34,10 @@ class Forge:
     pull_path: str
     commit_path: str = "commit"
     compare_path: str = "compare"
-    connect: Callable[[Project, Progress], Api] | None = None
-    """None while relnotes reads this forge's history only offline."""
+    connect: Callable[[Project, Progress], Api]
+    access: Access | None = None
+    """The variables that can name a server as this forge's."""
+    has_nested_groups: bool = False
 
 
 def first_line(text: str) -> str:

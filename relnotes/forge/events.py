@@ -1,4 +1,4 @@
-"""The PR that a CI job was started for."""
+"""The tag or the PR that a CI job was started for."""
 
 import json
 from collections.abc import Mapping
@@ -6,11 +6,25 @@ from pathlib import Path
 
 from relnotes.errors import UsageError
 from relnotes.files import read_text
-from relnotes.forge.pulls_file import parse_pull
+from relnotes.forge.shapes import parse_pull
 from relnotes.records import Pull
 
 
+def tag_of_event(environ: Mapping[str, str]) -> str | None:
+    ref = environ.get("GITHUB_REF", "")
+    tag = (
+        ref.removeprefix("refs/tags/")
+        if ref.startswith("refs/tags/")
+        else environ.get("CI_COMMIT_TAG")
+    )
+    return f"refs/tags/{tag}" if tag else None
+
+
 def pull_of_event(environ: Mapping[str, str]) -> Pull | None:
+    if number := environ.get("CI_MERGE_REQUEST_IID"):
+        keys = {"title": "TITLE", "labels": "LABELS", "body": "DESCRIPTION"}
+        fields = {key: environ.get(f"CI_MERGE_REQUEST_{name}", "") for key, name in keys.items()}
+        return parse_pull({"number": number, **fields})
     path = environ.get("GITHUB_EVENT_PATH")
     if not path:
         return None

@@ -79,7 +79,7 @@ def _fetch(changes: Sequence[Change], api: Api) -> Iterator[dict[str, list[Pull]
     if numbered := {change.pr: change for change in changes if change.pr}:
         for batch in source.pulls(sorted(numbered, reverse=True), _period(numbered.values())):
             yield {str(number): [pull] if pull else [] for number, pull in batch.items()}
-    if commits := [change.head.id for change in changes if not change.pr]:
+    if commits := [change.head for change in changes if not change.pr]:
         yield from source.pulls_of(commits)
 
 

@@ -1,9 +1,11 @@
 """A project on its forge: how its merges read, and where its pages are."""
 
+from collections.abc import Mapping
 from urllib.parse import quote
 
 from relnotes.forge.address import Project
 from relnotes.forge.api import Api
+from relnotes.forge.base import Forge
 from relnotes.forge.gitea import GITEA
 from relnotes.forge.gitee import GITEE
 from relnotes.forge.github import GITHUB
@@ -17,10 +19,9 @@ _FORGES = (GITHUB, GITEE, GITLAB, GITEA)
 class Site:
     """Without a project, merges are read as GitHub's and nothing is linked."""
 
-    def __init__(self, project: Project | None) -> None:
+    def __init__(self, project: Project | None, forge: Forge = GITHUB) -> None:
         self.project = project
-        host = project.host if project else ""
-        self.forge = next((forge for forge in _FORGES if host in forge.hosts), GITHUB)
+        self.forge = forge
         self._readers = sorted(_FORGES, key=lambda forge: forge is not self.forge)
         self._url = project.url if project else None
 
@@ -38,11 +39,7 @@ class Site:
         return self.project.path if self.project else None
 
     def connect(self, progress: Progress) -> Api | None:
-        return (
-            self.forge.connect(self.project, progress)
-            if self.project and self.forge.connect
-            else None
-        )
+        return self.forge.connect(self.project, progress) if self.project else None
 
     def read_mark(self, commit: Commit) -> PullMark | None:
         """The pull request that a commit landed.
@@ -74,3 +71,25 @@ class Site:
         if owner is None or self.project is None:
             return None
         return owner.casefold() != self.project.owner.casefold()
+
+
+def find_site(project: Project | None, named: str | None, environ: Mapping[str, str]) -> Site:
+    """`named` is the config's word: a forge, and perhaps its server's address after a space."""
+    word, _, address = (named or "").partition(" ")
+    by_name = {forge.name.lower(): forge for forge in _FORGES} | {"forgejo": GITEA}
+    forge = by_name.get(word)
+    if project is None:
+        return Site(None, forge or GITHUB)
+    server = address or None
+    for other in _FORGES:
+        if (
+            other.access
+            and forge in (None, other)
+            and (found := other.access.named_server(project, environ))
+        ):
+            forge, server = other, found
+    forge = forge or next((known for known in _FORGES if project.host in known.hosts), GITHUB)
+    if server is None and forge.access and not forge.has_nested_groups:
+        # What stands before OWNER/NAME is a sub-path.
+        server = "/".join([project.server, *project.path.split("/")[:-2]])
+    return Site(project.on(server) if server else project, forge)

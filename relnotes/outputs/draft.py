@@ -39,7 +39,7 @@ class Plan:
         if old is None or new is None:
             return new is None
         same = (old.tag, old.body, old.draft) == (new.tag, new.body, new.draft)
-        return same and old.prerelease == new.prerelease and new.target is None
+        return same and old.prerelease == new.prerelease and new.is_tagged
 
 
 def plan_release(
@@ -53,6 +53,11 @@ def plan_release(
     if is_published and not request.update_published:
         return Plan(existing=existing, wanted=None)
 
+    if not (forge.has_drafts or request.final or is_published):
+        raise RelnotesError(
+            "this forge has no drafts, so the release would be public at once; read the notes "
+            f"with `relnotes {tag}`, then pass --final"
+        )
     warnings = [f"{tag} has another draft, which is left alone: {o.url}" for o in found[1:]]
     is_pushed = is_published or forge.has_tag(tag)
     if not release.tag and (is_pushed or tag in tags):
@@ -95,7 +100,8 @@ def plan_release(
         draft=not (request.final or is_published),
         prerelease=prerelease,
         latest=None if is_published else not prerelease and _is_highest(tag, [*tags, *published]),
-        target=None if is_pushed else release.commit,
+        commit=release.commit,
+        is_tagged=is_pushed,
     )
     return Plan(existing=existing, wanted=wanted, warnings=tuple(warnings), conflict=conflict)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from relnotes.core.backports import find_originals
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.forge.events import tag_of_event
 from relnotes.history.ranges import resolve_range
 from relnotes.model import Release
 from relnotes.pipeline.describing import describe_changes, guess_labels
@@ -21,8 +22,7 @@ from relnotes.workspace import Setup, Workspace
 def find_span(space: Workspace, typed: str | None) -> Span:
     """Without a range: the tag that CI was started for, else what HEAD is."""
     name = one_line(space.options.get("name") or "") or None
-    ref = os.environ.get("GITHUB_REF", "")
-    from_ci = ref if ref.startswith("refs/tags/") and not name else None
+    from_ci = None if name else tag_of_event(os.environ)
     family = find_scope(space.options, space.settings).family
     span = resolve_range(space.repository, typed or from_ci, name, family)
     if typed is None or space.options.get("package"):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from relnotes.errors import closest, suggest
 from relnotes.patterns import lazy_pattern
-from relnotes.settings.schema import Name, Reference, Regex, RepoPath
+from relnotes.settings.schema import ForgeName, Name, Reference, Regex, RepoPath
 from relnotes.text import fold
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -54,6 +54,15 @@ def reference(text: str) -> str:
     if not found:
         raise ValueError(f"'{text}' is no PR's number and no commit's id; write one like 1234")
     return found[1]
+
+
+def _forge(text: str) -> str:
+    """`gitlab`, or `gitlab https://host/sub-path`."""
+    word, *address = text.split()
+    if address and not re.fullmatch(r"https?://[\w.-]+(:\d{1,5})?(/[\w./-]*)?", " ".join(address)):
+        raise ValueError("write it as 'gitlab', or as 'gitlab https://HOST/SUB-PATH'")
+    kind = choice(word, ("github", "gitlab", "gitea", "forgejo", "gitee"))
+    return " ".join([kind, *address]).rstrip("/")
 
 
 def repo_path(text: str) -> str:
@@ -124,6 +133,7 @@ def _zone(text: str) -> zoneinfo.ZoneInfo:
 READERS: dict[object, Callable[[str], object]] = {
     str: str,
     Name: str,
+    ForgeName: _forge,
     Reference: reference,
     RepoPath: repo_path,
     bool: _boolean,

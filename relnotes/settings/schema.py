@@ -23,6 +23,7 @@ RepoPath = NewType("RepoPath", str)
 TemplatePath = NewType("TemplatePath", Path)
 # A PR's number, or a commit's id.
 Reference = NewType("Reference", str)
+ForgeName = NewType("ForgeName", str)
 Regex = re.Pattern[str]
 Match = Literal["any", "all", "only", "exactly"]
 Kind = Literal["type", "component"]
@@ -168,6 +169,7 @@ class Settings:
     extends: str = key("A preset, a file beside this one, or `none`.", "oneflow")
     replace: tuple[Name, ...] = key("Keys to inherit nothing for, such as `exclude.titles`.")
     repo: str | None = key("As `--repo`.", None)
+    forge: ForgeName | None = key("A self-hosted forge's kind, and perhaps its address.", None)
     languages: tuple[Name, ...] = key("As `--lang`.", ("zh", "en"))
     bilingual: Bilingual = key("As `--bilingual`.", "paired")
     layout: Layout = key("As `--layout`.", "sections")

@@ -34,6 +34,7 @@ class GitHub(Server):
         self.name, self.old_name = name, None
         self.pulls, self.issues, self.forbidden, self.tags = {}, set(), set(), set()
         self.releases, self.faults, self.foreign_pulls = [], [], []
+        self.comments = []
         self.has_search = True
         self.anonymous_left = 60
         self._ids = count(1)
@@ -94,6 +95,8 @@ class GitHub(Server):
     def _read(self, request, route):
         if route == "":
             return Reply(200, {"full_name": self.name})
+        if route == "/issues/1/comments":
+            return self._page(request, self.comments)
         if route == "/pulls":
             pulls = sorted(self.pulls.values(), key=lambda p: (p["at"], p["number"]), reverse=True)
             return self._page(request, [self._rest_pull(pull) for pull in pulls])

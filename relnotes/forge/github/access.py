@@ -12,6 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from relnotes.errors import UsageError
+from relnotes.forge.access import checked_token
 from relnotes.forge.address import Project
 
 _PUBLIC = "github.com"
@@ -52,9 +53,7 @@ def find_endpoints(project: Project, environ: Mapping[str, str]) -> Endpoints:
 
 def find_token(endpoints: Endpoints, environ: Mapping[str, str]) -> str | None:
     for name in endpoints.token_variables:
-        if token := environ.get(name, "").strip():
-            if not re.fullmatch(r"[!-~]+", token):
-                raise UsageError(f"{name} holds a space or a character that no token has; reset it")
+        if token := checked_token(name, environ):
             return token
     return (
         _ask_gh(_site(endpoints.rest), environ)

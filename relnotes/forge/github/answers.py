@@ -1,12 +1,11 @@
 """Reading GitHub's answers: its refusals and its rate limits."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 import httpx
 
-from relnotes.forge.api import ForgeError
+from relnotes.forge.api import ForgeError, expecting
 from relnotes.forge.session import parse_json
 
 TOKEN_CURE = "set GITHUB_TOKEN or run `gh auth login`"
@@ -39,10 +38,9 @@ def errors_in(body: object) -> list[dict[str, Any]]:
 def accept(response: httpx.Response, project: str, permission: str) -> Any:
     """The body of a successful answer. `permission` is what the request needs of a token."""
     body, host, status = parse_json(response), response.url.host, response.status_code
-    if response.is_success and body is not None:
-        return body
     if response.is_success:
-        raise _not_github(host)
+        with expecting_github(str(response.url)):
+            return response.json()
     has_token = "authorization" in response.request.headers
     if status == httpx.codes.UNAUTHORIZED:
         cause = f"{host} rejects the token" if has_token else f"{host} wants a token"
@@ -64,16 +62,7 @@ def quote(said: object, response: httpx.Response) -> str:
     return (str(said).replace(token, "***") if token else str(said))[:_LONGEST_QUOTE]
 
 
-@contextmanager
-def expecting_github(address: str) -> Iterator[None]:
-    """Turns JSON of another shape than GitHub's into a fault."""
-    try:
-        yield
-    except (LookupError, TypeError, AttributeError, ValueError):
-        raise _not_github(httpx.URL(address).host) from None
-
-
-def _not_github(host: str) -> ForgeError:
-    return ForgeError(
-        f"{host} does not answer like GitHub", "check GITHUB_API_URL and any proxy's login"
+def expecting_github(address: str) -> AbstractContextManager[None]:
+    return expecting(
+        "GitHub", httpx.URL(address).host, "check GITHUB_API_URL and any proxy's login"
     )

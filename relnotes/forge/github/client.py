@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from relnotes.forge.address import Project
-from relnotes.forge.api import ForgeError, PullSource, Releases
+from relnotes.forge.api import Comment, ForgeError, PullSource, Releases
 from relnotes.forge.github.access import find_endpoints, find_token
 from relnotes.progress import Progress
 from relnotes.records import Pull
@@ -37,6 +37,11 @@ class GitHubApi:
         from relnotes.forge.github.rest import RestPulls
 
         return RestPulls(self._connect(), self._endpoints.rest, self._project).pull(number)
+
+    def comments(self, issue: str) -> list[Comment]:
+        from relnotes.forge.github.rest import RestPulls
+
+        return RestPulls(self._connect(), self._endpoints.rest, self._project).comments(issue)
 
     def releases(self) -> Releases:
         from relnotes.forge.github.releases import GitHubReleases

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from relnotes.forge.address import Project
 from relnotes.forge.api import ForgeError, PassingError, Period
 from relnotes.forge.github.answers import accept, errors_in, expecting_github, quote
-from relnotes.forge.pulls_file import parse_pull
 from relnotes.forge.session import Session
-from relnotes.records import Pull
+from relnotes.forge.shapes import parse_pull
+from relnotes.records import Commit, Pull
 
 Key = TypeVar("Key", int, str)
 
@@ -45,7 +45,7 @@ class GraphqlPulls:
             for nodes in self._batches(askable, _NUMBERS_AT_ONCE, field):
                 yield {number: self._pull(node) for number, node in nodes.items()}
 
-    def pulls_of(self, commits: Sequence[str]) -> Iterator[dict[str, list[Pull]]]:
+    def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
         def field(commit: str) -> str:
             pulls = "associatedPullRequests(first: 10) { nodes { ...PR } }"
             return f'c{commit}: object(oid: "{commit}") {{ ... on Commit {{ {pulls} }} }}'
@@ -57,7 +57,7 @@ class GraphqlPulls:
             return list(filter(None, map(self._pull, own)))
 
         with expecting_github(self._url):
-            for nodes in self._batches(commits, _COMMITS_AT_ONCE, field):
+            for nodes in self._batches([commit.id for commit in commits], _COMMITS_AT_ONCE, field):
                 yield {commit: ours(node) for commit, node in nodes.items()}
 
     def _batches(

@@ -9,12 +9,14 @@ from relnotes.forge.address import Project
 from relnotes.forge.api import ForgeError, ForgeRelease, WantedRelease
 from relnotes.forge.github.answers import accept, expecting_github
 from relnotes.forge.session import Session
+from relnotes.forge.shapes import parse_release
 
 _PERMISSION = "contents: write"
 
 
 class GitHubReleases:
     longest_body = 125_000
+    has_drafts = True
 
     def __init__(self, session: Session, url: str, project: Project) -> None:
         self._session = session
@@ -64,17 +66,10 @@ def _fields(wanted: WantedRelease) -> dict[str, object]:
     if wanted.latest is False or (wanted.latest and not wanted.draft):
         fields["make_latest"] = str(wanted.latest).lower()
     # For an existing tag this is unused, yet can demand a permission that Actions cannot give.
-    if wanted.target:
-        fields["target_commitish"] = wanted.target
+    if not wanted.is_tagged:
+        fields["target_commitish"] = wanted.commit
     return fields
 
 
 def _release(item: Any) -> ForgeRelease:
-    return ForgeRelease(
-        id=int(item["id"]),
-        tag=str(item["tag_name"]),
-        body=str(item.get("body") or ""),
-        draft=bool(item["draft"]),
-        prerelease=bool(item.get("prerelease")),
-        url=str(item["html_url"]),
-    )
+    return parse_release(item, item["html_url"])

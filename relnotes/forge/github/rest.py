@@ -9,11 +9,11 @@ from urllib.parse import quote, urlencode
 import httpx
 
 from relnotes.forge.address import Project
-from relnotes.forge.api import ForgeError, Period
+from relnotes.forge.api import Comment, ForgeError, Period
 from relnotes.forge.github.answers import TOKEN_CURE, accept, expecting_github
-from relnotes.forge.pulls_file import parse_pull
 from relnotes.forge.session import Session
-from relnotes.records import Pull
+from relnotes.forge.shapes import parse_comment, parse_pull
+from relnotes.records import Commit, Pull
 
 _PAGE = 100
 _FEW = 3
@@ -41,13 +41,13 @@ class RestPulls:
                 item = self._get_or_none(f"pulls/{number}")
                 yield {number: _merged(item) if item else None}
 
-    def pulls_of(self, commits: Sequence[str]) -> Iterator[dict[str, list[Pull]]]:
+    def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
         if len(commits) > _MOST_COMMITS:
             raise ForgeError(
                 "they name no PR, and without a token each would cost a request", TOKEN_CURE
             )
         with expecting_github(self._url):
-            for commit in commits:
+            for commit in (commit.id for commit in commits):
                 items = self._get_or_none(f"commits/{commit}/pulls") or []
                 if any(_base_name(item) != self._name.lower() for item in items):
                     self._read_name()  # It was renamed, or is a fork that shows upstream's PRs.
@@ -59,6 +59,13 @@ class RestPulls:
             if item := self._get_or_none(f"pulls/{number}"):
                 return parse_pull(item)
         raise ForgeError(f"{self._name} has no PR {number}", "check the number, and --repo")
+
+    def comments(self, issue: str) -> list[Comment]:
+        pages = self._session.pages(
+            f"{self._repository}/issues/{quote(issue)}/comments?per_page=100"
+        )
+        with expecting_github(self._url):
+            return [parse_comment(item) for page in pages for item in self._accept(page)]
 
     def _in_bulk(self, wanted: set[int], period: Period) -> Iterator[_Batch]:
         """Walk the list from its newest end, or search if the range is far down it."""

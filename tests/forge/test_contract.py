@@ -1,0 +1,146 @@
+"""What every forge must do, against its stand-in."""
+
+import json
+
+import pytest
+
+from relnotes.progress import Progress
+from relnotes.workspace import open_workspace
+from tests.support.checks import call, labels, prs, titles
+from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub
+from tests.support.other_forges import Gitea, Gitee, GitLab
+from tests.support.server import DROP, Reply
+
+FORGES = {
+    "github": (GitHub, "acme/widget", "GITHUB_SERVER_URL", "{title} (#{n})"),
+    "gitea": (Gitea, "acme/widget", "GITEA_SERVER_URL", "{title} (!{n})"),
+    "gitee": (Gitee, "acme/widget", "GITEE_SERVER_URL", "!{n} {title}"),
+    "gitlab": (GitLab, "acme/group/widget", "GITLAB_HOST", "{title}\n\nSee merge request a/b!{n}"),
+}
+
+
+@pytest.fixture(params=FORGES)
+def forge(request, repo, monkeypatch, waits):
+    kind, name, variable, message = FORGES[request.param]
+    with kind(name) as server:
+        server.kind, server.variable = request.param, variable
+        server.home = server.url + getattr(server, "sub_path", "")
+        monkeypatch.setenv(variable, server.home)
+        monkeypatch.setenv(f"{request.param.upper()}_TOKEN", TOKEN)
+        repo.git("remote", "set-url", "origin", f"{server.home}/{name}.git")
+
+        def land(n, **details):
+            repo.commit(message.format(title="git", n=n), {})
+            server.pull(n, **details)
+
+        server.land = land
+        yield server
+
+
+def notes(repo, **options):
+    return repo.notes(offline=False, guess="off", **options)
+
+
+def test_pr_data_links_and_the_cache(repo, forge):
+    forge.land(1, labels=["op"], body="BREAKING CHANGE: x")
+    forge.land(2, merged=False)
+    forge.land(3)
+    del forge.pulls[3]
+    release = notes(repo)
+    entry = release.entries[-1]
+    assert (titles(release), labels(entry), entry.author, entry.note) == (
+        ["git", "git", "PR 1"],
+        {"op": "forge"},
+        "dev-a",
+        "x",
+    )
+    assert entry.url.startswith(f"{forge.home}/{forge.name}/")
+    assert "no merged PR" in release.warnings[0]
+    forge.requests.clear()
+    assert (notes(repo), forge.requests) == (release, [])
+
+
+def test_many_prs_take_few_requests(repo, forge):
+    for number in range(1, 231):
+        forge.land(number)
+    assert titles(notes(repo)) == [f"PR {number}" for number in range(230, 0, -1)]
+    assert len(forge.requests) <= 5
+
+
+@pytest.mark.parametrize("squashes", [1, 8])
+def test_commits_with_no_number(repo, forge, squashes):
+    for number in range(1, squashes + 1):
+        forge.pull(number, commits=[repo.commit(f"squash {number}")])
+    found = [None] * squashes if forge.kind == "gitee" else list(range(squashes, 0, -1))
+    assert prs(notes(repo)) == found
+    assert len(forge.requests) == 1 or forge.kind in ("gitea", "gitee")
+
+
+@pytest.mark.parametrize("fault", [Reply(502, b""), DROP, Reply(429, {}, {"Retry-After": 2})])
+def test_a_passing_fault(repo, forge, waits, fault):
+    forge.land(1)
+    forge.faults = [fault]
+    assert (titles(notes(repo, strict=True)), len(waits)) == (["PR 1"], 1)
+
+
+@pytest.mark.parametrize(
+    "fault", [Reply(502, b""), Reply(401, {}), Reply(404, {}), Reply(200, b"<html>")]
+)
+def test_a_lasting_fault_is_a_warning_and_is_not_cached(repo, forge, fault):
+    forge.land(1)
+    forge.faults = [fault] * 50
+    assert "could not be fetched" in notes(repo).warnings[0]
+    forge.faults = []
+    assert titles(notes(repo)) == ["PR 1"]
+
+
+def test_publish(repo, forge):
+    forge.land(1)
+    repo.tag("v1.1.0")
+    forge.tags.add("v1.1.0")
+    first = call(repo, "publish")
+    if forge.kind in ("gitlab", "gitee"):
+        assert (first.exit_code, "--final" in first.stderr, forge.releases) == (1, True, [])
+    else:
+        assert forge.releases[0]["draft"] is True
+    assert call(repo, "publish", "--final").stdout.startswith(forge.url)
+    (release,) = forge.releases
+    release.update(body=f"Mine\n\n{release['body']}", name="Named")
+    for number in range(130):
+        forge.release(f"v0.{number}")
+    forge.pull(1, "Renamed")
+    assert "left alone" in call(repo, "publish", "--final").stderr
+    assert call(repo, "publish", "--update-published").exit_code == 0
+    assert (release["body"][:4], "Renamed" in release["body"], release["name"]) == (
+        "Mine",
+        True,
+        "Named",
+    )
+    assert (release["draft"], len(forge.releases)) == (False, 131)
+
+
+def test_a_token_that_cannot_write(repo, forge, monkeypatch):
+    monkeypatch.setenv(f"{forge.kind.upper()}_TOKEN", READ_ONLY_TOKEN)
+    pulls = repo.write("p.json", "[]")
+    result = call(repo, "publish", "--final", "--name", "v2.0", "--pulls", pulls)
+    assert (result.exit_code, "write" in result.stderr) == (1, True)
+
+
+def test_the_config_names_the_forge_but_gets_no_token(repo, forge, monkeypatch):
+    forge.land(1)
+    monkeypatch.delenv(forge.variable)
+    repo.write(
+        ".relnotes.yml", f"forge: {forge.kind}" + f" {forge.home}" * (forge.kind == "gitlab")
+    )
+    assert titles(notes(repo)) == ["PR 1"]
+    assert "SECRET" not in json.dumps([request.headers for request in forge.requests])
+
+
+def test_an_open_pr_and_an_issues_comments(repo, forge):
+    forge.pull(7, "Open one", merged=False)
+    assert "Open one" in call(repo, "lint", "--pr", 7).stdout
+    forge.comments = [
+        {"user": {"login": "dev-a"}, "body": str(n), "created_at": "t"} for n in range(150)
+    ]
+    with open_workspace({"repo_dir": repo.path}, Progress()) as space:
+        assert space.forge().comments("1") == [("dev-a", str(n), "t") for n in range(150)]
