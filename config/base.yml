@@ -44,6 +44,17 @@ credit:
   bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions, copilot,
          'noreply@*', '*agent@*']
 
+digest:
+  fields:
+    name: [姓名, Name]
+    project: [实习项目, Project]
+    done: [本周工作, 本双周工作, This week, Work done, Done]
+    next: [下周工作, 下周计划, 下双周工作, 下一步工作计划, 未来双周计划, Next week, Next steps, Next]
+    questions: [问题疑惑与解答, Questions]
+    link: [详细周报链接, Full report, Report link]
+    mentor: [导师点评, 导师评价, 导师评语, Mentor comment, "Mentor's comment"]
+  placeholders: [xxx, 请联系导师填写]
+
 bump:
   minor: [feature]
 

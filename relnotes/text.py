@@ -16,10 +16,13 @@ _SEPARATORS = re.compile(r"[\s_.\-]+")
 
 def one_line(text: str) -> str:
     """Untrusted text as a single line that cannot command a terminal."""
-    if not text.isprintable():
-        text = _INVISIBLE.sub("", _TERMINAL_SEQUENCE.sub("", text))
-        text = _SURROGATE.sub("\ufffd", text)
-    return " ".join(text.split())
+    return " ".join((text if text.isprintable() else visible_lines(text)).split())
+
+
+def visible_lines(text: str) -> str:
+    """Untrusted text that cannot command a terminal, with plain line ends."""
+    text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _TERMINAL_SEQUENCE.sub("", text)))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @lru_cache(maxsize=8192)

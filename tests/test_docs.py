@@ -42,7 +42,12 @@ def test_every_option_is_documented():
 
 
 @pytest.mark.parametrize(
-    "config", examples("docs/config.md", "yaml") + examples("docs/conventions.md", "yaml")
+    "config",
+    [
+        x
+        for page in ("config", "conventions", "digest")
+        for x in examples(f"docs/{page}.md", "yaml")
+    ],
 )
 def test_the_example_configs_load(repo, config):
     repo.write(".relnotes.yml", config)

@@ -28,6 +28,7 @@ _COMMANDS = {
     "audit": "checking",
     "translate": "desk",
     "learn": "learn",
+    "digest": "digest",
     "schema": "init",
     "completion": "completion",
 }

@@ -23,13 +23,12 @@ def print_notes(
     range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
 ) -> None:
     from relnotes.cli.summary import report
-    from relnotes.files import write_atomically
     from relnotes.pipeline import build_release, find_span
     from relnotes.workspace import open_workspace
 
     if format_ == "json" and options.get("template"):
         raise UsageError("JSON has no template; drop --template or --format json")
-    implied = _FORMAT_BY_ENDING.get(output.suffix.lower() if output else "", "markdown")
+    implied = format_of(output)
     format_ = format_ or ("text" if implied == "json" and options.get("template") else implied)
     with open_workspace(options, console.Terminal()) as space:
         span = find_span(space, range_)
@@ -37,9 +36,18 @@ def print_notes(
         release = build_release(space, span)
     from relnotes.api import render
 
-    text = render(release, format_)
+    print_to(output, render(release, format_))
+    report(release)
+
+
+def format_of(output: Path | None) -> "Format":
+    return _FORMAT_BY_ENDING.get(output.suffix.lower() if output else "", "markdown")
+
+
+def print_to(output: Path | None, text: str) -> None:
+    from relnotes.files import write_atomically
+
     if output is None or str(output) == "-":
         console.write_out(text)
     else:
         write_atomically(output, text.encode())
-    report(release)

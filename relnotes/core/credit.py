@@ -21,6 +21,21 @@ class _Someone:
     first: Described
     login: str | None = None
     keys: set[str] = field(default_factory=set)
+    authored: list[Described] = field(default_factory=list)
+
+    def is_among(self, bots: Sequence[str]) -> bool:
+        patterns = (re.escape(bot).replace(r"\*", ".*") for bot in bots)
+        is_bot = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE).fullmatch
+        return any(is_bot(name) or is_bot(plain_name(name)) for name in (self.name, *self.keys))
+
+
+@dataclass(frozen=True)
+class Author:
+    name: str
+    login: str | None
+    is_bot: bool
+    keys: frozenset[str]
+    """Each login, name and address that they go by."""
 
 
 def named_in_trailers(items: Iterable[Described]) -> Iterator[Person]:
@@ -37,13 +52,11 @@ def find_contributors(
     """By name. `earlier` has everyone in the history of the base."""
     everyone = _identify(items, mailmap)
     known = {key for person in earlier for key in _keys(person, None)}
-    patterns = (re.escape(bot).replace(r"\*", ".*") for bot in bots)
-    is_bot = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE).fullmatch
     contributors = (
         Contributor(
             name=one_line(someone.name),
             login=someone.login,
-            is_bot=any(is_bot(n) or is_bot(plain_name(n)) for n in (someone.name, *someone.keys)),
+            is_bot=someone.is_among(bots),
             is_first_time=known.isdisjoint(someone.keys),
             reference=(change := someone.first.change).reference(links.sigil),
             url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
@@ -53,12 +66,23 @@ def find_contributors(
     return tuple(sorted(contributors, key=lambda person: (person.login or person.name).casefold()))
 
 
+def find_authors(
+    items: Sequence[Described], mailmap: Mapping[Person, Person], bots: Sequence[str]
+) -> dict[str, Author]:
+    """The main author of each change, by the commit that landed it."""
+    authors: dict[str, Author] = {}
+    for one in _identify(items, mailmap):
+        author = Author(one_line(one.name), one.login, one.is_among(bots), frozenset(one.keys))
+        authors |= {item.change.head.id: author for item in one.authored}
+    return authors
+
+
 def _identify(items: Sequence[Described], mailmap: Mapping[Person, Person]) -> list[_Someone]:
     """Those who share a login, an address or a name are one, unless their logins differ."""
     by_key: dict[str, _Someone] = {}
     everyone: dict[_Someone, None] = {}
     for item in reversed(items):
-        for person, told in _people(item, mailmap):
+        for rank, (person, told) in enumerate(_people(item, mailmap)):
             login, keys = told or _login_in(person.email), _keys(person, told)
             same = [
                 other
@@ -69,7 +93,9 @@ def _identify(items: Sequence[Described], mailmap: Mapping[Person, Person]) -> l
             for other in same[1:]:
                 if not (someone.login and other.login):
                     login, keys = login or other.login, [*keys, *other.keys]
+                    someone.authored += other.authored
                     everyone.pop(other, None)
+            someone.authored += [item] if rank == 0 else []
             someone.login = someone.login or login
             someone.keys.update(keys)
             by_key |= dict.fromkeys(keys, someone)

@@ -53,6 +53,11 @@ class WantedRelease:
     """False when the forge is to make the tag, on that commit."""
 
 
+class Issue(NamedTuple):
+    title: str
+    body: str
+
+
 class Comment(NamedTuple):
     author: str | None
     body: str
@@ -104,6 +109,8 @@ class Api(Protocol):
 
     def pull(self, number: int) -> Pull:
         """One PR as it is now, merged or not."""
+
+    def issue(self, number: str) -> Issue: ...
 
     def comments(self, issue: str) -> list[Comment]:
         """Oldest first. Gitee's issues have ids that are no numbers."""

@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from relnotes.forge.access import Access
 from relnotes.forge.address import Project
-from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Period, WantedRelease, expecting
-from relnotes.forge.shapes import parse_comment, parse_pull
+from relnotes.forge.api import (
+    Comment,
+    ForgeError,
+    ForgeRelease,
+    Issue,
+    Period,
+    WantedRelease,
+    expecting,
+)
+from relnotes.forge.shapes import parse_comment, parse_issue, parse_pull
 from relnotes.progress import Progress
 from relnotes.records import Commit, Pull
 
@@ -92,6 +100,10 @@ class RestApi:
             for number in sorted(wanted, reverse=True):
                 item = self._get(self._pull_route(number))
                 yield {number: self._merged(item) if item else None}
+
+    def issue(self, number: str) -> Issue:
+        with self._expecting():
+            return parse_issue(self._get(f"issues/{number}"), number)
 
     def comments(self, issue: str) -> list[Comment]:
         with self._expecting():

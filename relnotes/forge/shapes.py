@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from relnotes.forge.api import Comment, ForgeRelease
+from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Issue
 from relnotes.forge.base import NUMBER
 from relnotes.patterns import lazy_pattern
 from relnotes.records import Pull
@@ -31,6 +31,12 @@ def parse_pull(item: object) -> Pull:
         body=_text(fields, "body").replace("\r\n", "\n"),
         merge_commit=merge_commit if isinstance(merge_commit, str) else None,
     )
+
+
+def parse_issue(item: Mapping[str, Any] | None, number: str) -> Issue:
+    if item is None:
+        raise ForgeError(f"there is no issue {number}", "check the number, and --repo")
+    return Issue(_text(item, "title"), _text(item, "body") or _text(item, "description"))
 
 
 def parse_comment(item: Mapping[str, Any]) -> Comment:

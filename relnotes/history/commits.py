@@ -50,6 +50,11 @@ class CommitReader:
             self._read(["--date-order", f"--max-count={most}"], ["HEAD"])[1] if has_commit else []
         )
 
+    def last_before(self, head: str, moment: int) -> str | None:
+        """The newest commit on the head's own line that is older than a Unix time."""
+        options = ("--first-parent", "--max-count=1", f"--min-age={max(moment - 1, 0)}")
+        return self._repository.git.text("rev-list", *options, head, "--").strip() or None
+
     def mentioning(self, numbers: Iterable[int]) -> list[Commit]:
         """The commits of any branch or tag that name these numbers."""
         ordered = sorted(numbers)

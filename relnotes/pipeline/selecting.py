@@ -21,13 +21,23 @@ _MAY_NAME_ANOTHER = lazy_pattern(r"revert|cherr?y.?pick|back.?port|pick(ed)? fro
 
 
 def select_changes(
-    space: Workspace, span: Span, walk: Walk, papers: Papers, bodies: Mapping[int, str]
+    space: Workspace,
+    span: Span,
+    walk: Walk,
+    papers: Papers,
+    bodies: Mapping[int, str],
+    *,
+    with_reverted: bool = False,
 ) -> Membership:
     """Those that are new and inside the package's paths, and those that an edit brings back."""
     branches = space.settings.long_lived_branches
     members = decide_membership(
         walk, Sources(space.site, space.commits, space.diffs, branches, bodies)
     )
+    if with_reverted:
+        undone = {item.commits[0] for item in members.left_out if item.reason == "reverted"}
+        members.new.extend(change for change in members.everything if change.head.id in undone)
+        members.left_out[:] = [item for item in members.left_out if item.reason != "reverted"]
     if paths := find_scope(space.options, space.settings, span.name or span.previous).paths:
         members = _inside(space, span, members, paths)
     return bring_back(members, papers.edits)

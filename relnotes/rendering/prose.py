@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from relnotes.rendering import rst
+from relnotes.rendering import markdown, rst
 
 _DEEPEST = 6
 
@@ -16,6 +16,27 @@ _DEEPEST = 6
 @cache
 def _parser(*, html: bool = True) -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
+
+
+def defuse(text: str, *, keep_html: bool = False) -> str:
+    """A stranger's Markdown, with no HTML, link definition or command for a CI runner left."""
+    text = re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text).replace("##[", "## [")
+    if keep_html:  # For `as_html`, which shows it as text.
+        return text
+    lines = text.split("\n")
+    code = (t.map for t in _parser(html=False).parse(text) if t.type in ("fence", "code_block"))
+    in_code = {number for span in code for number in range(*span or (0,))}
+    text = "\n".join(line if n in in_code else _defused(line) for n, line in enumerate(lines))
+    tokens = (inner for t in _parser().parse(text) for inner in (t, *(t.children or ())))
+    # Backticks can pair up across lines, and so leave HTML outside what looked like code.
+    return text.replace("<", "&lt;") if any(t.type.startswith("html") for t in tokens) else text
+
+
+def _defused(line: str) -> str:
+    return "".join(
+        part if is_code else re.sub(r"<(?!https?:)(?=[\w/!?])", "&lt;", part).replace("]:", "]\\:")
+        for part, is_code in markdown.split_code(line)
+    )
 
 
 def as_markdown(text: str, level: int) -> str:

@@ -156,6 +156,24 @@ class BumpRules:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ReportFields:
+    name: tuple[str, ...] = key("Headings of the person's name.", adds=True)
+    project: tuple[str, ...] = key("Headings of their project.", adds=True)
+    done: tuple[str, ...] = key("Headings of the work done.", adds=True)
+    next: tuple[str, ...] = key("Headings of the work to come.", adds=True)
+    questions: tuple[str, ...] = key("Headings of their questions.", adds=True)
+    link: tuple[str, ...] = key("Headings of the link to the full report.", adds=True)
+    mentor: tuple[str, ...] = key("Headings of the mentor's comment.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class DigestRules:
+    aliases: Mapping[str, tuple[str, ...]] = key("For each login, its names and addresses.", dict)
+    fields: ReportFields = key("The headings of a weekly report.", ReportFields)
+    placeholders: tuple[str, ...] = key("Text that means a field was left blank.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Signs:
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
@@ -195,5 +213,6 @@ class Settings:
     credit: Credit = key("Who is thanked.", Credit)
     lint: LintRules = key("What `relnotes lint` demands.", LintRules)
     bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)
+    digest: DigestRules = key("How `relnotes digest` reads people and reports.", DigestRules)
     glossary: Mapping[str, Translated] = key("For `translate`: each term's translation.", dict)
     suits: Signs = key("In a preset: the signs by which `relnotes init` picks it.", Signs)

@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from relnotes.forge.address import Project
-from relnotes.forge.api import Comment, ForgeError, PullSource, Releases
+from relnotes.forge.api import Comment, ForgeError, Issue, PullSource, Releases
 from relnotes.forge.github.access import find_endpoints, find_token
 from relnotes.progress import Progress
 from relnotes.records import Pull
 
 if TYPE_CHECKING:
+    from relnotes.forge.github.rest import RestPulls
     from relnotes.forge.session import Session
 
 
@@ -27,21 +28,24 @@ class GitHubApi:
 
     def pull_source(self) -> PullSource:
         from relnotes.forge.github.graphql import GraphqlPulls
-        from relnotes.forge.github.rest import RestPulls
 
         if self._token:
             return GraphqlPulls(self._connect(), self._endpoints.graphql, self._project)
-        return RestPulls(self._connect(), self._endpoints.rest, self._project)
+        return self._rest()
 
     def pull(self, number: int) -> Pull:
-        from relnotes.forge.github.rest import RestPulls
+        return self._rest().pull(number)
 
-        return RestPulls(self._connect(), self._endpoints.rest, self._project).pull(number)
+    def issue(self, number: str) -> Issue:
+        return self._rest().issue(number)
 
     def comments(self, issue: str) -> list[Comment]:
+        return self._rest().comments(issue)
+
+    def _rest(self) -> "RestPulls":
         from relnotes.forge.github.rest import RestPulls
 
-        return RestPulls(self._connect(), self._endpoints.rest, self._project).comments(issue)
+        return RestPulls(self._connect(), self._endpoints.rest, self._project)
 
     def releases(self) -> Releases:
         from relnotes.forge.github.releases import GitHubReleases

@@ -9,10 +9,10 @@ from urllib.parse import quote, urlencode
 import httpx
 
 from relnotes.forge.address import Project
-from relnotes.forge.api import Comment, ForgeError, Period
+from relnotes.forge.api import Comment, ForgeError, Issue, Period
 from relnotes.forge.github.answers import TOKEN_CURE, accept, expecting_github
 from relnotes.forge.session import Session
-from relnotes.forge.shapes import parse_comment, parse_pull
+from relnotes.forge.shapes import parse_comment, parse_issue, parse_pull
 from relnotes.records import Commit, Pull
 
 _PAGE = 100
@@ -59,6 +59,10 @@ class RestPulls:
             if item := self._get_or_none(f"pulls/{number}"):
                 return parse_pull(item)
         raise ForgeError(f"{self._name} has no PR {number}", "check the number, and --repo")
+
+    def issue(self, number: str) -> Issue:
+        with expecting_github(self._url):
+            return parse_issue(self._get_or_none(f"issues/{quote(number)}"), number)
 
     def comments(self, issue: str) -> list[Comment]:
         pages = self._session.pages(

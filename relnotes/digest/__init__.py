@@ -1,0 +1,1 @@
+"""`relnotes digest`: a period's work by person, from history or from a roll-up issue."""

@@ -1,0 +1,44 @@
+"""A digest as Markdown or as a web page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from relnotes.model import Style
+from relnotes.rendering.formats import FORMATS
+from relnotes.rendering.languages import Voice, load_languages
+from relnotes.rendering.prose import defuse
+from relnotes.rendering.templating import Templates
+from relnotes.resources import TEMPLATES
+from relnotes.text import one_line
+
+
+def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str) -> str:
+    """`view` names a template, which reads the same `data` that the JSON shows."""
+    form = FORMATS[format_]
+    voice = Voice(load_languages(style.languages, style.catalogs), style.date_format)
+    name = "page.html.j2" if format_ == "html" else "document.md.j2"
+    templates = Templates(TEMPLATES / "digest" / name, lambda text: form.escape(one_line(text)))
+
+    def link(text: str, url: str | None) -> Markup:
+        return Markup(form.link(form.escape(text), url) if url else form.escape(text))
+
+    def words(text: str, level: int) -> Markup:
+        return Markup(form.prose(defuse(text, keep_html=format_ == "html"), level))
+
+    def context(one: Voice) -> dict[str, object]:
+        return {
+            **data,
+            "view": f"{view}.j2",
+            "language": one.languages[0].code.replace("_", "-"),
+            "_": one.gettext,
+            "ngettext": one.ngettext,
+            "translated": one.translated,
+            "link": link,
+            "words": words,
+        }
+
+    is_one = style.bilingual == "paired" or form.divider is None
+    documents = (templates.render(context(one)) for one in ([voice] if is_one else voice.apart()))
+    return (form.divider or "").join(document.strip("\n") + "\n" for document in documents)

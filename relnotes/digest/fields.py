@@ -1,0 +1,96 @@
+"""One report's text, split at its headings."""
+
+import re
+from typing import NamedTuple
+
+from relnotes.errors import UsageError
+from relnotes.patterns import lazy_pattern
+from relnotes.settings.schema import DigestRules
+from relnotes.text import fold
+
+BEFORE_HEADINGS = "preface"
+
+_FENCE = lazy_pattern(r" *(`{3,}|~{3,})")
+_PASTED_BULLET = lazy_pattern(r"^([ \t]*)[•◦▪][ \t]*")
+_LIST_MARK = lazy_pattern(r"^\s*(?:[-*+]|\d+[.、)])\s*")
+_MAIL_QUOTE = lazy_pattern(
+    r"在 ?\d{4}[^\n]{0,200}?写道[:：]|\bOn [^\n]{0,60}?\d{4}[^\n]{0,200}?\swrote:"
+    r"|(?<!-)-{2,40} ?(?i:原始邮件|回复的原邮件|Original(?: Message)?|Replied Message) ?-{2}"
+    r"|(?:— ?\n?)?Reply to this email directly"
+)
+_QUOTE = lazy_pattern(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
+_HTML_COMMENT = lazy_pattern(r"<!--[^<]{0,500}?-->")
+
+
+class Unquoted(NamedTuple):
+    text: str
+    is_mail: bool
+    had_quote: bool
+
+
+class Form:
+    def __init__(self, rules: DigestRules) -> None:
+        if not rules.fields.done:
+            raise UsageError("the config names no heading of a report; set digest.fields.done")
+        self._headings = {h: name for name, own in vars(rules.fields).items() for h in own}
+        self._fields = {fold(heading): name for heading, name in self._headings.items()}
+        self._placeholders = {fold(text) for text in rules.placeholders}
+
+    def heading(self, line: str) -> tuple[str, str] | None:
+        """The field that a line opens, and what follows its colon."""
+        if line.startswith("    "):
+            return None
+        label, *rest = re.split("[:：]", line.strip().lstrip("#＃"), maxsplit=1)
+        # `姓名 / Name` is how a draft in two languages has it.
+        names = {self._fields.get(fold(part.strip("*#【】 \t"))) for part in label.split("/")}
+        name = names.pop() if len(names) == 1 else None
+        value = "".join(rest).strip()
+        if label.count("**") == 1:  # The bold closes after the colon.
+            value = value.replace("**", "", 1).strip()
+        return (name, value) if name else None
+
+    def read(self, text: str) -> dict[str, str]:
+        """The text of each field that has a heading. One that was left blank is empty."""
+        found: dict[str, list[str]] = {}
+        field, fence = BEFORE_HEADINGS, ""
+        for line in text.split("\n"):
+            if marks := _FENCE.match(line):
+                fence = "" if fence and marks[1].startswith(fence) else fence or marks[1]
+            opened = None if fence else self.heading(line)
+            # A field's name that comes again, with text after it, is a part of the work.
+            if opened and not (opened[1] and (opened[0] in found or _is_within(field, opened[0]))):
+                field = opened[0]
+                found.setdefault(field, []).append(opened[1])
+            else:
+                own = line if fence else _PASTED_BULLET.sub(r"\1- ", line)
+                found.setdefault(field, []).append(own.rstrip())
+        return {
+            field: "" if all(map(self._is_blank, lines)) else "\n".join(lines).strip("\n")
+            for field, lines in found.items()
+        }
+
+    def read_mail(self, text: str) -> dict[str, str]:
+        """A mail program may have put it all on one line."""
+        headings = "|".join(map(re.escape, sorted(self._headings, key=len, reverse=True)))
+        fields = self.read(text)
+        if "done" in fields:
+            return fields
+        return self.read(re.sub(rf"(?<!\S)({headings})[:：]?(?!\S) ?", r"\n\1\n", text))
+
+    def unquote(self, text: str) -> Unquoted:
+        """Without what a mail program added, and without a quoted report."""
+        mail = _MAIL_QUOTE.search(text)
+        own = _QUOTE.sub(self._unless_report, text[: mail.start()] if mail else text)
+        return Unquoted(own.strip("\n").rstrip(), bool(mail), own != text)
+
+    def _unless_report(self, quote: re.Match[str]) -> str:
+        is_report = any(self.heading(line.lstrip("> ")) for line in quote[0].split("\n"))
+        return "" if is_report else quote[0]
+
+    def _is_blank(self, line: str) -> bool:
+        words = _LIST_MARK.sub("", _HTML_COMMENT.sub("", line)).strip("*。.()（） \t\u3000")
+        return not words or fold(words.rpartition("/")[2]) in self._placeholders
+
+
+def _is_within(field: str, opened: str) -> bool:
+    return field in ("done", "next") and opened in ("name", "project")

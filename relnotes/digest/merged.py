@@ -1,0 +1,137 @@
+"""What was merged in a period, and by whom."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from relnotes.core.backports import find_originals
+from relnotes.core.conditions import plain_name
+from relnotes.core.credit import Author, find_authors, named_in_trailers
+from relnotes.core.labels import Described
+from relnotes.core.sections import arrange
+from relnotes.desk import Papers
+from relnotes.digest.period import Period
+from relnotes.errors import UsageError, closest
+from relnotes.history.people import PeopleReader
+from relnotes.model import Entry, Section
+from relnotes.pipeline.describing import describe_changes, guess_labels
+from relnotes.pipeline.draft import Draft
+from relnotes.pipeline.selecting import select_changes
+from relnotes.records import Person, Span
+from relnotes.settings.schema import Exclusions
+from relnotes.workspace import Workspace
+
+
+class Work(NamedTuple):
+    item: Described
+    entry: Entry
+    repository: str
+    day: datetime.date
+    section: Section
+
+
+@dataclass(frozen=True, kw_only=True)
+class Merged:
+    period: Period
+    zone: str
+    repositories: list[str]
+    people: dict[Author, list[Work]]
+    """The busiest first. Each one's work runs oldest first."""
+    bots: dict[Author, list[Work]]
+    sections: list[Section]
+    warnings: list[str]
+
+    def author(self, typed: str) -> Author:
+        found = [person for person in self.people if plain_name(typed.lstrip("@")) in person.keys]
+        if found:
+            return found[0]
+        likely = closest(typed, (person.login or person.name for person in self.people))
+        cure = f"did you mean '{likely}'?" if likely else "try their name or address in git"
+        raise UsageError(f"nothing by '{typed}' was merged in {self.period}; {cure}")
+
+
+def find_merged(
+    spaces: Sequence[Workspace], period: Period, zone: datetime.tzinfo | None
+) -> Merged:
+    """The first repository's config says who is who. No zone means this machine's."""
+    settings = spaces[0].settings
+    works: dict[str, Work] = {}
+    mailmap: dict[Person, Person] = {}
+    sections: dict[str, Section] = {}
+    warnings: list[str] = []
+    for space in spaces:
+        found = list(_work_in(space, period, zone, warnings))
+        mailmap |= PeopleReader(space.repository).mapped(named_in_trailers(w.item for w in found))
+        for work in found:
+            works.setdefault(work.item.change.head.id, work)  # Two clones may share commits.
+            sections.setdefault(work.section.id, work.section)
+    ordered = sorted(works.values(), key=lambda work: work.item.change.head.committed)
+    logins = {
+        plain_name(alias): login
+        for login, aliases in settings.digest.aliases.items()
+        for alias in (login, *aliases)
+    }
+    items = [_with_alias(work.item, logins) for work in ordered]
+    authors = find_authors(items, mailmap, settings.credit.bots)
+    everyone: dict[Author, list[Work]] = {}
+    for work in ordered:
+        everyone.setdefault(authors[work.item.change.head.id], []).append(work)
+    ranked = sorted(everyone.items(), key=lambda pair: (-len(pair[1]), pair[0].name.casefold()))
+    last = datetime.datetime.combine(period.end, datetime.time.max)
+    return Merged(
+        period=period,
+        zone=str(zone or datetime.timezone(last.astimezone().utcoffset() or datetime.timedelta())),
+        repositories=list(dict.fromkeys(map(_name, spaces))),
+        people={person: done for person, done in ranked if not person.is_bot},
+        bots={person: done for person, done in ranked if person.is_bot},
+        sections=list(sections.values()),
+        warnings=warnings,
+    )
+
+
+def _work_in(
+    space: Workspace, period: Period, zone: datetime.tzinfo | None, warnings: list[str]
+) -> Iterator[Work]:
+    """What the notes would hide, or cancel as reverted, was work all the same."""
+    space = replace(space, settings=replace(space.settings, exclude=Exclusions()))
+    [head] = space.repository.resolve(["HEAD"])
+    if head is None:
+        raise UsageError(f"{_name(space)} has no commit yet; check -C")
+    start = datetime.datetime.combine(period.start, datetime.time.min, zone)
+    stop = datetime.datetime.combine(period.end, datetime.time.max, zone).timestamp()
+    base = space.commits.last_before(head, int(start.timestamp()))
+    span = Span(head=head, base=base, name=None, tag=None, previous=None, date=start)
+    walk, papers = space.commits.walk(base, head), Papers()
+    members = select_changes(space, span, walk, papers, {}, with_reverted=True)
+    new = [c for c in members.new if start.timestamp() <= c.head.committed <= stop]
+    draft = Draft(span, walk, papers, members._replace(new=new))
+    originals = {c.head.id: o for c, o in find_originals(new, space.site, space.commits).items()}
+    data = space.pull_data([*(change for change in originals.values() if change.pr), *new])
+    describe_changes(space, draft, data, originals)
+    if space.guess != "off":
+        guess_labels(space, [draft])
+    warnings += draft.warnings
+    if data.fault:
+        warnings.append(f"{data.fault}. Git's titles and names stand in; --offline skips the forge")
+    items = {item.change.head.id: item for item in draft.items}
+    for section in arrange(draft.items, space.settings.sections, space.vocabulary, space.site)[1]:
+        for entry in _entries(section):
+            item = items[entry.commits[0]]
+            day = datetime.datetime.fromtimestamp(item.change.head.committed, zone).date()
+            yield Work(item, entry, _name(space), day, section)
+
+
+def _entries(section: Section) -> Iterator[Entry]:
+    yield from section.entries
+    for inner in section.sections:
+        yield from _entries(inner)
+
+
+def _name(space: Workspace) -> str:
+    return space.site.project_path or space.repository.root.name
+
+
+def _with_alias(item: Described, logins: Mapping[str, str]) -> Described:
+    names = (plain_name(name) for name in (item.login, *item.person) if name)
+    return replace(item, login=next((logins[n] for n in names if n in logins), item.login))

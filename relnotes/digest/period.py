@@ -1,0 +1,98 @@
+"""Spans of whole days, as people write them."""
+
+import datetime
+import re
+import unicodedata
+from contextlib import suppress
+from typing import NamedTuple
+
+from relnotes.errors import UsageError
+from relnotes.options import parse_date
+from relnotes.patterns import lazy_pattern
+
+_DAY = r"\d{4} ?[-./年] ?\d\d? ?[-./月] ?\d\d?日?|\d{8}"
+_PERIOD = lazy_pattern(
+    rf"(?<!\d)({_DAY}) {{0,3}}(?:[-~〜～_–—至到]{{1,2}}|\.\.|to) {{0,3}}({_DAY})(?!\d)"
+)
+_LENGTH = lazy_pattern(r"([1-9]\d{0,3}) ?(?:(d|days?|天)|w|weeks?|周)", re.IGNORECASE)
+_ONE_DAY = datetime.timedelta(days=1)
+_WEEK = 7
+_LONGEST_MISTYPED = 62
+_YEARS = range(1971, 3000)
+
+
+class Period(NamedTuple):
+    """Both ends count."""
+
+    start: datetime.date
+    end: datetime.date
+
+    def __str__(self) -> str:
+        return f"{self.start}~{self.end}"
+
+    @property
+    def days(self) -> int:
+        return (self.end - self.start).days + 1
+
+    def match(self, other: "Period") -> int:
+        """The days in common, if they are over half of the shorter period. Else 0."""
+        common = Period(max(self.start, other.start), min(self.end, other.end)).days
+        return common if common > 0 and common * 2 > min(self.days, other.days) else 0
+
+    def following(self) -> "Period":
+        """After Monday to Monday, the next ends on a Monday too."""
+        days = self.days - (self.days > _WEEK and self.days % _WEEK == 1)
+        return Period(self.end + _ONE_DAY, self.end + days * _ONE_DAY)
+
+    def readings(self) -> list["Period"]:
+        """Itself, or what may be meant when it ends before it starts."""
+        if self.days > 0:
+            return [self]
+        start, end = self
+        guesses = [Period(end, start)]
+        for years in (0, 1):
+            with suppress(ValueError):  # 29 February
+                guesses.append(Period(start, end.replace(year=start.year + years)))
+                guesses.append(Period(start.replace(year=end.year - years), end))
+        likely = [guess for guess in guesses if 0 < guess.days <= _LONGEST_MISTYPED]
+        return likely or [Period(start, start + (_WEEK - 1) * _ONE_DAY)]
+
+
+def typed_period(since: str, until: str | None, today: datetime.date) -> Period:
+    text = unicodedata.normalize("NFKC", since).strip()
+    end = _day(until) if until else today
+    if both := _PERIOD.fullmatch(text):
+        if until:
+            raise UsageError(f"'{since}' has its own end; drop --until")
+        period = Period(_day(both[1]), _day(both[2]))
+    elif length := _LENGTH.fullmatch(text):
+        period = Period(end - (int(length[1]) * (1 if length[2] else _WEEK) - 1) * _ONE_DAY, end)
+    elif re.fullmatch(_DAY, text):
+        period = Period(_day(text), end)
+    else:
+        raise UsageError(
+            f"cannot read --since '{since}'; write 2w, 10d, 2024-09-09 or 2024.09.09~2024.09.23"
+        )
+    if period.days < 1:
+        raise UsageError(f"the period {period} ends before it starts; check both dates")
+    return period
+
+
+def find_period(text: str) -> Period | None:
+    """The first that the text names."""
+    for found in _PERIOD.finditer(unicodedata.normalize("NFKC", text)):
+        with suppress(UsageError):
+            return Period(_day(found[1]), _day(found[2]))
+    return None
+
+
+def replace_period(text: str, old: Period, new: Period) -> str:
+    written = "~".join(f"{day:%Y.%m.%d}" for day in new)
+    return _PERIOD.sub(lambda m: written if find_period(m[0]) == old else m[0], text)
+
+
+def _day(typed: str) -> datetime.date:
+    day = parse_date(typed)
+    if day.year not in _YEARS:
+        raise UsageError(f"'{typed}' is out of range; check its year")
+    return day
