@@ -69,3 +69,10 @@ def test_format_1_opens_and_the_precision_can_be_changed(empty):
     empty.write(".relnotes/labels.json", '{"version": 1, "kinds": {"type": {"labels": 3}}}')
     with pytest.raises(UsageError, match="is damaged"):
         empty.notes()
+
+
+def test_a_rule_for_a_type_that_the_project_never_labels_wins(repo):
+    repo.commits(*(f"Speed up part {number}" for number in range(20)))
+    assert "seldom have a label: performance" in learn(repo).stdout
+    repo.commit("Speed up export aaa (#300)", ["store/new.c"])
+    assert labels(repo.notes().entries[0]) == {"performance": "guessed", "Store": "guessed"}

@@ -35,8 +35,10 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
             raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
         examples = find_examples(space, head)
     learnt = {}
-    for kind, of_kind in examples.items():
+    for kind, of_kind in examples.by_kind.items():
         if trained := training.train(of_kind, space.settings.guess.precision):
+            if kind == "type":
+                trained = training.with_gaps(trained, of_kind, examples.untyped)
             learnt[kind] = trained.classifier
             console.write_lines([*report(kind, trained), ""])
         else:

@@ -27,12 +27,12 @@ class Guesser:
         self._learnt_kinds = {
             vocabulary.key(x): kind for kind, c in learnt.items() for x in c.labels
         }
+        self._before_learnt = {vocabulary.key(x) for c in learnt.values() for x in c.yields_to}
         self._is_ignored = path_matcher(config.ignore_paths)
         self._rules = [
             _Rule(rule, kind, vocabulary.key(rule.label))
             for rule in config.rules
             if (kind := vocabulary.kind(rule.label))
-            and vocabulary.key(rule.label) not in self._learnt_kinds
             and (not rule.tree or any(path in tree for path in rule.tree))
         ]
         self._kinds_by_path = {rule.kind for rule in self._rules if rule.config.paths} | set(learnt)
@@ -48,19 +48,25 @@ class Guesser:
         telling = [path for path in paths if not self._is_ignored(path)] or paths
         words = _words(item.typed_title)
         hits = Counter(rule for path in telling for rule in self._rules_of(path))
-        guesses = list(self._learnt_guesses(item, paths, known))
+        by_rules: dict[Kind, _Rule] = {}
         for rule in self._rules:
             if rule.config.paths and rule not in hits:
                 continue
             if (
                 rule.kind not in known
+                and rule.kind not in by_rules
                 and rule.key not in item.refused
                 and rule.fits(item.original_title or item.title, words, hits[rule], len(telling))
             ):
-                known.add(rule.kind)
-                guesses.append(
-                    Label(self._vocabulary.spelling(rule.config.label), "guessed", rule.description)
-                )
+                by_rules[rule.kind] = rule
+        rules = [rule for rule in by_rules.values() if rule.key not in self._learnt_kinds]
+        known.update(rule.kind for rule in rules if rule.key in self._before_learnt)
+        guesses = list(self._learnt_guesses(item, paths, known))
+        guesses += [
+            Label(self._vocabulary.spelling(rule.config.label), "guessed", rule.description)
+            for rule in rules
+            if rule.key in self._before_learnt or rule.kind not in known
+        ]
         guessed = copy(item)
         guessed.labels = (*item.labels, *guesses)
         return guessed

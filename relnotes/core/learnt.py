@@ -56,6 +56,8 @@ class Classifier:
     """For each feature, pairs of a label's place and its weight."""
     thresholds: Sequence[Sequence[float]] = ()
     """Pairs of a precision and the least confidence that reached it on held-out changes."""
+    yields_to: Sequence[str] = ()
+    """Types that the project leaves unlabelled, so that only their rules can tell them."""
 
     def judge(self, found: Mapping[str, float]) -> Verdict | None:
         """None when it has seen nothing like this."""

@@ -41,10 +41,12 @@ class RevertReader:
         sigil = re.escape(conventions.sigil)
         own = f"(?:{re.escape(conventions.project_path)})?" if conventions.project_path else r"\S*?"
         link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
-        reference = rf"(?:pr ?|pull request )?(?:{own}{sigil}{link})(\d{{1,18}})\b"
+        reference = rf"(?:pr ?|(?:pull|merge) request )?(?:{own}{sigil}{link})(\d{{1,18}})\b"
         self._numbered = lazy_pattern(rf"(.*)\({sigil}(\d{{1,18}})\)")
         self._merge = lazy_pattern(rf"Merge pull request {sigil}(\d{{1,18}}) ")
-        self._forges_line = lazy_pattern(rf"^reverts?:? {reference}\.?[ \t]*$", re.I | re.M)
+        self._forges_line = lazy_pattern(
+            rf"^(?:this (?=reverts merge request))?reverts?:? {reference}\.?[ \t]*$", re.I | re.M
+        )
         self._in_prose = lazy_pattern(
             rf"^\W{{0,4}}(?:this (?:\w+ )?)?reverts?:? {reference}", re.I | re.M
         )

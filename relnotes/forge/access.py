@@ -1,12 +1,12 @@
 """For forges other than GitHub: which server the user's environment names, and its token."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from relnotes.errors import UsageError
-from relnotes.forge.address import Project
+from relnotes.forge.address import Project, parse_remote
 
 
 class Access(NamedTuple):
@@ -14,14 +14,14 @@ class Access(NamedTuple):
 
     servers: tuple[str, ...]
     """Each may name a server of this forge."""
-    tokens: Mapping[str, str]
-    """Each variable's public host, which gets the token while no server is named."""
+    tokens: Mapping[str, tuple[str, ...]]
+    """Each variable's public host, then the variables that name its own server; the first wins."""
     runners: tuple[str, ...] = ()
     """Set by this forge's CI, which then names the server in GITHUB_SERVER_URL."""
 
     def named_server(self, project: Project, environ: Mapping[str, str]) -> str | None:
         """The server that the project is on, if the environment names it."""
-        for server in self._named(environ):
+        for server in _servers((*self.servers, *self._of_runner(environ)), environ):
             own, named = urlsplit(project.server), urlsplit(server)
             # An SSH remote tells no web port.
             if own.hostname == named.hostname and (own.port is None or own.port == named.port):
@@ -30,18 +30,27 @@ class Access(NamedTuple):
 
     def token(self, project: Project, environ: Mapping[str, str]) -> tuple[str, str] | None:
         """The variable and its token. A remote or a config file cannot vouch for a host."""
-        named = self._named(environ)
-        of_runner = {"GITHUB_TOKEN": ""} if any(map(environ.get, self.runners)) else {}
-        for variable, public in {**self.tokens, **of_runner}.items():
-            is_meant = project.server in (named or [f"https://{public}"])
-            if is_meant and (token := checked_token(variable, environ)):
+        of_runner = self._of_runner(environ)
+        tokens = {**self.tokens, **({"GITHUB_TOKEN": ("",)} if of_runner else {})}
+        for variable, (public, *naming) in tokens.items():
+            meant = next(_servers((*naming, *of_runner), environ), f"https://{public}")
+            if project.server == meant and (token := checked_token(variable, environ)):
                 return variable, token
         return None
 
-    def _named(self, environ: Mapping[str, str]) -> list[str]:
-        own = ["GITHUB_SERVER_URL"] if any(map(environ.get, self.runners)) else []
-        typed = (environ.get(name, "").strip().rstrip("/") for name in (*self.servers, *own))
-        return [server if "://" in server else f"https://{server}" for server in typed if server]
+    def _of_runner(self, environ: Mapping[str, str]) -> tuple[str, ...]:
+        return ("GITHUB_SERVER_URL",) if any(map(environ.get, self.runners)) else ()
+
+
+def _servers(variables: Iterable[str], environ: Mapping[str, str]) -> Iterator[str]:
+    """Without a user or a password, which would be printed in every link."""
+    for variable in variables:
+        if typed := environ.get(variable, "").strip().rstrip("/"):
+            scheme, _, rest = (typed if "://" in typed else f"https://{typed}").partition("://")
+            server = f"{scheme}://{rest.rpartition('@')[2]}"
+            if parse_remote(f"{server}/owner/name") is None:
+                raise UsageError(f"{variable} is no server's address; write https://HOST[:PORT]")
+            yield server
 
 
 def checked_token(variable: str, environ: Mapping[str, str]) -> str | None:

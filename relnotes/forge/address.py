@@ -13,7 +13,9 @@ _OWNER_AND_NAME = lazy_pattern(r"[\w-]+/[\w.-]+")
 _HOST = lazy_pattern(r"[\w.-]+|\[[\da-f:]+\]")
 # SSH aliases for a second account, such as `github.com-work`, and the hosts for SSH on port 443.
 _SSH_ALIAS = lazy_pattern(r"(?:ssh\.|altssh\.)?(github|gitlab|gitee)(?:\.com)?(?:[-_][\w-]+)?")
-_PAGES = lazy_pattern(r"/(?:-|pulls?|issues|tree|blob|releases|compare|commits?|tags)(?:/.*)?$")
+_PAGES = lazy_pattern(
+    r"/(?:-|src/(?:branch|tag|commit)|pulls?|issues|tree|blob|releases|compare|commits?|tags)(?:/.*)?$"
+)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -52,7 +54,9 @@ def find_project(
 ) -> Project | None:
     """The project that was named, else the one of a remote. In a fork, that is `upstream`."""
     if typed:
-        return _parse_typed(typed.strip(), environ)
+        known = () if environ.get("GITHUB_SERVER_URL") else map(parse_remote, remotes.values())
+        same = [project for project in known if project and project.path == typed.strip()]
+        return same[0] if len(set(same)) == 1 else _parse_typed(typed.strip(), environ)
     for name in ("upstream", "origin", *remotes):
         if name in remotes and (project := parse_remote(remotes[name])):
             return project

@@ -22,6 +22,8 @@ class Merge(NamedTuple):
     branch: str | None = None
     owner: str | None = None
     """Whose repository the branch is in; empty for the project's own, None when not told."""
+    project: str | None = None
+    """The path or the address of the project that the number counts in, if told."""
 
 
 @dataclass(frozen=True, kw_only=True)

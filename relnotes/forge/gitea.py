@@ -31,7 +31,10 @@ class _GiteaApi(RestApi):
     name = "Gitea"
     access = Access(
         servers=("GITEA_SERVER_URL", "FORGEJO_SERVER_URL"),
-        tokens={"GITEA_TOKEN": "gitea.com", "FORGEJO_TOKEN": "codeberg.org"},
+        tokens={
+            "GITEA_TOKEN": ("gitea.com", "GITEA_SERVER_URL"),
+            "FORGEJO_TOKEN": ("codeberg.org", "FORGEJO_SERVER_URL"),
+        },
         runners=("GITEA_ACTIONS", "FORGEJO_ACTIONS"),
     )
     page_size = 50

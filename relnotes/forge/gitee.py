@@ -30,7 +30,9 @@ class _GiteeApi(RestApi):
     name = "Gitee"
     access = Access(
         servers=("GITEE_SERVER_URL",),
-        tokens={"GITEE_TOKEN": "gitee.com", "GITEE_ACCESS_TOKEN": "gitee.com"},
+        tokens=dict.fromkeys(
+            ("GITEE_TOKEN", "GITEE_ACCESS_TOKEN"), ("gitee.com", "GITEE_SERVER_URL")
+        ),
     )
     longest_body = 60_000  # Gitee states no limit.
 

@@ -16,25 +16,32 @@ from relnotes.records import Commit, Pull
 from relnotes.versions import parse_version
 
 _SUBJECT = lazy_pattern(r"Merge branch '([^']+)' into '")
-_TRAILER = lazy_pattern(rf"^See merge request \S*(?:!|/merge_requests/)({NUMBER})$", re.MULTILINE)
+_TRAILER = lazy_pattern(
+    rf"^See merge request (\S*?)(?:!|(?:/-)?/merge_requests/)({NUMBER})$", re.MULTILINE
+)
 _FEW = 3
 _DAY = 86400
 
 
 def _read_merge(commit: Commit) -> Merge | None:
-    trailer = _TRAILER.search(commit.body) if "See merge request" in commit.body else None
-    if not trailer:
+    trailers = list(_TRAILER.finditer(commit.body)) if "See merge request" in commit.body else ()
+    if not trailers:
         return None
+    trailer = trailers[-1]  # The description before it may name others.
+    merge = Merge(int(trailer[2]), commit.subject, project=trailer[1] or None)
     if subject := _SUBJECT.match(commit.subject):
-        return Merge(int(trailer[1]), first_line(commit.body[: trailer.start()]), subject[1])
-    return Merge(int(trailer[1]), commit.subject)
+        return merge._replace(title=first_line(commit.body[: trailer.start()]), branch=subject[1])
+    return merge
 
 
 class _GitLabApi(RestApi):
     name = "GitLab"
     access = Access(
         servers=("GITLAB_HOST", "CI_SERVER_URL"),
-        tokens={"GITLAB_TOKEN": "gitlab.com", "CI_JOB_TOKEN": "gitlab.com"},
+        tokens={
+            "GITLAB_TOKEN": ("gitlab.com", "GITLAB_HOST", "CI_SERVER_URL"),
+            "CI_JOB_TOKEN": ("gitlab.com", "CI_SERVER_URL"),
+        },
     )
     longest_body = 1_000_000
 

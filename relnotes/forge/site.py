@@ -22,7 +22,8 @@ class Site:
     def __init__(self, project: Project | None, forge: Forge = GITHUB) -> None:
         self.project = project
         self.forge = forge
-        self._readers = sorted(_FORGES, key=lambda forge: forge is not self.forge)
+        # Gitee's `!5 Title (#34)` would pass for another forge's squash.
+        self._readers = sorted(_FORGES, key=lambda one: (one is not GITEE, one is not forge))
         self._url = project.url if project else None
 
     @property
@@ -49,7 +50,9 @@ class Site:
         """
         for forge in self._readers:
             if merge := forge.read_merge(commit):
-                number = merge.number if forge is self.forge else None
+                number = (
+                    merge.number if forge is self.forge and self._is_own(merge.project) else None
+                )
                 return PullMark(number, merge.title, merge.branch, self._is_fork(merge.owner))
         return None
 
@@ -64,6 +67,12 @@ class Site:
 
     def _page(self, section: str, item: str) -> str | None:
         return f"{self._url}/{section}/{item}" if self._url else None
+
+    def _is_own(self, named: str | None) -> bool:
+        """A fork that merges its upstream gets that project's merge messages."""
+        if named is None or self.project is None:
+            return True
+        return f"/{named}".casefold().endswith(f"/{self.project.path}".casefold())
 
     def _is_fork(self, owner: str | None) -> bool | None:
         if owner == "":

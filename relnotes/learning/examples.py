@@ -1,8 +1,9 @@
 """The changes of a history that have real labels, as examples for each kind."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from relnotes.core.changes import find_changes
 from relnotes.core.duplicates import fold_parts
@@ -20,9 +21,16 @@ from relnotes.workspace import Workspace
 _STEP = lazy_pattern(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
 
 
-def find_examples(space: Workspace, head: str) -> dict[Kind, list[Example]]:
+class Examples(NamedTuple):
+    by_kind: dict[Kind, list[Example]]
     """Oldest first."""
-    items, vocabulary, config = _labelled(space, head), space.vocabulary, space.settings.guess
+    untyped: Counter[str | None]
+    """What the rules make of the titles of the changes that have no type."""
+
+
+def find_examples(space: Workspace, head: str) -> Examples:
+    everything, vocabulary, config = _described(space, head), space.vocabulary, space.settings.guess
+    items = [item for item in everything if item.labels]
     diffs = space.diffs.diffs(item.change.head for item in items)
     tree = space.repository.paths_in([head], (path for rule in config.rules for path in rule.tree))
     rules = Guesser(config, vocabulary, tree[0], {})
@@ -42,10 +50,18 @@ def find_examples(space: Workspace, head: str) -> dict[Kind, list[Example]]:
             # Every change is of some type, but not every change is in a component.
             if own or kind == "component":
                 of_kind.append(Example(found, own or frozenset([NO_LABEL]), ruled))
-    return examples
+    untyped = Counter(
+        next(
+            (x.name for x in rules.guess(item, ()).labels if vocabulary.kind(x.name) == "type"),
+            None,
+        )
+        for item in everything
+        if all(vocabulary.kind(label.name) != "type" for label in item.labels)
+    )
+    return Examples(examples, untyped)
 
 
-def _labelled(space: Workspace, head: str) -> Sequence[Described]:
+def _described(space: Workspace, head: str) -> Sequence[Described]:
     vocabulary = space.vocabulary
     sources = Sources(space.site, space.commits, space.diffs, space.settings.long_lived_branches)
     found = find_changes(space.commits.between([], [head]), sources)
@@ -66,4 +82,4 @@ def _labelled(space: Workspace, head: str) -> Sequence[Described]:
         )
         return replace(item, labels=tuple(x for x in labels if not _STEP.fullmatch(x.name)))
 
-    return [item for item in map(telling, items) if item.labels]
+    return list(map(telling, items))

@@ -13,7 +13,11 @@ def report(kind: str, trained: Trained) -> Iterator[str]:
     width = max(map(len, [*labels, f"always {trained.majority}", "the preset's rules"]))
     yield f"{kind.title() + 's':{width + 2}} {'held out':>9} {'guesses':>8} {'right':>6}"
     majority: list[str | None] = [trained.majority] * len(held_out)
-    rows = [("learnt", trained.guesses), ("the preset's rules", rules)]
+    used = [
+        ruled if ruled in trained.classifier.yields_to else guess
+        for ruled, guess in zip(rules, trained.guesses, strict=True)
+    ]
+    rows = [("learnt", used), ("the preset's rules", rules)]
     for name, guesses in (
         *rows,
         (f"always {trained.majority}", majority),
@@ -23,6 +27,8 @@ def report(kind: str, trained: Trained) -> Iterator[str]:
         count = sum(label in example.labels for example in held_out)
         own, ruled = (_scores(held_out, guesses, label) for _, guesses in rows)
         yield f"  {label:{width}} {count:9} {own}   rules: {ruled}"
+    if left := trained.classifier.yields_to:
+        yield f"  left to the rules, as such changes seldom have a label: {', '.join(left)}"
 
 
 def _scores(held_out: Sequence[Example], guesses: Sequence[str | None], label: str | None) -> str:

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from relnotes.core.learnt import NO_LABEL, Classifier
+from relnotes.text import fold
 
 FEWEST_OF_A_LABEL = 20
 FEWEST_EXAMPLES = 100
@@ -61,6 +62,20 @@ def train(examples: Sequence[Example], precision: float) -> Trained | None:
         [tested.labels[verdict.place] if verdict else None for verdict in verdicts],
         next(iter(dict(seen.most_common(1))), NO_LABEL),
     )
+
+
+def with_gaps(trained: Trained, typed: Sequence[Example], untyped: Counter[str | None]) -> Trained:
+    """Weights that never saw a type would force its changes into the types that they know."""
+    learnt = {fold(label) for label in trained.classifier.labels}
+    labelled = Counter(example.by_rules for example in typed)
+    usual = len(typed) / (len(typed) + untyped.total())
+    gaps = sorted(
+        label
+        for label, count in untyped.items()
+        if label and fold(label) not in learnt and count >= FEWEST_OF_A_LABEL
+        if labelled[label] / (labelled[label] + count) < usual / 2
+    )
+    return trained._replace(classifier=replace(trained.classifier, yields_to=gaps))
 
 
 def _fit(examples: Sequence[Example], labels: Sequence[str]) -> Classifier | None:

@@ -55,8 +55,8 @@ def plan_release(
 
     if not (forge.has_drafts or request.final or is_published):
         raise RelnotesError(
-            "this forge has no drafts, so the release would be public at once; read the notes "
-            f"with `relnotes {tag}`, then pass --final"
+            "this forge has no drafts, so the release would be public at once; read it with "
+            "--final --dry-run, then pass --final alone"
         )
     warnings = [f"{tag} has another draft, which is left alone: {o.url}" for o in found[1:]]
     is_pushed = is_published or forge.has_tag(tag)

@@ -15,7 +15,12 @@ FORGES = {
     "github": (GitHub, "acme/widget", "GITHUB_SERVER_URL", "{title} (#{n})"),
     "gitea": (Gitea, "acme/widget", "GITEA_SERVER_URL", "{title} (!{n})"),
     "gitee": (Gitee, "acme/widget", "GITEE_SERVER_URL", "!{n} {title}"),
-    "gitlab": (GitLab, "acme/group/widget", "GITLAB_HOST", "{title}\n\nSee merge request a/b!{n}"),
+    "gitlab": (
+        GitLab,
+        "acme/group/widget",
+        "GITLAB_HOST",
+        "{title}\n\nSee merge request acme/group/widget!{n}",
+    ),
 }
 
 
@@ -134,6 +139,18 @@ def test_the_config_names_the_forge_but_gets_no_token(repo, forge, monkeypatch):
     )
     assert titles(notes(repo)) == ["PR 1"]
     assert "SECRET" not in json.dumps([request.headers for request in forge.requests])
+
+
+def test_a_digest_reads_an_issue_and_every_page_of_comments(repo, forge):
+    roster = "".join(f"- [ ] @dev-{n}\n" for n in range(151))
+    forge.issue = {"title": "2024.09.09~2024.09.23", "body": roster}
+    forge.comments = [
+        {"user": {"login": f"dev-{n}"}, "body": "### Done\nWork", "created_at": "t"}
+        for n in range(150)
+    ]
+    digest = json.loads(call(repo, "digest", "--issue", "#1", "--format", "json").stdout)
+    assert digest["findings"]["not_reported"] == ["dev-150"]
+    assert "there is no issue 2" in call(repo, "digest", "--issue", 2).stderr
 
 
 def test_an_open_pr_and_an_issues_comments(repo, forge):

@@ -34,7 +34,7 @@ class GitHub(Server):
         self.name, self.old_name = name, None
         self.pulls, self.issues, self.forbidden, self.tags = {}, set(), set(), set()
         self.releases, self.faults, self.foreign_pulls = [], [], []
-        self.comments = []
+        self.issue, self.comments = {}, []
         self.has_search = True
         self.anonymous_left = 60
         self._ids = count(1)
@@ -95,6 +95,8 @@ class GitHub(Server):
     def _read(self, request, route):
         if route == "":
             return Reply(200, {"full_name": self.name})
+        if route == "/issues/1":
+            return Reply(200, self.issue)
         if route == "/issues/1/comments":
             return self._page(request, self.comments)
         if route == "/pulls":

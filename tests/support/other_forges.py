@@ -91,6 +91,8 @@ class GitLab(_Rest):
     def read(self, request, route):
         if route == "/releases":
             return self._page(request, [self._as_release(release) for release in self.releases])
+        if route == "/issues/1":
+            return Reply(200, {"title": self.issue["title"], "description": self.issue["body"]})
         if route == "/issues/1/notes":
             notes = [
                 {**c, "user": None, "author": {"username": c["user"]["login"]}}
