@@ -20,9 +20,9 @@ def one_line(text: str) -> str:
 
 
 def visible_lines(text: str) -> str:
-    """Untrusted text that cannot command a terminal, with plain line ends."""
+    """Untrusted text that cannot command a terminal, with plain line ends and spaces."""
     text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _TERMINAL_SEQUENCE.sub("", text)))
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 @lru_cache(maxsize=8192)

@@ -95,7 +95,7 @@ def test_file_names(repo, digest, path, is_found):
 @pytest.mark.parametrize(
     "quote",
     [
-        ' 在 2024-09-29 22:31:51，"dev-b" 写道： 本周工作 Theirs',
+        ' 在 2024-09-29 22:31:51，"dev-b" 写道： 本周工作 Theirs'.replace(" ", "\xa0"),
         "\n\nOn Sun, Sep 29, 2024 at 10:31 PM dev-b\nwrote:\n> ### 本周工作\n> Theirs",
         " ---原始邮件--- 本周工作 Theirs",
     ],
