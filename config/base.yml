@@ -53,7 +53,7 @@ digest:
     questions: [问题疑惑与解答, Questions]
     link: [详细周报链接, Full report, Report link]
     mentor: [导师点评, 导师评价, 导师评语, Mentor comment, "Mentor's comment"]
-  placeholders: [xxx, 请联系导师填写]
+  placeholders: [xxx, 请联系导师填写, 点评]
 
 bump:
   minor: [feature]

@@ -2,13 +2,14 @@
 
 import datetime
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import TypedDict, get_args
 
-from relnotes.errors import UsageError, suggest
+from relnotes.errors import RelnotesError, UsageError, suggest
 from relnotes.model import Bilingual, GuessMode, Layout
 from relnotes.patterns import lazy_pattern
+from relnotes.text import count
 
 StrPath = str | PathLike[str]
 
@@ -63,3 +64,9 @@ def parse_date(value: str | datetime.date) -> datetime.date:
         return datetime.date(*(int(part) for part in match.groups() if part))
     except ValueError as error:
         raise UsageError(f"'{value}' is no date ({error}); write year-month-day") from None
+
+
+def check_warnings(options: Options, warnings: Iterable[str]) -> None:
+    if options.get("strict") and (unique := list(dict.fromkeys(warnings))):
+        stops = f"--strict stops at {count(len(unique), 'warning')}"
+        raise RelnotesError(f"{stops}: {'; '.join(unique)}")

@@ -5,13 +5,16 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-_TERMINAL_SEQUENCE = re.compile(
+from relnotes.patterns import lazy_pattern
+
+_TERMINAL_SEQUENCE = lazy_pattern(
     r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)"
 )
 # Control characters, the overrides that reorder text on screen, and the byte order mark.
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_SEPARATORS = re.compile(r"[\s_.\-]+")
+_INVISIBLE = lazy_pattern(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_SURROGATE = lazy_pattern(r"[\ud800-\udfff]")
+_CI_COMMAND = lazy_pattern(r"(?m)^([^\S\n]*):(?=:)")
+_SEPARATORS = lazy_pattern(r"[\s_.\-]+")
 
 
 def one_line(text: str) -> str:
@@ -23,6 +26,11 @@ def visible_lines(text: str) -> str:
     """Untrusted text that cannot command a terminal, with plain line ends and spaces."""
     text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _TERMINAL_SEQUENCE.sub("", text)))
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def without_ci_commands(text: str) -> str:
+    """GitHub Actions obeys `::command` after any indent, and `##[command]` anywhere."""
+    return _CI_COMMAND.sub(r"\1: ", text).replace("##[", "## [")
 
 
 @lru_cache(maxsize=8192)

@@ -36,9 +36,9 @@ def changelog(
 ) -> None:
     """Write the release's section into CHANGELOG.md, and keep all else."""
     from relnotes.files import short_path
+    from relnotes.options import check_warnings
     from relnotes.outputs.changelog import update_changelog
     from relnotes.outputs.changelog_file import open_changelog
-    from relnotes.pipeline import check_warnings
     from relnotes.settings.scope import find_scope
     from relnotes.workspace import open_workspace
 
@@ -58,7 +58,7 @@ def changelog(
     warnings = _kept(outcome, name)
     if outcome.conflicts and not everything:
         raise RelnotesError(warnings[-1])
-    check_warnings(space, warnings)
+    check_warnings(options, warnings)
     for warning in warnings:
         console.warn(warning)
     if check and outcome.unverified:

@@ -1,14 +1,13 @@
 """Writing to the terminal: UTF-8 whatever the locale, and nothing that commands it."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
 from relnotes.progress import Progress
-from relnotes.text import one_line
+from relnotes.text import one_line, without_ci_commands
 
 _BAR_WIDTH = 30
 
@@ -35,9 +34,9 @@ def write_diff(old: str, new: str) -> None:
 
 
 def inert(line: str) -> str:
-    """GitHub Actions obeys `::command` after any indent, and `##[command]` anywhere."""
+    """One line, with its indent, that commands neither a terminal nor a CI runner."""
     indent = " " * (len(line) - len(line.lstrip(" ")))
-    return indent + re.sub("^::", ": :", one_line(line)).replace("##[", "## [")
+    return indent + without_ci_commands(one_line(line))
 
 
 def say(message: str) -> None:

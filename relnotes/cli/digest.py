@@ -72,7 +72,7 @@ def _print_merged(asked: _Request, options: "Options") -> None:
     from relnotes.digest.data import merged_data
     from relnotes.digest.merged import find_merged
     from relnotes.digest.period import typed_period
-    from relnotes.pipeline import check_warnings
+    from relnotes.options import check_warnings
     from relnotes.workspace import open_workspace
 
     _refuse("needs --issue N or --from FILE", reports=asked.reports, print=asked.part)
@@ -88,7 +88,7 @@ def _print_merged(asked: _Request, options: "Options") -> None:
         zone = _zone(asked.timezone) if asked.timezone else spaces[0].settings.timezone
         period = typed_period(asked.since, asked.until, datetime.datetime.now(zone).date())
         merged = find_merged(spaces, period, zone)
-    check_warnings(spaces[0], merged.warnings)
+    check_warnings(options, merged.warnings)
     data = merged_data(merged, merged.author(asked.author) if asked.author else None)
     view = "draft" if asked.author else f"by-{asked.by or 'person'}"
     _print(asked, view, data, spaces[0].style)
@@ -100,7 +100,8 @@ def _print_merged(asked: _Request, options: "Options") -> None:
 def _print_rollup(asked: _Request, options: "Options") -> None:
     from relnotes.digest.data import rollup_data
     from relnotes.digest.period import typed_period
-    from relnotes.rendering.prose import defuse
+    from relnotes.options import check_warnings
+    from relnotes.rendering.comments import defuse
 
     _refuse("is for a digest of git's history", author=asked.author, by=asked.by)
     if asked.part and asked.format_ != "markdown":
@@ -122,6 +123,7 @@ def _print_rollup(asked: _Request, options: "Options") -> None:
         raise RelnotesError(
             f"--strict stops at {count(len(late), 'missing report')}: {listing(late)}"
         )
+    check_warnings(options, rollup.warnings)
 
 
 def _read_rollup(

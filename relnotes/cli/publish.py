@@ -37,8 +37,9 @@ def publish(
     """
     from relnotes.cli.summary import report
     from relnotes.files import write_atomically
+    from relnotes.options import check_warnings
     from relnotes.outputs.draft import Request, plan_release, save_release
-    from relnotes.pipeline import build_release, check_warnings, find_span
+    from relnotes.pipeline import build_release, find_span
     from relnotes.rendering.document import render_document
     from relnotes.workspace import open_workspace
 
@@ -56,7 +57,7 @@ def publish(
         release = build_release(space, span)
         request = Request(final=final, force=force, update_published=update_published)
         plan = plan_release(release, space.repository.tags, forge, request)
-        check_warnings(space, plan.warnings)
+        check_warnings(options, plan.warnings)
         if output and not dry_run:
             write_atomically(output, render_document(release, release.style).encode())
         report(release, plan.warnings)

@@ -77,6 +77,15 @@ def find_authors(
     return authors
 
 
+def known_logins(people: Iterable[Person]) -> dict[str, str]:
+    """The login of each name that has committed from just one no-reply address."""
+    logins: dict[str, set[str]] = {}
+    for person in people:
+        if login := _login_in(person.email):
+            logins.setdefault(plain_name(person.name), set()).add(login)
+    return {name: found.pop() for name, found in logins.items() if len(found) == 1}
+
+
 def _identify(items: Sequence[Described], mailmap: Mapping[Person, Person]) -> list[_Someone]:
     """Those who share a login, an address or a name are one, unless their logins differ."""
     by_key: dict[str, _Someone] = {}

@@ -9,8 +9,9 @@ _NUMBER = r"([0-9]{1,9})(?![0-9A-Za-z])"
 _CITED = lazy_pattern(
     rf"https?://[A-Za-z0-9.:-]{{1,200}}/({_NAME}(?:/{_NAME}){{1,6}}?)"
     rf"(?:/-)?/(?:pulls?|merge_requests)/{_NUMBER}"
-    rf"|https?://[!-(*-~]+"  # A `#12` in another address is no PR.
-    rf"|(?<![A-Za-z0-9_.&/-])({_NAME}/{_NAME})?#{_NUMBER}"
+    rf"|https?://[!-(*-~]+"  # A `#12` in another address is no PR,
+    r"|#[0-9]{1,9}\]\([^()\s]{0,300}/issues/"  # nor is one that links to an issue.
+    rf"|(?:(?<![A-Za-z0-9_./-])({_NAME}/{_NAME}))?(?<!&)(?<!(?i:issue))#{_NUMBER}"
 )
 _CODE = lazy_pattern(r"```[^`]*```|`[^`\n]*`")
 

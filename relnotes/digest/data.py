@@ -92,6 +92,6 @@ def _member(member: Member) -> dict[str, Any]:
         "prs": list(dict.fromkeys(one.number for one in cited)),
         "cited": [{"reference": one.reference, "url": one.url} for one in cited],
         "link": report.get("link", ""),
-        "file": member.file,
+        "files": member.files,
         "mentor_comment": report["mentor"],
     }

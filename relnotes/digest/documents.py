@@ -6,9 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from relnotes.model import Style
+from relnotes.rendering.comments import comment_as_html, comment_as_markdown
 from relnotes.rendering.formats import FORMATS
 from relnotes.rendering.languages import Voice, load_languages
-from relnotes.rendering.prose import defuse
 from relnotes.rendering.templating import Templates
 from relnotes.resources import TEMPLATES
 from relnotes.text import one_line
@@ -25,7 +25,11 @@ def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str
         return Markup(form.link(form.escape(text), url) if url else form.escape(text))
 
     def words(text: str, level: int) -> Markup:
-        return Markup(form.prose(defuse(text, keep_html=format_ == "html"), level))
+        return Markup((comment_as_html if format_ == "html" else comment_as_markdown)(text, level))
+
+    def changes_in(section: str) -> list[tuple[object, object]]:
+        people = data["people"]
+        return [(p, one) for p in people for one in p["changes"] if one["section"] == section]
 
     def context(one: Voice) -> dict[str, object]:
         return {
@@ -37,6 +41,7 @@ def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str
             "translated": one.translated,
             "link": link,
             "words": words,
+            "changes_in": changes_in,
         }
 
     is_one = style.bilingual == "paired" or form.divider is None

@@ -1,7 +1,6 @@
 """One report's text, split at its headings."""
 
 import re
-from typing import NamedTuple
 
 from relnotes.errors import UsageError
 from relnotes.patterns import lazy_pattern
@@ -10,22 +9,11 @@ from relnotes.text import fold
 
 BEFORE_HEADINGS = "preface"
 
-_FENCE = lazy_pattern(r" *(`{3,}|~{3,})")
+_FENCE = lazy_pattern(r" *(`{3,}+(?!.*`)|~{3,})")
 _PASTED_BULLET = lazy_pattern(r"^([ \t]*)[•◦▪][ \t]*")
+_LIST_ITEM = lazy_pattern(r"\s*(?:[-*+•] |\d+[.、)])")
 _LIST_MARK = lazy_pattern(r"^\s*(?:[-*+]|\d+[.、)])\s*")
-_MAIL_QUOTE = lazy_pattern(
-    r"在 ?\d{4}[^\n]{0,200}?写道[:：]|\bOn [^\n]{0,60}?\d{4}[^\n]{0,200}?\swrote:"
-    r"|(?<!-)-{2,40} ?(?i:原始邮件|回复的原邮件|Original(?: Message)?|Replied Message) ?-{2}"
-    r"|(?:— ?\n?)?Reply to this email directly"
-)
-_QUOTE = lazy_pattern(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _HTML_COMMENT = lazy_pattern(r"<!--[^<]{0,500}?-->")
-
-
-class Unquoted(NamedTuple):
-    text: str
-    is_mail: bool
-    had_quote: bool
 
 
 class Form:
@@ -52,14 +40,18 @@ class Form:
     def read(self, text: str) -> dict[str, str]:
         """The text of each field that has a heading. One that was left blank is empty."""
         found: dict[str, list[str]] = {}
-        field, fence = BEFORE_HEADINGS, ""
+        field, fence, level, has_list = BEFORE_HEADINGS, "", 0, False
         for line in text.split("\n"):
             if marks := _FENCE.match(line):
                 fence = "" if fence and marks[1].startswith(fence) else fence or marks[1]
-            opened = None if fence else self.heading(line)
-            # A field's name that comes again, with text after it, is a part of the work.
-            if opened and not (opened[1] and (opened[0] in found or _is_within(field, opened[0]))):
-                field = opened[0]
+            is_in_item = has_list and line.startswith("  ") and not _level(line)
+            opened = None if fence or is_in_item else self.heading(line)
+            has_list = has_list or bool(_LIST_ITEM.match(line))
+            # In the work itself, a field's name with text after it or as a sub-heading is text.
+            if opened and _is_within(field, opened[0]) and (opened[1] or _level(line) > level):
+                opened = None
+            if opened and not (opened[1] and opened[0] in found):
+                field, level, has_list = opened[0], _level(line), False
                 found.setdefault(field, []).append(opened[1])
             else:
                 own = line if fence else _PASTED_BULLET.sub(r"\1- ", line)
@@ -77,19 +69,13 @@ class Form:
             return fields
         return self.read(re.sub(rf"(?<!\S)({headings})[:：]?(?!\S) ?", r"\n\1\n", text))
 
-    def unquote(self, text: str) -> Unquoted:
-        """Without what a mail program added, and without a quoted report."""
-        mail = _MAIL_QUOTE.search(text)
-        own = _QUOTE.sub(self._unless_report, text[: mail.start()] if mail else text)
-        return Unquoted(own.strip("\n").rstrip(), bool(mail), own != text)
-
-    def _unless_report(self, quote: re.Match[str]) -> str:
-        is_report = any(self.heading(line.lstrip("> ")) for line in quote[0].split("\n"))
-        return "" if is_report else quote[0]
-
     def _is_blank(self, line: str) -> bool:
         words = _LIST_MARK.sub("", _HTML_COMMENT.sub("", line)).strip("*。.()（） \t\u3000")
         return not words or fold(words.rpartition("/")[2]) in self._placeholders
+
+
+def _level(line: str) -> int:
+    return len(line.lstrip()) - len(line.lstrip().lstrip("#＃"))
 
 
 def _is_within(field: str, opened: str) -> bool:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from relnotes.core.backports import find_originals
 from relnotes.core.conditions import plain_name
-from relnotes.core.credit import Author, find_authors, named_in_trailers
+from relnotes.core.credit import Author, find_authors, known_logins, named_in_trailers
 from relnotes.core.labels import Described
+from relnotes.core.membership import Membership
 from relnotes.core.sections import arrange
 from relnotes.desk import Papers
 from relnotes.digest.period import Period
@@ -17,7 +18,7 @@ from relnotes.history.people import PeopleReader
 from relnotes.model import Entry, Section
 from relnotes.pipeline.describing import describe_changes, guess_labels
 from relnotes.pipeline.draft import Draft
-from relnotes.pipeline.selecting import select_changes
+from relnotes.pipeline.selecting import find_members, inside_scope
 from relnotes.records import Person, Span
 from relnotes.settings.schema import Exclusions
 from relnotes.workspace import Workspace
@@ -58,11 +59,14 @@ def find_merged(
     settings = spaces[0].settings
     works: dict[str, Work] = {}
     mailmap: dict[Person, Person] = {}
+    ever: set[Person] = set()
     sections: dict[str, Section] = {}
     warnings: list[str] = []
     for space in spaces:
         found = list(_work_in(space, period, zone, warnings))
-        mailmap |= PeopleReader(space.repository).mapped(named_in_trailers(w.item for w in found))
+        people = PeopleReader(space.repository)
+        mailmap |= people.mapped(named_in_trailers(work.item for work in found))
+        ever |= people.everyone("HEAD")
         for work in found:
             works.setdefault(work.item.change.head.id, work)  # Two clones may share commits.
             sections.setdefault(work.section.id, work.section)
@@ -72,7 +76,11 @@ def find_merged(
         for login, aliases in settings.digest.aliases.items()
         for alias in (login, *aliases)
     }
-    items = [_with_alias(work.item, logins) for work in ordered]
+    known = known_logins(ever)
+    items = [_with_login(work.item, known, logins) for work in ordered]
+    # With several repositories too, the sections stand in the config's order.
+    arranged = arrange(items, settings.sections, spaces[0].vocabulary, spaces[0].site)[1]
+    ids = dict.fromkeys([*(section.id for section in arranged), *sections])
     authors = find_authors(items, mailmap, settings.credit.bots)
     everyone: dict[Author, list[Work]] = {}
     for work in ordered:
@@ -85,7 +93,7 @@ def find_merged(
         repositories=list(dict.fromkeys(map(_name, spaces))),
         people={person: done for person, done in ranked if not person.is_bot},
         bots={person: done for person, done in ranked if person.is_bot},
-        sections=list(sections.values()),
+        sections=[sections[id_] for id_ in ids if id_ in sections],
         warnings=warnings,
     )
 
@@ -103,7 +111,7 @@ def _work_in(
     base = space.commits.last_before(head, int(start.timestamp()))
     span = Span(head=head, base=base, name=None, tag=None, previous=None, date=start)
     walk, papers = space.commits.walk(base, head), Papers()
-    members = select_changes(space, span, walk, papers, {}, with_reverted=True)
+    members = inside_scope(space, span, _with_reverted(find_members(space, walk, {})))
     new = [c for c in members.new if start.timestamp() <= c.head.committed <= stop]
     draft = Draft(span, walk, papers, members._replace(new=new))
     originals = {c.head.id: o for c, o in find_originals(new, space.site, space.commits).items()}
@@ -122,6 +130,14 @@ def _work_in(
             yield Work(item, entry, _name(space), day, section)
 
 
+def _with_reverted(members: Membership) -> Membership:
+    undone = {item.commits[0] for item in members.left_out if item.reason == "reverted"}
+    return members._replace(
+        new=[*members.new, *(change for change in members.everything if change.head.id in undone)],
+        left_out=[item for item in members.left_out if item.reason != "reverted"],
+    )
+
+
 def _entries(section: Section) -> Iterator[Entry]:
     yield from section.entries
     for inner in section.sections:
@@ -132,6 +148,7 @@ def _name(space: Workspace) -> str:
     return space.site.project_path or space.repository.root.name
 
 
-def _with_alias(item: Described, logins: Mapping[str, str]) -> Described:
-    names = (plain_name(name) for name in (item.login, *item.person) if name)
-    return replace(item, login=next((logins[n] for n in names if n in logins), item.login))
+def _with_login(item: Described, known: Mapping[str, str], aliases: Mapping[str, str]) -> Described:
+    login = item.login or known.get(plain_name(item.person.name))
+    names = (plain_name(name) for name in (login, *item.person) if name)
+    return replace(item, login=next((aliases[n] for n in names if n in aliases), login))

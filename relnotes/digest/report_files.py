@@ -19,8 +19,8 @@ _LEAST_LIKENESS = 0.85
 
 def find_report_files(
     folder: Path, period: Period, logins: Collection[str], warnings: list[str]
-) -> dict[str, Path]:
-    """By login. Files land long after their period, so only the dates in a name count."""
+) -> dict[str, list[Path]]:
+    """By login, oldest first. Files land late, so only the dates in a name count."""
     if not folder.is_dir():
         raise UsageError(f"{folder} is no folder; give --reports the one with a folder per person")
     known = {login.casefold(): login for login in logins}
@@ -32,17 +32,22 @@ def find_report_files(
     }
     if not dated:
         raise UsageError(f"no file in {folder} has a period in its name; check --reports")
-    shared = {path: max(map(period.match, named.readings())) for path, named in dated.items()}
-    found: dict[str, Path] = {}
-    for path in sorted(filter(shared.get, shared), key=lambda path: -shared[path]):
-        name = one_line(path.absolute().parent.name)
-        owner = name if name.casefold() in known else _NUMBERING.sub("", name)
-        login = known.get(owner.casefold()) or _misspelt(owner, known) or owner
-        if login.casefold() != owner.casefold():
-            warnings.append(f"the folder {name} is taken for {login}'s; check, and rename it")
-        if found.setdefault(login, path) != path:
-            warnings.append(f"{login} has another file in this period, not shown: {path.name}")
+    found: dict[str, list[Path]] = {}
+    for path in sorted(dated, key=dated.__getitem__):
+        if any(map(period.match, dated[path].readings())):
+            above = (path.absolute().parent.name, *path.relative_to(folder).parts[:-1])
+            names = [one_line(name) for name in above]
+            name = next((n for n in names if _owner(n, known).casefold() in known), names[0])
+            owner = _owner(name, known)
+            login = known.get(owner.casefold()) or _misspelt(owner, known) or owner
+            if login.casefold() != owner.casefold() and login not in found:
+                warnings.append(f"the folder {name} is taken for {login}'s; check, and rename it")
+            found.setdefault(login, []).append(path)
     return found
+
+
+def _owner(folder: str, known: Collection[str]) -> str:
+    return folder if folder.casefold() in known else _NUMBERING.sub("", folder)
 
 
 def _misspelt(name: str, known: dict[str, str]) -> str | None:

@@ -12,7 +12,16 @@ from relnotes.digest.thread import LOGIN
 from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line
 
-_SEAT = lazy_pattern(rf"(?P<marks>(?:[-*+•]|~~|\[ ?[xX]? ?\]| ){{1,12}})@(?P<login>{LOGIN})(.*)")
+_BOX = r"\[ ?[xX✓✔√]? ?\]"
+# After a box, a name may stand before the login.
+_SEAT = lazy_pattern(
+    rf"(?P<marks>(?:[-*+•]|\d{{1,3}}[.、]|~~|(?P<box>{_BOX})| ){{1,12}}+)(?(box)[^@(]{{0,30}}?)"
+    rf"\[?@(?P<login>{LOGIN})(?:\]\([^()]*\))?(?P<rest>.*)"
+)
+_MARKS = lazy_pattern(rf"(?:[-*+•－]|\d{{1,3}}[.、]|~~|{_BOX}|［ ?[xX]? ?］|\s)*")
+_LISTED_MENTION = lazy_pattern(r"[-*+•].*@\w")
+_HTML_COMMENT = lazy_pattern(r"(?s)<!--.*?(?:-->|\Z)")
+_STRUCK = lazy_pattern(r"~~[^~]*~~")
 _MENTION = lazy_pattern(rf"@({LOGIN})")
 _PROJECT = lazy_pattern(
     r"(?:(?:项目|project) ?[\d一二三四五六七八九十百]+ ?[:：、.．]|\d+[.．、]) ?(.+)", re.IGNORECASE
@@ -36,12 +45,15 @@ class Roster:
     seats: dict[int, Seat]
     """By line."""
     start: int
+    unread: list[str]
+    """List items that mention someone, but are in no form of a roster's line."""
 
     def ticked(self, logins: Container[str]) -> list[str]:
         """The body, with a tick for these logins, in lower case, and for no other."""
         lines = list(self.lines)
         for number, seat in self.seats.items():
-            who = re.sub("^[^@＠]*[@＠]", "@", lines[number]).replace("~~", "").rstrip()
+            who = _MARKS.sub("", lines[number], count=1).replace("＠", "@").rstrip()
+            who = who.replace("~~", "") if seat.withdrawn else who
             tick = "x" if seat.login.casefold() in logins else " "
             lines[number] = f"- ~~[ ] {who}~~" if seat.withdrawn else f"- [{tick}] {who}"
         return lines
@@ -49,8 +61,9 @@ class Roster:
 
 def read_roster(body: str, form: Form) -> Roster:
     lines = body.split("\n")
-    texts = {n: text for n, line in enumerate(lines) if (text := one_line(line))}
-    seats = {n: m for n, t in texts.items() if (m := _SEAT.match(unicodedata.normalize("NFKC", t)))}
+    shown = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body).split("\n")
+    texts = {n: text for n, line in enumerate(shown) if (text := one_line(line))}
+    seats = {n: seat for n, text in texts.items() if (seat := _seat(text))}
     numbers = list(texts)
     after = dict(pairwise(numbers))
     levels = {n: len(text) - len(text.lstrip("#")) for n, text in texts.items()}
@@ -68,10 +81,11 @@ def read_roster(body: str, form: Form) -> Roster:
         leads = n in after and (after[n] in seats or is_project(after[n]))
         return leads and bool(levels[n] or (is_pasted and _LIKE_A_TITLE.fullmatch(texts[n])))
 
-    roster, programme, project = Roster(lines, {}, len(lines)), None, None
+    unread = [text for n, text in texts.items() if n not in seats and _LISTED_MENTION.match(text)]
+    roster, programme, project = Roster(lines, {}, len(lines), unread), None, None
     for n in numbers:
         if seat := seats.get(n):
-            mentors = tuple(dict.fromkeys(_MENTION.findall(seat[3])))
+            mentors = tuple(dict.fromkeys(_MENTION.findall(_STRUCK.sub("", seat["rest"]))))
             is_struck = "~~" in seat["marks"]
             roster.seats[n] = Seat(seat["login"], mentors, programme, project, is_struck)
         elif form.heading(texts[n]):
@@ -85,3 +99,9 @@ def read_roster(body: str, form: Form) -> Roster:
             continue
         roster.start = min(roster.start, n)
     return roster
+
+
+def _seat(text: str) -> re.Match[str] | None:
+    """Without a box, words after the login make the line a remark."""
+    seat = _SEAT.match(unicodedata.normalize("NFKC", text))
+    return seat if seat and (seat["box"] or seat["rest"].lstrip()[:1] in "(@~") else None

@@ -13,7 +13,7 @@ from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line, visible_lines
 
 LOGIN = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]{0,98}[A-Za-z0-9_-])?"
-_POST = lazy_pattern(rf"^[ \t]*[\[［【]({LOGIN})[\]］】][^\S\n]*$", re.MULTILINE)
+_POST = lazy_pattern(rf"^[ \t]*[\[［【]({LOGIN}(?:\[bot\])?)[\]］】][^\S\n]*$", re.MULTILINE)
 _DELETED_USER = "ghost"
 _JSON_CURE = "save `gh issue view N --json title,body,comments`"
 
@@ -27,6 +27,7 @@ class Thread(NamedTuple):
     title: str
     body: str
     posts: list[Post]
+    warnings: tuple[str, ...] = ()
 
 
 def fetch_thread(api: Api, number: str) -> Thread:
@@ -48,12 +49,19 @@ def read_thread(path: Path, form: Form) -> Thread:
     if re.search(r"^\s*[-*•].*[@＠]", title, re.MULTILINE):  # The copy began inside the body.
         first, others = Post("", title), [first, *others]
     posts: list[Post] = []
+    warnings, named = [], first.body.casefold()
     for post in others:
-        if posts and _is_rest_of_report(post, posts[-1], form):
+        is_named = f"@{post.login.casefold()}" in named
+        if posts and not is_named and _is_rest_of_report(post, posts[-1], form):
             posts[-1] = Post(posts[-1].login, f"{posts[-1].body}[{post.login}]{post.body}")
+            warnings.append(
+                f"[{post.login}] is taken for a line of {posts[-1].login}'s report; "
+                f"if it starts a post, {_JSON_CURE}"
+            )
         else:
             posts.append(post)
-    return Thread(one_line(title.strip().partition("\n")[0]), first.body.strip("\n"), posts)
+    title = one_line(title.strip().partition("\n")[0])
+    return Thread(title, first.body.strip("\n"), posts, tuple(warnings))
 
 
 def _is_rest_of_report(post: Post, before: Post, form: Form) -> bool:
@@ -66,7 +74,7 @@ def _from_json(text: str, path: Path) -> Thread:
     try:
         issue = json.loads(text)
         posts = [
-            _post((item.get("author") or item.get("user") or {}).get("login"), item["body"])
+            _post((item.get("author") or item.get("user") or {}).get("login"), item["body"] or "")
             for item in issue["comments"]
         ]
         return Thread(one_line(issue["title"]), visible_lines(issue["body"] or ""), posts)

@@ -1,6 +1,7 @@
 """Reading the commits that decide a release."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from relnotes.errors import RelnotesError
 from relnotes.history.repository import Repository
@@ -51,9 +52,12 @@ class CommitReader:
         )
 
     def last_before(self, head: str, moment: int) -> str | None:
-        """The newest commit on the head's own line that is older than a Unix time."""
-        options = ("--first-parent", "--max-count=1", f"--min-age={max(moment - 1, 0)}")
-        return self._repository.git.text("rev-list", *options, head, "--").strip() or None
+        """The newest commit on the head's own line with nothing from a Unix time on behind it."""
+        rows = self._repository.git.text("rev-list", "--first-parent", "--timestamp", head, "--")
+        # A wrong clock can put an old date between new ones, so git's own cut-off will not do.
+        line = [row.split() for row in reversed(rows.splitlines())]
+        older = list(takewhile(lambda row: int(row[0]) < moment, line))
+        return older[-1][1] if older else None
 
     def mentioning(self, numbers: Iterable[int]) -> list[Commit]:
         """The commits of any branch or tag that name these numbers."""

@@ -4,19 +4,20 @@ import os
 from collections.abc import Callable, Sequence
 
 from relnotes.core.backports import find_originals
-from relnotes.errors import RelnotesError, UsageError
+from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
 from relnotes.history.ranges import resolve_range
 from relnotes.model import Release
+from relnotes.options import check_warnings
 from relnotes.pipeline.describing import describe_changes, guess_labels
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.finishing import finish
 from relnotes.pipeline.selecting import select_changes, telling_bodies
 from relnotes.records import Span, Walk
 from relnotes.settings.scope import find_scope
-from relnotes.text import count, one_line
+from relnotes.text import one_line
 from relnotes.versions import parse_version
-from relnotes.workspace import Setup, Workspace
+from relnotes.workspace import Workspace
 
 
 def find_span(space: Workspace, typed: str | None) -> Span:
@@ -75,11 +76,5 @@ def build_releases(
     if space.guess != "off":
         guess_labels(space, drafts)
     releases = [finish(space, draft, data.fault) for draft in drafts]
-    check_warnings(space, [warning for release in releases for warning in release.warnings])
+    check_warnings(space.options, [warning for release in releases for warning in release.warnings])
     return releases
-
-
-def check_warnings(space: Setup, warnings: Sequence[str]) -> None:
-    if space.options.get("strict") and (unique := list(dict.fromkeys(warnings))):
-        stops = f"--strict stops at {count(len(unique), 'warning')}"
-        raise RelnotesError(f"{stops}: {'; '.join(unique)}")

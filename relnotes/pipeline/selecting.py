@@ -21,26 +21,18 @@ _MAY_NAME_ANOTHER = lazy_pattern(r"revert|cherr?y.?pick|back.?port|pick(ed)? fro
 
 
 def select_changes(
-    space: Workspace,
-    span: Span,
-    walk: Walk,
-    papers: Papers,
-    bodies: Mapping[int, str],
-    *,
-    with_reverted: bool = False,
+    space: Workspace, span: Span, walk: Walk, papers: Papers, bodies: Mapping[int, str]
 ) -> Membership:
     """Those that are new and inside the package's paths, and those that an edit brings back."""
+    members = inside_scope(space, span, find_members(space, walk, bodies))
+    return bring_back(members, papers.edits)
+
+
+def find_members(space: Workspace, walk: Walk, bodies: Mapping[int, str]) -> Membership:
     branches = space.settings.long_lived_branches
-    members = decide_membership(
+    return decide_membership(
         walk, Sources(space.site, space.commits, space.diffs, branches, bodies)
     )
-    if with_reverted:
-        undone = {item.commits[0] for item in members.left_out if item.reason == "reverted"}
-        members.new.extend(change for change in members.everything if change.head.id in undone)
-        members.left_out[:] = [item for item in members.left_out if item.reason != "reverted"]
-    if paths := find_scope(space.options, space.settings, span.name or span.previous).paths:
-        members = _inside(space, span, members, paths)
-    return bring_back(members, papers.edits)
 
 
 def telling_bodies(members: Membership, data: PullData) -> dict[int, str]:
@@ -50,9 +42,10 @@ def telling_bodies(members: Membership, data: PullData) -> dict[int, str]:
     return {number: body for number, body in bodies.items() if _MAY_NAME_ANOTHER.search(body)}
 
 
-def _inside(
-    space: Workspace, span: Span, members: Membership, paths: tuple[str, ...]
-) -> Membership:
+def inside_scope(space: Workspace, span: Span, members: Membership) -> Membership:
+    paths = find_scope(space.options, space.settings, span.name or span.previous).paths
+    if not paths:
+        return members
     diffs, is_inside = space.diffs.diffs(c.head for c in members.new), path_matcher(paths)
     inside = {c for c in members.new if any(map(is_inside, diffs[c.head.id].paths))}
     may_be_misspelt = not inside and "*" not in "".join(paths)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape as escape_html
 
 from relnotes.rendering import markdown, rst
+from relnotes.text import without_ci_commands
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,7 @@ class TextFormat:
     """What stands between two languages' documents. None when one page holds both."""
 
     def prose(self, text: str, level: int) -> str:
-        from relnotes.rendering import (
-            prose,  # Most releases have none, and its parser is slow to load.
-        )
+        from relnotes.rendering import prose  # Its parser is slow to import.
 
         convert: Callable[[str, int], str] = getattr(prose, f"as_{self.name}")
         return convert(text, level)
@@ -36,15 +35,10 @@ def _html(text: str) -> str:
     return re.sub("^:", "&#58;", "".join(pieces)).replace("##[", "##&#91;")
 
 
-def _text(text: str) -> str:
-    """Plain text has no escapes, so a space breaks what a CI runner would obey."""
-    return re.sub("^::", ": :", text).replace("##[", "## [")
-
-
 MARKDOWN = TextFormat("markdown", "markdown.md.j2", markdown.escape, "[{}]({})".format, "\n---\n\n")
 FORMATS = {
     "markdown": MARKDOWN,
     "rst": TextFormat("rst", "notes.rst.j2", rst.escape, rst.link, "\n"),
-    "text": TextFormat("text", "notes.txt.j2", _text, "{} <{}>".format, "\n\n"),
+    "text": TextFormat("text", "notes.txt.j2", without_ci_commands, "{} <{}>".format, "\n\n"),
     "html": TextFormat("html", "page.html.j2", _html, '<a href="{1}">{0}</a>'.format, None),
 }

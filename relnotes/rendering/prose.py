@@ -8,40 +8,19 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from relnotes.rendering import markdown, rst
+from relnotes.rendering import rst
 
 _DEEPEST = 6
 
 
 @cache
-def _parser(*, html: bool = True) -> MarkdownIt:
+def parser(*, html: bool = True) -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
-
-
-def defuse(text: str, *, keep_html: bool = False) -> str:
-    """A stranger's Markdown, with no HTML, link definition or command for a CI runner left."""
-    text = re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1: ", text).replace("##[", "## [")
-    if keep_html:  # For `as_html`, which shows it as text.
-        return text
-    lines = text.split("\n")
-    code = (t.map for t in _parser(html=False).parse(text) if t.type in ("fence", "code_block"))
-    in_code = {number for span in code for number in range(*span or (0,))}
-    text = "\n".join(line if n in in_code else _defused(line) for n, line in enumerate(lines))
-    tokens = (inner for t in _parser().parse(text) for inner in (t, *(t.children or ())))
-    # Backticks can pair up across lines, and so leave HTML outside what looked like code.
-    return text.replace("<", "&lt;") if any(t.type.startswith("html") for t in tokens) else text
-
-
-def _defused(line: str) -> str:
-    return "".join(
-        part if is_code else re.sub(r"<(?!https?:)(?=[\w/!?])", "&lt;", part).replace("]:", "]\\:")
-        for part, is_code in markdown.split_code(line)
-    )
 
 
 def as_markdown(text: str, level: int) -> str:
     """Its highest heading becomes one of `level`. Every other line stays as it was written."""
-    lines, tokens = text.split("\n"), _parser().parse(text)
+    lines, tokens = text.split("\n"), parser().parse(text)
     headings = [(t, tokens[n + 1]) for n, t in enumerate(tokens) if _is_heading(t)]
     shift = level - min((int(token.tag[1]) for token, _ in headings), default=level)
     for token, content in reversed(headings):
@@ -50,14 +29,14 @@ def as_markdown(text: str, level: int) -> str:
         lines[start:stop] = [f"{marks} {' '.join(content.content.split())}"]
     # What is left open would swallow the rest of the notes.
     text = "\n".join(lines)
-    last = _parser().parse(f"{text}\n\nend")[-1]
+    last = parser().parse(f"{text}\n\nend")[-1]
     closer = {"fence": last.markup, "html_block": "-->" if "<!--" in last.content else ""}
     return f"{text}\n{closer.get(last.type, '')}".rstrip()
 
 
 def as_html(text: str, level: int) -> str:
     """HTML in it is shown, not run."""
-    return str(_parser(html=False).render(_without_comments(as_markdown(text, level))))
+    return str(parser(html=False).render(_without_comments(as_markdown(text, level))))
 
 
 def as_text(text: str, level: int) -> str:
@@ -65,7 +44,7 @@ def as_text(text: str, level: int) -> str:
 
 
 def as_rst(text: str, level: int) -> str:
-    tree = SyntaxTreeNode(_parser(html=False).parse(_without_comments(as_markdown(text, level))))
+    tree = SyntaxTreeNode(parser(html=False).parse(_without_comments(as_markdown(text, level))))
     depths = sorted({int(node.tag[1]) for node in tree.children if node.type == "heading"})
     blocks, deepest = [], level - 1
     for node in tree.children:
@@ -84,9 +63,10 @@ def _is_heading(token: Token) -> bool:
 
 def _without_comments(text: str) -> str:
     lines = text.split("\n")
-    for token in reversed(_parser().parse(text)):
-        content = token.content.strip()
-        if token.type == "html_block" and token.map and content[:4] + content[-3:] == "<!---->":
+    for token in reversed(parser().parse(text)):
+        inside, closer, after = token.content.strip().partition("-->")
+        is_comment = inside.startswith("<!--") and closer and not after
+        if token.type == "html_block" and token.map and is_comment:
             del lines[slice(*token.map)]
     return "\n".join(lines)
 

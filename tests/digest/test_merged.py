@@ -100,3 +100,16 @@ def test_a_draft_of_one_persons_report(repo):
 def test_refusals(repo, args, said):
     result = digest(repo, *args)
     assert (result.exit_code, said in result.stderr) == (2, True)
+
+
+def test_a_wrong_clock_hides_nothing(repo):
+    for number, day in enumerate(["10", "11", "02", "12"], 1):
+        repo.commit(f"Work (#{number})", committed=at(f"{day}T12:00:00"))
+    assert people(repo) == {"Dev One": [1, 2, 4]}
+
+
+def test_a_login_is_known_from_before_the_period(repo):
+    email = "1+two@users.noreply.github.com"
+    repo.commit("Old (#1)", committed=at("01T12:00:00"), author="Dev Two", email=email)
+    repo.commit("New (#2)", committed=at("12T12:00:00"), author="Dev Two")
+    assert people(repo, "--author", "two") == {"two": [2]}

@@ -211,3 +211,104 @@ def test_a_real_fortnight(repo, shared):
     own = str(people["Layssy"])
     assert ("nearest_interp" in own, "load_state_dict" in own) == (True, False)
     assert people["gouzil"]["prs"] == [68328, 68508]
+
+
+FOOTER = "\n—\nReply to this email directly, view it on GitHub."
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "dev-a ***@***.***> 于2024年9月23日周一 22:31写道：",
+        "________\n发件人: dev-a ***@***.***>\n发送时间: 2024年9月23日",
+        "---Original---\nFrom: dev-a\nDate: Mon, Sep 23",
+    ],
+)
+def test_a_quoted_report_is_not_the_repliers(digest, opener):
+    found = digest(("dev-b", f"Noted\n\n{opener}\n{REPORT}{FOOTER}"))
+    assert found["totals"]["reported"] == 0
+    assert found["other_comments"] == [{"login": "dev-b", "body": "Noted"}]
+
+
+def test_a_mail_with_no_known_quote_is_to_be_checked(digest):
+    found = digest(("dev-b", REPORT + FOOTER))
+    assert (found["people"][1]["next"], "by e-mail" in found["warnings"][0]) == ("Plan", True)
+
+
+def test_a_report_under_a_marked_quote_counts(digest):
+    mail = f"On Sep 23, 2024, at 22:31, dev-b wrote:\n> Please report\n\n{REPORT}"
+    assert digest(("dev-a", mail))["people"][0]["done"] == "1. Work"
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "1. 在 2024.09.12 的评审中导师写道：需要补单测",
+        "a\n---- original ----\nb",
+        "> Compiling\n> Done",
+        "1. a\n   实习项目\n2. b",
+        "#### Project\nthe compiler",
+        "- parser\n  Next: add tests\n- lexer",
+        "```a.b``` is mended",
+    ],
+)
+def test_work_that_looks_like_a_heading_or_a_quote_stays(digest, work):
+    person = digest(("dev-a", f"### 本周工作\n{work}\n### 下周工作\nPlan"))["people"][0]
+    assert (person["done"], person["next"]) == (work, "Plan")
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        ("dev-a", "Done: fixed the link, thanks"),
+        ("dev-b", "Next: I will send it tomorrow"),
+        ("host", "Use this:\n### 本周工作\nxxx\n### 下周工作\nxxx"),
+    ],
+)
+def test_a_remark_is_no_report(digest, comment):
+    found = digest(("dev-a", REPORT), comment)
+    assert [person["done"] for person in found["people"]] == ["1. Work", ""]
+    assert [post["body"] for post in found["other_comments"]] == [comment[1]]
+    assert digest(("dev-a", REPORT), ("dev-b", REPORT), comment, args=["--strict"]).exit_code == 1
+
+
+def test_odd_roster_lines_are_read_or_named(digest):
+    body = (
+        "- [ ] 张三 @a (~~@old~~ @new)\n1. @b (@m)\n- [✓] @c\n- [ ] [@d](https://h.invalid)\n"
+        "<!--\n- [ ] @hidden\n-->\n- @host chases the late"
+    )
+    found = digest(body=body)
+    seats = {person["login"]: person["mentors"] for person in found["people"]}
+    assert seats == {"a": ["new"], "b": ["m"], "c": [], "d": []}
+    assert ["@host" in warning for warning in found["warnings"]] == [True]
+    assert "- [ ] 张三 @a (~~@old~~ @new)\n" in digest(body=body, args=["--print", "roster"]).stdout
+
+
+def test_a_post_by_someone_on_the_roster_is_never_joined_to_another(repo):
+    posts = "[dev-a]\n本周工作\nMine\n[dev-b]\nTheirs\n下周工作\nPlan\n[ci[bot]]\nBeep"
+    page = repo.write("page.txt", f"{TITLE}\n[host]\n{ROSTER}\n{posts}")
+    found = json.loads(call(repo, "digest", "--from", page, "--format", "json").stdout)
+    assert [found["people"][0][key] for key in ("done", "next")] == ["Mine", ""]
+    assert [post["login"] for post in found["other_comments"]] == ["dev-b", "ci[bot]"]
+
+
+def test_the_page_shows_a_comment_as_a_forge_does(digest):
+    work = "<!-- a --> one <!-- b -->\ntwo https://h.invalid/x setup.py ![i](https://h.invalid/i)"
+    page = digest(("dev-a", f"### 本周工作\n{work}"), args=("--format", "html")).stdout
+    assert 'one &lt;!-- b --&gt;<br />\ntwo <a href="https://h.invalid/x">' in page
+    assert (page.count("<a "), "<img" in page) == (2, False)
+
+
+def test_cited_spellings(digest):
+    work = "PR#1 pr#2 Paddle#3 #4/#5 issue#6 [#7](https://h.invalid/o/r/issues/7) &#8;"
+    assert digest(("dev-a", f"### 本周工作\n{work}"))["people"][0]["prs"] == [1, 2, 3, 4, 5]
+
+
+def test_a_file_for_each_week_and_an_address_from_it(repo, digest):
+    url = "https://h.invalid/o/r/pull/5"
+    repo.write("reports/01_dev-a/2024.09.09~2024.09.15.md", f"### 本周工作\n{url}")
+    repo.write("reports/01_dev-a/later/2024.09.16~2024.09.22.md", "### 导师点评\nGood")
+    args = ("--format", "json", "--reports", repo.path / "reports")
+    person, _ = digest(("dev-a", "### 本周工作\no/r#5"), args=args)["people"]
+    assert (len(person["files"]), person["mentor_comment"]) == (2, "Good")
+    assert person["cited"] == [{"reference": "o/r#5", "url": url}]

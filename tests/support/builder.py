@@ -75,7 +75,7 @@ class History:
         return self.refs.get(name, name)
 
     def commit(self, message, files=None, on="main", merging=(), **details):
-        """`details`: author, authored, committed, zone, encoding."""
+        """`details`: author, email, authored, committed, zone, encoding."""
         self._clock += HOUR
         if files is None:
             files = [f"src/file{len(self.made)}.c"]
@@ -87,7 +87,8 @@ class History:
         tree = {**(self.made[parents[0]].tree if parents else {}), **files}
         made = Made(message, author, authored, parents, files)
         made.tree = {name: text for name, text in tree.items() if text is not None}
-        person = f"{author} <{author.replace(' ', '.').lower()}@example.invalid>"
+        email = details.get("email") or f"{author.replace(' ', '.').lower()}@example.invalid"
+        person = f"{author} <{email}>"
         zone = details.get("zone", "+0000")
         self._send(f"reset refs/heads/{on}\ncommit refs/heads/{on}\nmark :1\n")
         self._send(f"author {person} {authored} {zone}\ncommitter {person} {committed} {zone}\n")

@@ -1,0 +1,43 @@
+"""A comment without what it quotes: a mail that it answers, or another person's report."""
+
+import re
+from typing import NamedTuple
+
+from relnotes.digest.fields import Form
+from relnotes.patterns import lazy_pattern
+
+# A time or an address tells a mail program's line from a sentence about who wrote what.
+_OF_MAIL = r"(?=[^\n]{0,120}?(?:\d:\d\d|@))"
+_MAIL_QUOTE = lazy_pattern(
+    rf"在 ?\d{{4}}{_OF_MAIL}[^\n]{{0,200}}?写道[:：]"
+    rf"|\bOn {_OF_MAIL}[^\n]{{0,60}}?\d{{4}}[^\n]{{0,200}}?\swrote:"
+    r"|(?<!\S)(?:\S{1,60} )?\S{1,60}@\S{1,60} ?于 ?\d{4}[^\n]{0,60}?写道[:：]"
+    r"|(?<!-)-{2,40} ?(?i:原始邮件|回复的原邮件|(?:Original|Replied) Message) ?-{2}"
+    r"|(?:(?<![-_])[-_]{2,40}(?: ?Original ?-{2,40})?\s{0,4})?(?:发件人|\bFrom) ?[:：]"
+    r"(?=[^\n]{0,200}?\s(?:发送时间|日期|Sent|Date) ?[:：])"
+)
+_MAIL_FOOTER = lazy_pattern(r"(?m)(?:^> ?)?(?:— ?\n?(?:> ?)?)?Reply to this email directly")
+_QUOTE = lazy_pattern(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
+_QUOTE_MARK = lazy_pattern(r"^[> ]+", re.MULTILINE)
+
+
+class Unquoted(NamedTuple):
+    text: str
+    is_mail: bool
+    had_quote: bool
+
+
+def unquote(text: str, form: Form) -> Unquoted:
+    def unless_report(quote: re.Match[str]) -> str:
+        fields = form.read(_QUOTE_MARK.sub("", quote[0]))
+        return "" if fields.get("done") or fields.get("next") else quote[0]
+
+    if mail := _MAIL_QUOTE.search(text):
+        rest = text[mail.end() :].lstrip()
+        # Where the quote is marked, the person may have written under it.
+        marked = _QUOTE.match(rest)
+        text = text[: mail.start()] + (rest[marked.end() :] if marked else "")
+    if footer := _MAIL_FOOTER.search(text):
+        text = text[: footer.start()]
+    own = _QUOTE.sub(unless_report, text)
+    return Unquoted(own.strip("\n").rstrip(), bool(mail or footer), bool(mail) or own != text)
