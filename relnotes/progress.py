@@ -1,5 +1,7 @@
 """How long work tells of itself. The library is silent; the commands put in their own."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 
 class Progress:
     def note(self, message: str) -> None:
@@ -10,3 +12,7 @@ class Progress:
 
     def finish(self) -> None:
         """The task is over, done or not."""
+
+    def working(self, task: str) -> AbstractContextManager[None]:
+        """Around a task that cannot count its steps, and is usually over at once."""
+        return nullcontext()

@@ -69,6 +69,10 @@ class Workspace(Setup):
     needs_forge: bool
     """PR data must be current, and the run fails without it."""
 
+    def __exit__(self, *error: object) -> None:
+        self.diffs.close()
+        super().__exit__(*error)
+
     def pull_data(self, changes: Sequence[Change]) -> PullData:
         if self.given_pulls is not None or self.api is None:
             return PullData(by_number=self.given_pulls or {})

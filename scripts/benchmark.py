@@ -1,41 +1,107 @@
-"""Whole-process time and peak memory of relnotes, in turns with git-cliff and bare git log.
+"""Whole-process time and peak memory of relnotes. docs/figures.md has the method and the results.
 
-usage: python scripts/benchmark.py REPOSITORY RANGE CLIFF_CONFIG [RUNS]
+It measures the relnotes and the git-cliff that are installed beside this Python.
 """
 
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+import histories
+
+_BIN = Path(sys.executable).parent
+_RELNOTES = str(_BIN / "relnotes")
+_SIZES = (1_000, 10_000, 100_000)
+_FOLDER = click.Path(exists=True, resolve_path=True, path_type=Path)
+
+Command = Sequence[str]
 
 
-def measure(command: list[str], folder: str) -> tuple[float, float]:
-    """Seconds, and megabytes of the largest process."""
-    start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return time.perf_counter() - start, kilobytes / 1024
+def measure(command: Command, folder: Path) -> tuple[float, float]:
+    """Seconds, and megabytes of the largest process. `{}` stands for an empty folder."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as errors:
+        env = os.environ | {"RELNOTES_CACHE_DIR": empty, "XDG_CACHE_HOME": empty}
+        words = [word.replace("{}", empty) for word in command]
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            words, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=errors
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            errors.seek(0)
+            raise click.ClickException(f"{' '.join(words)} failed: {errors.read().decode()}")
+    return seconds, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
 
 
-def main(folder: str, span: str, cliff_config: str, runs: str = "15") -> None:
-    commands = {
-        "git-cliff": ["git-cliff", "--offline", "-c", os.path.realpath(cliff_config), span],
-        "relnotes": ["relnotes", "--offline", span],
-        "git log": ["git", "log", span],
-    }
-    turns = [[measure(c, folder) for c in commands.values()] for _ in range(int(runs))]
-    for column, name in enumerate(commands):
-        seconds, megabytes = (statistics.median(t[column][i] for t in turns) for i in (0, 1))
+def compare(title: str, jobs: Mapping[str, tuple[Command, Path]], runs: int) -> None:
+    """The jobs take turns, so that a slow moment hits them all. Ratios are against the first."""
+    turns = [[measure(*job) for job in jobs.values()] for _ in range(runs)]
+    print(f"\n{title} (medians of {runs})")
+    for column, name in enumerate(jobs):
+        seconds, megabytes = (statistics.median(t[column][n] for t in turns) for n in (0, 1))
         ratio = statistics.median(turn[column][0] / turn[0][0] for turn in turns)
-        print(f"{name:10} {seconds:6.3f} s  {megabytes:5.0f} MB  {ratio:5.2f} x git-cliff")
+        print(f"  {name:28} {seconds:8.3f} s {megabytes:6.0f} MB {ratio:8.2f} x", flush=True)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.argument("repository", type=_FOLDER)
+@click.argument("ranges", nargs=-1)
+@click.option("--cliff-config", type=_FOLDER, help="Without it, git-cliff uses its default.")
+@click.option("--cliff-path", default="**/*.py", help="The one path filter that git-cliff gets.")
+@click.option("--runs", default=11, help="Fewer are made of the whole changelog.")
+def peers(
+    repository: Path, ranges: list[str], cliff_config: Path | None, cliff_path: str, runs: int
+) -> None:
+    """Each range and the whole changelog of a clone or a bundle, beside git-cliff and git log."""
+    cliff = [str(_BIN / "git-cliff"), "--offline"]
+    cliff += ["--config", str(cliff_config)] if cliff_config else []
+    everything = [_RELNOTES, "changelog", "--all", "--offline", "--file", "{}/CHANGELOG.md"]
+    with tempfile.TemporaryDirectory() as scratch:
+        # A clone of our own: git-cliff keeps a cache of changed paths inside the repository.
+        clone = Path(scratch)
+        subprocess.run(["git", "clone", "--quiet", repository, clone], check=True)
+        remote = ["git", "remote", "set-url", "origin", "https://github.com/example/app"]
+        subprocess.run(remote, cwd=clone, check=True)
+
+        def against(title: str, theirs: Command, ours: Command, log: Command, runs: int) -> None:
+            jobs = {"git-cliff": theirs, "relnotes": ours, "git log": ["git", "log", *log]}
+            compare(title, {name: (job, clone) for name, job in jobs.items()}, runs)
+
+        for span in ranges:
+            against(span, [*cliff, span], [_RELNOTES, "--offline", span], [span], runs)
+        title = "changelog --all"
+        against(f"{title} --guess off", cliff, [*everything, "--guess", "off"], [], runs // 2 + 1)
+        cold = ["sh", "-c", 'rm -rf .git/git-cliff*; exec "$@"', "sh"]
+        filtered = [*cold, *cliff, "--include-path", cliff_path]
+        against(title, filtered, everything, ["--name-only", "--no-renames"], runs // 4 + 1)
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@click.option("--runs", default=3)
+def scale(folder: Path, runs: int) -> None:
+    """Large histories, which are generated in FOLDER the first time."""
+    notes = [_RELNOTES, "--offline", histories.RELEASE]
+    small, large = (histories.generate(folder, histories.old, n) for n in (2_000, 1_001_000))
+    walk = ["git", "log", "--name-only", "--max-count=1000", histories.RELEASE]
+    jobs = {"small repository": (notes, small), "large repository": (notes, large)}
+    compare("1,000 PRs after 1,000,000 commits", jobs | {"git log": (walk, large)}, runs * 3)
+    for shape in (histories.linear, histories.merges, histories.rewritten, histories.backported):
+        sized = {f"{n:,} PRs": (notes, histories.generate(folder, shape, n)) for n in _SIZES}
+        compare(shape.__name__, sized, runs)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (4, 5):
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main()

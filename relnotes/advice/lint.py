@@ -51,7 +51,8 @@ def lint_pull(pull: Pull, setup: Setup, learnt: Learnt) -> Verdict:
         'The title "%(title)s" tells a reader nothing: say what changed.', title=item.title
     )
     if setup.guess != "off":
-        item = Guesser(setup.settings.guess, setup.vocabulary, (), learnt).guess(item, ())
+        guesser = Guesser(setup.settings.guess, setup.vocabulary, (), learnt)
+        item = replace(item, labels=item.labels + guesser.guesses(item, ()))
     guesses = ", ".join(label.name for label in item.labels if label.origin == "guessed")
     hints = [voice.say("Suggested labels: %(labels)s", labels=guesses)] if guesses else []
     return Verdict(_preview(item, setup), errors, [vague] if is_vague else [], hints)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from relnotes.cli import console
+from relnotes.cli import console, startup
 from relnotes.cli.shared import FILE, range_argument, release_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.text import count, listing
 
@@ -37,14 +38,14 @@ def changelog(
     """Write the release's section into CHANGELOG.md, and keep all else."""
     from relnotes.files import short_path
     from relnotes.options import check_warnings
-    from relnotes.outputs.changelog import update_changelog
     from relnotes.outputs.changelog_file import open_changelog
     from relnotes.settings.scope import find_scope
     from relnotes.workspace import open_workspace
 
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
+        startup.warm_up_renderer(space.style, "relnotes.outputs.changelog")
         releases = _every_release(space) if everything else _one_release(space, range_)
         tag = next((r.previous if r.unreleased else r.version for r in releases), None)
         file = open_changelog(
@@ -54,7 +55,10 @@ def changelog(
     if not releases:
         console.say(f"there are no changes, so {name} is left as it is")
         return
-    outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
+    from relnotes.outputs.changelog import update_changelog
+
+    with space.progress.working("Writing"):
+        outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
     warnings = _kept(outcome, name)
     if outcome.conflicts and not everything:
         raise RelnotesError(warnings[-1])
@@ -89,7 +93,8 @@ def _every_release(space: "Workspace") -> "Sequence[Release]":
     from relnotes.settings.scope import find_scope
 
     family = find_scope(space.options, space.settings).family
-    spans, snapshot = every_release(space.repository, space.commits, family)
+    with space.progress.working("Reading the history"):
+        spans, snapshot = every_release(space.repository, space.commits, family)
     spans = [find_span(space, s.tag) if space.desk.papers(s).edits.base else s for s in spans]
 
     def walk(base: str | None, head: str) -> "Walk":

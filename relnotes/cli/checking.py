@@ -7,6 +7,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import choice, range_argument, release_options
+from relnotes.cli.terminal import Terminal
 from relnotes.text import count
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def explain(change: str, range_: str | None, **options: "Unpack[Options]") -> No
     from relnotes.pipeline import build_release, find_span
     from relnotes.workspace import open_workspace
 
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         release = build_release(space, find_span(space, range_))
         console.write_lines(explaining.explain(change, release, space))
     for warning in release.warnings if release.lacks_pr_data else ():
@@ -51,7 +52,7 @@ def audit(words: tuple[str, ...], format_: str | None, **options: "Unpack[Option
         len(words) > 1 and not Path(words[-1]).is_file() and not words[-1].endswith((".md", ".txt"))
     )
     files = {name: read_text(Path(name)) for name in (words[:-1] if has_range else words)}
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         release = build_release(space, find_span(space, words[-1] if has_range else None))
         findings = auditing.audit(files, release, space)
     if format_ == "json":

@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
-from relnotes.progress import Progress
 from relnotes.text import one_line, without_ci_commands
-
-_BAR_WIDTH = 30
 
 
 def write_out(text: str) -> None:
@@ -20,6 +17,10 @@ def write_out(text: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # `| head` has all that it wants.
             raise RelnotesError(f"cannot write the output: {error.strerror}; try -o FILE") from None
+
+
+def write_err(text: str) -> None:
+    _write(sys.stderr, text)
 
 
 def write_lines(lines: Iterable[str]) -> None:
@@ -40,7 +41,7 @@ def inert(line: str) -> str:
 
 
 def say(message: str) -> None:
-    _write(sys.stderr, f"relnotes: {inert(message)}\n")
+    write_err(f"relnotes: {inert(message)}\n")
 
 
 def warn(message: str) -> None:
@@ -50,28 +51,6 @@ def warn(message: str) -> None:
 def annotate(level: str, message: str) -> None:
     """An annotation in GitHub Actions."""
     write_out(f"::{level} title=relnotes::{inert(message).replace('%', '%25')}\n")
-
-
-class Terminal(Progress):
-    """Notes always, and a bar when stderr is a terminal."""
-
-    def __init__(self) -> None:
-        self._bar = ""
-
-    def note(self, message: str) -> None:
-        self.finish()
-        say(message)
-
-    def advance(self, task: str, done: int, total: int) -> None:
-        if sys.stderr.isatty():
-            filled = "#" * (_BAR_WIDTH * done // total)
-            self._bar = f"{task} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}"
-            _write(sys.stderr, f"\r{self._bar}")
-
-    def finish(self) -> None:
-        if self._bar:
-            _write(sys.stderr, f"\r{' ' * len(self._bar)}\r")
-        self._bar = ""
 
 
 def _write(stream: TextIO, text: str) -> None:

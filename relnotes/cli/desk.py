@@ -7,6 +7,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import range_argument, release_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
 from relnotes.text import count
 
@@ -31,7 +32,7 @@ def edit(range_: str | None, **options: "Unpack[Options]") -> None:
     from relnotes.outputs.marked import line_end
     from relnotes.workspace import open_workspace
 
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         span, release = _release(space, range_)
     path = space.desk.folder.path_for(span, ANY_LANGUAGE, "yml")
     old, encoding = decode(read_bytes(path), path) if path.exists() else (opening(release), "utf-8")
@@ -68,7 +69,7 @@ def translate(
     if bool(endpoint) != bool(model):
         raise UsageError("--endpoint and --model go together; give both, or neither")
     language = file_code(language)
-    with open_workspace(options, console.Terminal()) as space, ExitStack() as stack:
+    with open_workspace(options, Terminal()) as space, ExitStack() as stack:
         translator = None
         if endpoint and model:
             _refuse_offline(endpoint, options)

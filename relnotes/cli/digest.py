@@ -11,6 +11,7 @@ import click
 from relnotes.cli import console
 from relnotes.cli.notes import format_of, print_to
 from relnotes.cli.shared import FILE, choice, some_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.text import count, listing
 
@@ -82,7 +83,7 @@ def _print_merged(asked: _Request, options: "Options") -> None:
         _refuse("serves one repository", repo=options.get("repo"), pulls=options.get("pulls"))
     with ExitStack() as stack:
         spaces = [
-            stack.enter_context(open_workspace({**options, "repo_dir": one}, console.Terminal()))
+            stack.enter_context(open_workspace({**options, "repo_dir": one}, Terminal()))
             for one in asked.folders or (".",)
         ]
         zone = _zone(asked.timezone) if asked.timezone else spaces[0].settings.timezone
@@ -149,7 +150,7 @@ def _read_rollup(
         repository = open_repository(options)
     except NoRepositoryError:
         repository = None
-    with set_up(options, console.Terminal(), repository) as setup:
+    with set_up(options, Terminal(), repository) as setup:
         form = Form(setup.settings.digest)
         source = asked.source
         thread = read_thread(source, form) if source else fetch_thread(setup.forge(), number)

@@ -7,6 +7,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import some_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import RelnotesError, UsageError
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> No
 
     if action and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action):
         raise UsageError(f"--action cannot be '{action}'; write OWNER/NAME@REF")
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         root, finder = space.repository.root, config_finder(options, Progress(), space.repository)
         if not space.repository.has_work_tree:
             raise UsageError(f"{root} has no work tree to write to; run init in a checkout")

@@ -6,6 +6,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import some_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import RelnotesError, UsageError
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
     from relnotes.learning.report import report
     from relnotes.workspace import open_workspace
 
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         path, head = space.desk.weights_path(), space.repository.resolve([until])[0]
         if head is None:
             raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")

@@ -10,6 +10,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import FILE, some_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
 from relnotes.text import split_list
 
@@ -46,7 +47,7 @@ def lint(
         repository = open_repository(options)
     except NoRepositoryError:
         repository = None
-    with set_up(options, console.Terminal(), repository) as setup:
+    with set_up(options, Terminal(), repository) as setup:
         pull = _find_pull(setup, pr, has_title=title is not None)
     if body_file:
         is_stdin = str(body_file) == "-"

@@ -7,6 +7,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import some_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def next_version(pre: str | None, **options: "Unpack[Options]") -> None:
         raise UsageError(
             f"--pre takes a word such as rc or beta, not '{pre}'; the number is counted"
         )
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         found = find_next(space, pre=pre is not None, stage=pre or None)
     console.write_out(f"{found.tag}\n")
     console.say(found.reason)

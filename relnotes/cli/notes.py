@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from relnotes.cli import console, startup
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
 
 if TYPE_CHECKING:
@@ -30,13 +31,15 @@ def print_notes(
         raise UsageError("JSON has no template; drop --template or --format json")
     implied = format_of(output)
     format_ = format_ or ("text" if implied == "json" and options.get("template") else implied)
-    with open_workspace(options, console.Terminal()) as space:
+    with open_workspace(options, Terminal()) as space:
         span = find_span(space, range_)
         startup.warm_up_renderer(space.style)
         release = build_release(space, span)
     from relnotes.api import render
 
-    print_to(output, render(release, format_))
+    with space.progress.working("Writing"):
+        text = render(release, format_)
+    print_to(output, text)
     report(release)
 
 

@@ -7,6 +7,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import FILE, range_argument, release_options
+from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def publish(
         )
     if output and output.suffix.lower() not in (".md", ".markdown"):
         raise UsageError("publish -o saves Markdown; name a .md file")
-    with open_workspace(options, console.Terminal(), needs_forge=True) as space:
+    with open_workspace(options, Terminal(), needs_forge=True) as space:
         span = find_span(space, range_)
         if span.name is None:
             raise UsageError("there is no tag to publish here; name one, or pass --name VERSION")

@@ -4,6 +4,7 @@ import gc
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,15 +16,17 @@ def stop_collecting() -> None:
     gc.disable()
 
 
-def warm_up_renderer(style: "Style") -> None:
-    """Load Jinja and Babel on a second thread, which runs while the first waits for git."""
+def warm_up_renderer(style: "Style", *modules: str) -> None:
+    """Load Jinja, Babel and `modules` on a second thread, while the first waits for git."""
     # The first thread needs the interpreter back after every pipeful of git's output.
     sys.setswitchinterval(0.001)
-    threading.Thread(target=_load_renderer, args=[style]).start()
+    threading.Thread(target=_load_renderer, args=[style, modules]).start()
 
 
-def _load_renderer(style: "Style") -> None:
+def _load_renderer(style: "Style", modules: tuple[str, ...]) -> None:
     with suppress(Exception):  # The real rendering reports it.
         from relnotes.rendering.document import warm_up
 
         warm_up(style)
+        for module in modules:
+            import_module(module)

@@ -1,8 +1,10 @@
 """Ancestry among commits that are already read."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import accumulate
 
 from relnotes.records import Commit, Walk
 
@@ -14,24 +16,36 @@ class Ancestry:
     def __init__(self, walk: Walk) -> None:
         self._walk = walk
 
+    @cached_property
+    def _base(self) -> "_BaseReach":
+        return _BaseReach(self._walk)
+
     def is_beside_base(self, commit: Commit, shipped: Commit) -> bool:
         """Whether a commit of the range was made without a commit of the base in place."""
-        above, below = self._forks
-        return not above[commit.id] & below.get(shipped.id, 0)
+        return self._base.lacks(self._base.reach[commit.id], shipped)
 
     def is_beside_range(self, shipped: Commit) -> bool:
         """The same for any commit of the range."""
-        below = self._forks[1].get(shipped.id, 0)
-        return any(not above & below for above in self._fork_sets)
-
-    @cached_property
-    def _fork_sets(self) -> set[int]:
-        return set(self._forks[0].values())
+        return any(self._base.lacks(reach, shipped) for reach in self._base.least_reaches)
 
     def are_parallel(self, one: Commit, other: Commit) -> bool:
         """Whether, of two commits of the range, surely neither descends from the other."""
         left, right = self._orders
         return (left[one.id] - left[other.id]) * (right[one.id] - right[other.id]) < 0
+
+    def parallel_to_any(self, others: Iterable[Commit]) -> Callable[[Commit], bool]:
+        """`are_parallel` against many commits at once."""
+        left, right = self._orders
+        places = sorted((left[other.id], right[other.id]) for other in others)
+        highest_before = [-1, *accumulate((place for _, place in places), max)]
+        lowest_from = [*accumulate((place for _, place in reversed(places)), min)][::-1]
+        lowest_from.append(len(right))
+
+        def is_parallel(commit: Commit) -> bool:
+            split = bisect_left(places, (left[commit.id], right[commit.id]))
+            return not highest_before[split] <= right[commit.id] <= lowest_from[split]
+
+        return is_parallel
 
     def follows(self, later: Commit, earlier: Commit) -> bool:
         return all(order[later.id] > order[earlier.id] for order in self._orders)
@@ -57,21 +71,64 @@ class Ancestry:
                 pending += [(id_, True), *((parent, False) for parent in unseen.pop(id_))]
         return order
 
-    @cached_property
-    def _forks(self) -> tuple[dict[str, int], dict[str, int]]:
-        """As bit sets: the forks that each commit of the range descends from, and those that
-        descend from each commit of the base. A fork is where the range leaves the base.
-        """
-        above: dict[str, int] = {}
-        forks: dict[str, int] = {}
-        for commit in reversed(self._walk.commits):
-            bits = 0
+
+# The highest commit of the spine that a commit descends from, and a bit for each other fork.
+_Reach = tuple[int, int]
+_NO_REACH = (0, 0)
+
+
+class _BaseReach:
+    """Which commits of the base each commit of the range descends from.
+
+    A fork is where the range leaves the base. Nearly all forks are on one line of first parents,
+    the spine, where a height says it all. Only the others need a set, which keeps this linear.
+    """
+
+    def __init__(self, walk: Walk) -> None:
+        parents = {parent for commit in walk.commits for parent in commit.parents}
+        forks = [commit.id for commit in walk.shipped if commit.id in parents]
+        heights = _spine(walk.shipped, forks[0]) if forks else {}
+        bits = {fork: 1 << n for n, fork in enumerate(f for f in forks if f not in heights)}
+
+        self.reach: dict[str, _Reach] = {}
+        for commit in reversed(walk.shipped):
+            own = heights.get(commit.id) or self._joined(commit)[0]
+            self.reach[commit.id] = own, bits.get(commit.id, 0)
+        lowest: dict[int, int] = {}
+        for commit in reversed(walk.commits):
+            height, others = self.reach[commit.id] = self._joined(commit)
+            lowest[others] = min(height, lowest.get(others, height))
+        self.least_reaches = [(height, others) for others, height in lowest.items()]
+
+        # For each commit of the base: the lowest of the spine, and the other forks, that hold it.
+        self._never = len(heights) + 1
+        self._held_from = heights
+        self._held_by = defaultdict(int, bits)
+        for commit in walk.shipped:
+            height = heights.get(commit.id, self._never)
             for parent in commit.parents:
-                known = above.get(parent)
-                bits |= forks.setdefault(parent, 1 << len(forks)) if known is None else known
-            above[commit.id] = bits
-        below = defaultdict(int, forks)
-        for commit in self._walk.shipped:
-            for parent in commit.parents:
-                below[parent] |= below[commit.id]
-        return above, below
+                heights[parent] = min(height, heights.get(parent, height))
+                self._held_by[parent] |= self._held_by[commit.id]
+
+    def lacks(self, reach: _Reach, shipped: Commit) -> bool:
+        height, others = reach
+        is_higher = self._held_from.get(shipped.id, self._never) > height
+        return is_higher and not others & self._held_by[shipped.id]
+
+    def _joined(self, commit: Commit) -> _Reach:
+        height, others = _NO_REACH
+        for parent in commit.parents:
+            its_height, its_others = self.reach.get(parent, _NO_REACH)
+            height = max(height, its_height)
+            others = others | its_others if others and others != its_others else its_others
+        return height, others
+
+
+def _spine(commits: Iterable[Commit], tip: str) -> dict[str, int]:
+    """The height of each commit on the tip's line of first parents, from 1 at the oldest."""
+    line = []
+    for commit in commits:
+        if commit.id == tip:
+            line.append(tip)
+            tip = commit.parents[0] if commit.parents else ""
+    return {id_: height for height, id_ in enumerate(reversed(line), start=1)}

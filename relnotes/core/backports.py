@@ -9,14 +9,24 @@ from relnotes.core.revert_messages import RevertReader
 from relnotes.core.titles import gist
 from relnotes.records import Change, Commit
 
+# From a change to its backport. It keeps the search out of a long history's depths.
+_LONGEST_WAIT = 2 * 365 * 86400
+
 
 class Searchable(Commits, Protocol):
-    def mentioning(self, numbers: Iterable[int]) -> list[Commit]: ...
+    def mentioning(
+        self, numbers: Iterable[int], since: int, beyond: Iterable[str]
+    ) -> list[Commit]: ...
 
 
 def find_originals(
-    changes: Sequence[Change], conventions: Conventions, history: Searchable
+    changes: Sequence[Change],
+    known: Iterable[Change],
+    heads: Iterable[str],
+    conventions: Conventions,
+    history: Searchable,
 ) -> dict[Change, Change]:
+    """An original is among the `known` changes, or on a branch that the `heads` do not reach."""
     origins, reverts = OriginReader(conventions), RevertReader(conventions)
     picks: dict[Change, str] = {}
     claims: dict[Change, tuple[int, str | None]] = {}
@@ -30,10 +40,13 @@ def find_originals(
             claims[change] = min(numbers), None if declared else gist(title)
 
     by_id = history.find(sorted(set(picks.values())))
-    landed: dict[int | None, Change] = {}
-    for commit in history.mentioning({number for number, _ in claims.values()}):
-        original = _as_change(commit, conventions)
-        landed[original.pr] = original  # The oldest stays.
+    wanted = {number for number, _ in claims.values()}
+    commits = [c.head for c in known if c.pr in wanted and not c.only_joins]
+    if wanted := wanted - {_as_change(commit, conventions).pr for commit in commits}:
+        since = min(change.head.authored for change in claims) - _LONGEST_WAIT
+        commits[:0] = history.mentioning(wanted, since, heads)
+    originals = (_as_change(commit, conventions) for commit in commits)
+    landed = {original.pr: original for original in originals}  # The oldest stays.
     found = {c: _as_change(by_id[id_], conventions) for c, id_ in picks.items() if id_ in by_id}
     for change, (number, title_gist) in claims.items():
         if number in landed and title_gist in (None, gist(landed[number].title)):

@@ -20,7 +20,9 @@ def find_copies(
     merged_in = [change for change in work if change in beside]
     if not merged_in:
         return {}
-    twins = TwinFinder(sources, ancestry.are_parallel).find(merged_in, work)
+    is_parallel = ancestry.parallel_to_any(c for change in merged_in for c in change.commits)
+    nearby = [change for change in work if any(map(is_parallel, change.commits))]
+    twins = TwinFinder(sources, ancestry.are_parallel).find(merged_in, nearby)
     owner = {commit.id: change for change in work for commit in change.commits}
     originals: dict[Change, Change] = {}
     for change in merged_in:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from copy import copy
+from itertools import chain, filterfalse
 
 from relnotes.core.globs import matcher_for_many, path_matcher
 from relnotes.core.labels import Described
@@ -42,12 +42,12 @@ class Guesser:
     def needs_paths(self, item: Described) -> bool:
         return bool(self._kinds_by_path - self._kinds(item))
 
-    def guess(self, item: Described, paths: Sequence[str]) -> Described:
-        """The item with a guess for each kind that it has no label of, where a rule fits."""
+    def guesses(self, item: Described, paths: Sequence[str]) -> tuple[Label, ...]:
+        """A guess for each kind that it has no label of, where a rule fits."""
         known = self._kinds(item)
-        telling = [path for path in paths if not self._is_ignored(path)] or paths
+        telling = list(filterfalse(self._is_ignored, paths)) or paths
         words = _words(item.typed_title)
-        hits = Counter(rule for path in telling for rule in self._rules_of(path))
+        hits = Counter(chain.from_iterable(map(self._rules_of, telling)))
         by_rules: dict[Kind, _Rule] = {}
         for rule in self._rules:
             if rule.config.paths and rule not in hits:
@@ -56,7 +56,9 @@ class Guesser:
                 rule.kind not in known
                 and rule.kind not in by_rules
                 and rule.key not in item.refused
-                and rule.fits(item.original_title or item.title, words, hits[rule], len(telling))
+                and rule.fits(
+                    item.original_title or item.title, words, hits.get(rule, 0), len(telling)
+                )
             ):
                 by_rules[rule.kind] = rule
         rules = [rule for rule in by_rules.values() if rule.key not in self._learnt_kinds]
@@ -67,9 +69,7 @@ class Guesser:
             for rule in rules
             if rule.key in self._before_learnt or rule.kind not in known
         ]
-        guessed = copy(item)
-        guessed.labels = (*item.labels, *guesses)
-        return guessed
+        return tuple(guesses)
 
     def _learnt_guesses(
         self, item: Described, paths: Sequence[str], known: set[Kind | None]
@@ -107,14 +107,16 @@ class _Rule:
         """Whether all of the rule's conditions hold. `hits` of the files match its paths."""
         if self.config.paths and not (hits and hits / files >= self.config.share):
             return False
-        if self._words and not any(phrase in words for phrase in self._words):
+        if self._words and not any(map(words.__contains__, self._words)):
             return False
         return not self.config.title or self.config.title.search(title) is not None
 
 
 def _words(title: str) -> str:
     """The title in the forms that a phrase is looked for in: `AddOp` holds `addop` and `op`."""
-    return "\n".join((title.lower(), _spaced(title), _spaced(_CAMEL_HUMP.sub(" ", title))))
+    has_humps = title[1:] != title[1:].lower()
+    split = _spaced(_CAMEL_HUMP.sub(" ", title)) if has_humps else ""
+    return f"{title.lower()}\n{_spaced(title)}\n{split}"
 
 
 def _phrase(word: str) -> str:

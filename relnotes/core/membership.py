@@ -50,9 +50,9 @@ def decide_membership(walk: Walk, sources: Sources) -> Membership:
             left_out.append(leave_out(change, "reverted", other))
         else:
             new.append(change)
-    if undoing.undone:  # What is left may pair up differently.
-        copies = find_copies(new, beside, ancestry, sources)
     sigil, listed = sources.conventions.sigil, set(new)
+    if not listed.issuperset([*copies, *copies.values()]):  # What is left may pair up differently.
+        copies = find_copies(new, beside, ancestry, sources)
     warnings = [
         f"{revert.reference(sigil)} says that it reverts {target.reference(sigil)}, but they "
         "change different files, so both are listed; check them"

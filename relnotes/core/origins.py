@@ -23,7 +23,6 @@ _STATEMENT = lazy_pattern(
     r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
 )
 _PORT = lazy_pattern(r"back[- ]?port")
-_BULLET = lazy_pattern(r"^\* ", re.MULTILINE)
 _DIGITS = r"\d{1,18}+(?!\.?\d)"
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
@@ -36,7 +35,7 @@ def picked_from(commit: Commit) -> list[str]:
 
 def count_bullets(body: str) -> int:
     """How many commits a squash's body lists."""
-    return len(_BULLET.findall(body))
+    return f"\n{body}".count("\n* ")
 
 
 class OriginReader:
@@ -51,12 +50,14 @@ class OriginReader:
         self._number = lazy_pattern(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
         self._ending = lazy_pattern(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
         self._declared = lazy_pattern(rf"{_KEYWORD}{_FILLER}({references})", re.I)
-        self._reference = lazy_pattern(rf"(?:(?<![\w/]){sigil}{link})({_DIGITS})", re.I)
+        # A pattern that starts with a literal is searched for many times faster.
+        self._short = lazy_pattern(rf"{sigil}(?<![\w/]{sigil})({_DIGITS})")
+        self._linked = lazy_pattern(rf"(?:(?!){link})({_DIGITS})", re.I)
         self._keyword = lazy_pattern(_KEYWORD, re.I)
         self._bare = lazy_pattern(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
         )
-        self._bullet = lazy_pattern(rf"^\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
+        self._bullet = lazy_pattern(rf"\n\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
 
     def read(self, title: str, body: str) -> tuple[str, set[int], set[int]]:
         """The title without its ending, the numbers that it cites, and those of its origins.
@@ -89,8 +90,10 @@ class OriginReader:
         return numbers
 
     def mentioned(self, body: str) -> set[int]:
-        return set(map(int, self._reference.findall(body)[:_MOST_MENTIONS]))
+        linked = self._linked.findall(body) if "://" in body else ()
+        return set(map(int, [*self._short.findall(body), *linked][:_MOST_MENTIONS]))
 
     def squashed(self, body: str) -> list[tuple[int, str]]:
         """The PRs whose commits a squash lists as `* Title (#12)`."""
-        return [(int(number), title.strip()) for title, number in self._bullet.findall(body)]
+        listed = self._bullet.findall(f"\n{body}")
+        return [(int(number), title.strip()) for title, number in listed]

@@ -1,6 +1,6 @@
 """What the decisions need to know from the forge and from git."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
@@ -31,6 +31,8 @@ class Links(Protocol):
 
 class Diffs(Protocol):
     def diffs(self, commits: Iterable[Commit]) -> dict[str, Diff]: ...
+
+    def may_touch(self, commits: Sequence[Commit], paths: Collection[str]) -> list[Commit]: ...
 
     def patch_ids(self, commits: Iterable[Commit]) -> dict[str, str]: ...
 

@@ -15,6 +15,8 @@ from relnotes.core.rewrites import is_later_copy, pair_by_identity, take_paralle
 from relnotes.core.titles import gist
 from relnotes.records import Change, Commit
 
+_FEW = 50
+
 
 class _Unit(NamedTuple):
     commit: Commit
@@ -152,6 +154,9 @@ class TwinFinder:
     def _by_patch(self, ours: list[Commit], theirs: list[Commit]) -> dict[str, Commit]:
         if not ours or not theirs:
             return {}
+        if len(theirs) <= _FEW:  # A copy changes all of the same files, so one of each will do.
+            paths = {path for diff in self._diffs.diffs(theirs).values() for path in diff.paths[:1]}
+            ours = self._diffs.may_touch(ours, paths) if paths else []
         diffs = self._diffs.diffs([*ours, *theirs])
         # An empty patch matches nothing.
         twins = self._pair({id_: d.digest for id_, d in diffs.items() if d.paths}, ours, theirs)
@@ -164,7 +169,8 @@ class TwinFinder:
             commit
             for commit in ours
             if commit.id not in twins
-            and self._parallel(commit, by_paths.get(diffs[commit.id].paths, ()))
+            and (alike := by_paths.get(diffs[commit.id].paths))
+            and (len(alike) > _FEW or self._parallel(commit, alike))
         ]
         theirs = [c for paths in {diffs[c.id].paths for c in ours} for c in by_paths[paths]]
         return twins | self._pair(self._diffs.patch_ids([*ours, *theirs]), ours, theirs)

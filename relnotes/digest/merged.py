@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from relnotes.core.backports import find_originals
 from relnotes.core.conditions import plain_name
 from relnotes.core.credit import Author, find_authors, known_logins, named_in_trailers
 from relnotes.core.labels import Described
@@ -16,7 +15,7 @@ from relnotes.digest.period import Period
 from relnotes.errors import UsageError, closest
 from relnotes.history.people import PeopleReader
 from relnotes.model import Entry, Section
-from relnotes.pipeline.describing import describe_changes, guess_labels
+from relnotes.pipeline.describing import describe_changes, guess_labels, look_up_changes
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.selecting import find_members, inside_scope
 from relnotes.records import Person, Span
@@ -114,11 +113,9 @@ def _work_in(
     members = inside_scope(space, span, _with_reverted(find_members(space, walk, {})))
     new = [c for c in members.new if start.timestamp() <= c.head.committed <= stop]
     draft = Draft(span, walk, papers, members._replace(new=new))
-    originals = {c.head.id: o for c, o in find_originals(new, space.site, space.commits).items()}
-    data = space.pull_data([*(change for change in originals.values() if change.pr), *new])
+    originals, data = look_up_changes(space, [draft])
     describe_changes(space, draft, data, originals)
-    if space.guess != "off":
-        guess_labels(space, [draft])
+    guess_labels(space, [draft])
     warnings += draft.warnings
     if data.fault:
         warnings.append(f"{data.fault}. Git's titles and names stand in; --offline skips the forge")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from relnotes import limits
 from relnotes.errors import RelnotesError
 from relnotes.history.repository import Repository
 from relnotes.records import Commit, Walk
@@ -12,6 +13,7 @@ FETCH_CURE = "run `git fetch --unshallow --tags`, or set `fetch-depth: 0` on act
 _FIELDS = ("%H", "%P", "%aN", "%aE", "%at", "%ct", "%B")
 _FORMAT = "--format=%x00" + "%x00".join(_FIELDS) + "%x00"
 _NUMBERS_AT_ONCE = 500
+_FORKS_AT_ONCE = 32
 
 
 class CommitReader:
@@ -29,8 +31,26 @@ class CommitReader:
         ids = {commit.id for commit in commits}
         forks = sorted({parent for commit in commits for parent in commit.parents} - ids)
         has_root = any(not commit.parents for commit in commits)
-        floor = [] if has_root else self._repository.common_ancestors(forks)
-        return Walk(commits, shipped + (self.between(floor, forks) if floor != forks else []))
+        return Walk(
+            commits, shipped + (self.between([], forks) if has_root else self._above(forks))
+        )
+
+    def _above(self, forks: list[str]) -> list[Commit]:
+        """What the forks reach, down to a commit that all of them descend from."""
+        pending, floor = forks, list[str]()
+        if len(forks) > _FORKS_AT_ONCE:
+            # `merge-base` walks once for each fork. The oldest few usually settle it for all.
+            pending = sorted(forks, key=self._repository.commit_dates(forks).__getitem__)
+        commits: list[Commit] = []
+        while pending:
+            floor = self._repository.common_ancestors([*floor, *pending[:_FORKS_AT_ONCE]])
+            commits = self.between(floor, forks) if floor != forks else []
+            reached = set(floor)
+            for commit in reversed(commits):
+                if not floor or not reached.isdisjoint(commit.parents):
+                    reached.add(commit.id)
+            pending = [fork for fork in pending[_FORKS_AT_ONCE:] if fork not in reached]
+        return commits
 
     def between(self, bases: Iterable[str], heads: Iterable[str]) -> list[Commit]:
         """The commits that the heads reach and the bases do not: children first, then by date."""
@@ -59,15 +79,15 @@ class CommitReader:
         older = list(takewhile(lambda row: int(row[0]) < moment, line))
         return older[-1][1] if older else None
 
-    def mentioning(self, numbers: Iterable[int]) -> list[Commit]:
-        """The commits of any branch or tag that name these numbers."""
+    def mentioning(self, numbers: Iterable[int], since: int, beyond: Iterable[str]) -> list[Commit]:
+        """The commits of any branch that name these numbers, without what `beyond` reaches."""
         ordered = sorted(numbers)
         chunks = (
             ordered[n : n + _NUMBERS_AT_ONCE] for n in range(0, len(ordered), _NUMBERS_AT_ONCE)
         )
         greps = [f"--grep=[#!]({'|'.join(map(str, chunk))})([^0-9]|$)" for chunk in chunks]
-        options = ["--branches", "--remotes", "--tags", "--extended-regexp", *greps]
-        return self._read(options, [])[1] if greps else []
+        options = ["--branches", "--remotes", f"--max-age={max(since, 0)}", "--extended-regexp"]
+        return self._read([*options, *greps], [f"^{commit}" for commit in beyond])[1]
 
     def _refuse_if_cut(self, commits: list[Commit]) -> None:
         cut = self._repository.cut_commits
@@ -91,6 +111,11 @@ class CommitReader:
         for header, id_, parents, name, email, authored, committed, message in zip(
             *columns, strict=False
         ):
+            if len(message) > limits.MESSAGE:
+                raise RelnotesError(
+                    f"the message of commit {id_[:12]} has over {limits.MESSAGE:,} characters; "
+                    f"give it a shorter one in this clone with `git replace --edit {id_[:12]}`"
+                )
             # The first line, not `%s`: Gitee puts no blank line after the subject.
             subject, _, body = message.replace("\r\n", "\n").strip().partition("\n")
             times = int(authored or 0), int(committed or 0)

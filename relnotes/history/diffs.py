@@ -1,16 +1,18 @@
 """What commits change, read in bulk and only once."""
 
 import os
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
 from relnotes.records import Commit, Diff
 
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none")
-_MOST_PROCESSES = 4
-_WORTH_A_PROCESS = 300
+# diff-tree uses one core, so a long list is shared between several.
+_PROCESSES = min(os.cpu_count() or 1, 4)
+_SMALLEST_BATCH, _LARGEST_BATCH = 200, 5000
+_MOST_PATHS = 50
 _NOTHING = Diff((), 0)
 
 
@@ -20,55 +22,90 @@ class DiffReader:
     def __init__(self, repository: Repository) -> None:
         self._git = repository.git
         self._diffs: dict[str, Diff] = {}
+        self._coming: dict[str, Future[bytes]] = {}
+        # One core is left for the caller, who has other work.
+        self._background = ThreadPoolExecutor(max(_PROCESSES - 1, 1))
         self.warnings: list[str] = []
+
+    def close(self) -> None:
+        self._background.shutdown(cancel_futures=True)
+
+    def read_ahead(self, commits: Iterable[Commit]) -> None:
+        """Let git start on commits that will be asked for later."""
+        self._start(commits, self._background)
 
     def diffs(self, commits: Iterable[Commit]) -> dict[str, Diff]:
         wanted = {commit.id: commit for commit in commits}
-        unread = [commit for id_, commit in wanted.items() if id_ not in self._diffs]
-        if unread:
-            # diff-tree uses one core, so a long list is shared between several.
-            ways = min(os.cpu_count() or 1, _MOST_PROCESSES, len(unread) // _WORTH_A_PROCESS + 1)
-            with ThreadPoolExecutor(ways) as pool:
-                for output in pool.map(self._raw, (unread[n::ways] for n in range(ways))):
-                    self._diffs |= _parse_raw(output)
+        with ThreadPoolExecutor(_PROCESSES) as pool:
+            self._start(wanted.values(), pool)
+            for batch in dict.fromkeys(self._coming[i] for i in wanted if i not in self._diffs):
+                try:
+                    self._diffs |= _parse_raw(batch.result())
+                except GitError:
+                    self._warn()
         return {id_: self._diffs.setdefault(id_, _NOTHING) for id_ in wanted}
+
+    def may_touch(self, commits: Sequence[Commit], paths: Collection[str]) -> list[Commit]:
+        """At least those that change one of the paths. For a few paths, git tells that quickly."""
+        unread = self._unasked(commits)
+        is_spelt_right = all(path.isprintable() and "\ufffd" not in path for path in paths)
+        if len(paths) > _MOST_PATHS or not is_spelt_right or not unread:
+            return list(commits)
+        try:
+            named = (f":(literal){path}" for path in paths)
+            touching = self._diff_tree(unread, "--no-patch", "--", *named).decode().split()
+        except GitError:
+            return list(commits)
+        others = {commit.id for commit in unread}.difference(touching)
+        return [commit for commit in commits if commit.id not in others]
 
     def patch_ids(self, commits: Iterable[Commit]) -> dict[str, str]:
         """Git's patch id of each commit that has a patch."""
-        wanted = list(commits)
-        patches = self._diff_tree(wanted, "--patch", "--full-index") if wanted else b""
-        if not patches:
-            return {}
-        rows = self._git.run("patch-id", "--stable", stdin=patches).decode().splitlines()
-        return {commit: patch for patch, commit in map(str.split, rows)}
+        found: dict[str, str] = {}
+        for batch in _batches(list(commits), _SMALLEST_BATCH * 5):  # Patches can be large.
+            try:
+                patches = self._diff_tree(batch, "--patch", "--full-index")
+                rows = self._git.run("patch-id", "--stable", stdin=patches).decode().splitlines()
+                found |= {commit: patch for patch, commit in map(str.split, rows)}
+            except GitError:
+                self._warn()
+        return found
 
-    def _raw(self, commits: list[Commit]) -> bytes:
-        return self._diff_tree(commits, "--raw", "-z", "--no-abbrev")
+    def _unasked(self, commits: Iterable[Commit]) -> list[Commit]:
+        return [commit for commit in commits if commit.id not in self._coming]
 
-    def _diff_tree(self, commits: list[Commit], *options: str) -> bytes:
+    def _start(self, commits: Iterable[Commit], pool: ThreadPoolExecutor) -> None:
+        unread = self._unasked(commits)
+        size = min(max(len(unread) // _PROCESSES + 1, _SMALLEST_BATCH), _LARGEST_BATCH)
+        for batch in _batches(unread, size):
+            output = pool.submit(self._diff_tree, batch, "--raw", "-z", "--no-abbrev")
+            self._coming |= dict.fromkeys((commit.id for commit in batch), output)
+
+    def _diff_tree(self, commits: Sequence[Commit], *options: str) -> bytes:
         # Naming one parent makes git diff a merge against that parent alone.
         lines = "".join(" ".join((commit.id, *commit.parents[:1])) + "\n" for commit in commits)
-        try:
-            return self._git.run(*_DIFF_TREE, *options, stdin=lines.encode())
-        except GitError:
-            self.warnings = [
-                "this clone lacks some files' history, so a backport may be listed again and "
-                "fewer labels guessed; use a full clone, or let git fetch (without --offline)"
-            ]
-            return b""
+        return self._git.run(*_DIFF_TREE, *options, stdin=lines.encode())
+
+    def _warn(self) -> None:
+        self.warnings = [
+            "this clone lacks some files' history, so a backport may be listed again and "
+            "fewer labels guessed; use a full clone, or let git fetch (without --offline)"
+        ]
+
+
+def _batches(commits: list[Commit], size: int) -> list[list[Commit]]:
+    return [commits[start : start + size] for start in range(0, len(commits), size)]
 
 
 def _parse_raw(output: bytes) -> dict[str, Diff]:
-    """Reads `commit`, then `:modes and ids`, `path` for each file; all end with NUL."""
-    files: dict[str, list[tuple[str, str]]] = {}
-    current: list[tuple[str, str]] = []
-    fields = iter(output.decode(errors="replace").split("\0")[:-1])
-    for field in fields:
-        if field.startswith(":"):
-            current.append((next(fields), field))
-        else:
-            current = files[field] = []
-    return {
-        commit: Diff(tuple(path for path, _ in changed), hash(tuple(changed)))
-        for commit, changed in files.items()
-    }
+    """Each commit is its id, then `:modes and ids` and `path` for each file; all end with NUL."""
+    fields = output.decode(errors="replace").split("\0")
+    diffs, start = {}, 0
+    while start < len(fields) - 1:
+        stop = start + 1
+        while fields[stop].startswith(":"):
+            stop += 2
+        changed = tuple(fields[start + 1 : stop])
+        diffs[fields[start]] = Diff(changed[1::2], hash(changed))
+        start = stop
+    return diffs

@@ -92,8 +92,7 @@ def before_commit(
     That is the highest one among its ancestors, unless a higher one on a branch shipped some
     of what came since, or is a patch to it. Such a branch's tag must not be after `until`.
     """
-    ancestors = repository.tags_before(head, [tag.name for tag, _ in family])
-    last = next((release for release in family if release.tag.name in ancestors), None)
+    last = _first_ancestor(repository, head, family)
     higher = [
         release
         for release in takewhile(lambda release: release is not last, family)
@@ -111,6 +110,17 @@ def before_commit(
     )
 
 
+def _first_ancestor(repository: TagGraph, head: str, found: Sequence[Released]) -> Released | None:
+    """Asks about few tags at first: for the oldest, git would walk the whole history."""
+    asked = 0
+    while batch := found[asked : 4 * asked + 2]:
+        ancestors = repository.tags_before(head, [tag.name for tag, _ in batch])
+        if first := next((release for release in batch if release.tag.name in ancestors), None):
+            return first
+        asked += len(batch)
+    return None
+
+
 def misplaced(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
     """A later final release that the target's commit came after: a sign of a stray tag.
 
@@ -125,7 +135,7 @@ def misplaced(repository: TagGraph, found: Sequence[Released], target: Released)
         and release.tag.committed < target.tag.committed
     ]
     patches = [tag.name for tag, version in older if version.series == target.version.series]
-    others = [tag.name for tag, _ in older if tag.name not in patches]
+    others = [tag.name for tag, version in older if version.series != target.version.series]
     signs = set(patches) - repository.tags_after(commit, patches)
     signs = signs or repository.tags_before(commit, others)
     return next((tag for tag, _ in older if tag.name in signs), None)

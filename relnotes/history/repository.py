@@ -20,8 +20,6 @@ _TAG_FIELDS = (
     "*committerdate:raw",
     "if:equals=tag)%(objecttype)%(then)%(contents)%(end",
 )
-# Keeps a command line under the limit of every system.
-_MOST_ARGUMENTS = 200
 
 
 class Repository:
@@ -90,28 +88,26 @@ class Repository:
 
     def tags_before(self, commit: str, among: Sequence[str]) -> set[str]:
         """Those of the tags that are on the commit or on its ancestors."""
-        return self._filter_tags(f"--merged={commit}", among)
+        beyond = self._commits_beyond(commit, among)
+        return {name for name in among if self.tags[name].commit not in beyond}
 
     def tags_after(self, commit: str, among: Sequence[str]) -> set[str]:
         """Those of the tags that are on the commit or on its descendants."""
-        return self._filter_tags(f"--contains={commit}", among)
+        later = {commit, *self._commits_beyond(commit, among, "--ancestry-path")}
+        return {name for name in among if self.tags[name].commit in later}
 
-    def _filter_tags(self, condition: str, among: Sequence[str]) -> set[str]:
-        if not among:
+    def _commits_beyond(self, commit: str, tags: Sequence[str], *options: str) -> set[str]:
+        """Git walks only as far as the tags are from the commit; `--contains` walks everything."""
+        if not tags:
             return set()
-        few = len(among) <= _MOST_ARGUMENTS
-        refs = [f"refs/tags/{name}" for name in among] if few else ["refs/tags"]
-        output = self.git.text("for-each-ref", "--format=%(refname:strip=2)", condition, *refs)
-        return set(output.split("\n")).intersection(among)
+        tips = [*(self.tags[name].commit for name in tags), f"^{commit}"]
+        return set(self.git.text("rev-list", *options, "--stdin", lines=tips).split())
 
     def common_ancestors(self, commits: Sequence[str]) -> list[str]:
         """A newest commit that all of these descend from; empty when there is none."""
-        pending = list(commits)
-        while len(pending) > 1:
-            batch, rest = pending[:_MOST_ARGUMENTS], pending[_MOST_ARGUMENTS:]
-            found = self.git.text("merge-base", "--octopus", *batch, or_none=True).split()
-            pending = found[:1] + rest if found else []
-        return pending
+        if len(commits) <= 1:
+            return list(commits)
+        return self.git.text("merge-base", "--octopus", *commits, or_none=True).split()[:1]
 
     def is_on_default_branch(self) -> bool:
         """The branch that a forge means by HEAD."""

@@ -40,7 +40,7 @@ def find_examples(space: Workspace, head: str) -> Examples:
         paths = diffs[item.change.head.id].paths
         title = item.original_title or item.title
         found = features(title, paths)
-        by_rules = rules.guess(replace(item, labels=(), typed_title=title), paths).labels
+        by_rules = rules.guesses(replace(item, labels=(), typed_title=title), paths)
         names = [spellings.setdefault(fold(label.name), label.name) for label in item.labels]
         for kind, of_kind in examples.items():
             own = frozenset(
@@ -52,7 +52,7 @@ def find_examples(space: Workspace, head: str) -> Examples:
                 of_kind.append(Example(found, own or frozenset([NO_LABEL]), ruled))
     untyped = Counter(
         next(
-            (x.name for x in rules.guess(item, ()).labels if vocabulary.kind(x.name) == "type"),
+            (x.name for x in rules.guesses(item, ()) if vocabulary.kind(x.name) == "type"),
             None,
         )
         for item in everything

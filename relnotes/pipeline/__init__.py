@@ -3,13 +3,12 @@
 import os
 from collections.abc import Callable, Sequence
 
-from relnotes.core.backports import find_originals
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
 from relnotes.history.ranges import resolve_range
 from relnotes.model import Release
 from relnotes.options import check_warnings
-from relnotes.pipeline.describing import describe_changes, guess_labels
+from relnotes.pipeline.describing import describe_changes, guess_labels, look_up_changes
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.finishing import finish
 from relnotes.pipeline.selecting import select_changes, telling_bodies
@@ -61,20 +60,20 @@ def build_releases(
     """Each stage takes all the releases at once, so that git and the forge are asked in bulk."""
     drafts = []
     for span in spans:
-        commits, papers = walk(span.base, span.head), space.desk.papers(span)
-        drafts.append(
-            Draft(span, commits, papers, select_changes(space, span, commits, papers, {}))
-        )
-    new = [change for draft in drafts for change in draft.members.new]
-    originals = {c.head.id: o for c, o in find_originals(new, space.site, space.commits).items()}
-    others = [*originals.values(), *(c for draft in drafts for c in draft.members.only_in_base)]
-    data = space.pull_data([*(change for change in others if change.pr), *new])
-    for draft in drafts:
-        if bodies := telling_bodies(draft.members, data):
-            draft.members = select_changes(space, draft.span, draft.walk, draft.papers, bodies)
-        describe_changes(space, draft, data, originals)
-    if space.guess != "off":
+        with space.progress.working(f"Reading {span.name or 'the history'}"):
+            commits, papers = walk(span.base, span.head), space.desk.papers(span)
+            members = select_changes(space, span, commits, papers, {})
+        drafts.append(Draft(span, commits, papers, members))
+        if space.guess != "off":
+            space.diffs.read_ahead(change.head for change in members.new)
+    originals, data = look_up_changes(space, drafts)
+    with space.progress.working("Labelling"):
+        for draft in drafts:
+            if bodies := telling_bodies(draft.members, data):
+                draft.members = select_changes(space, draft.span, draft.walk, draft.papers, bodies)
+            describe_changes(space, draft, data, originals)
         guess_labels(space, drafts)
-    releases = [finish(space, draft, data.fault) for draft in drafts]
-    check_warnings(space.options, [warning for release in releases for warning in release.warnings])
+    with space.progress.working("Sorting into sections"):
+        releases = [finish(space, draft, data.fault) for draft in drafts]
+    check_warnings(space.options, (warning for one in releases for warning in one.warnings))
     return releases

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from relnotes.core.attribution import attribute_pulls
+from relnotes.core.backports import find_originals
 from relnotes.core.conditions import may_depend_on_paths
 from relnotes.core.duplicates import fold_parts
 from relnotes.core.editing import apply_edits
@@ -18,6 +19,19 @@ from relnotes.pipeline.draft import Draft
 from relnotes.records import Change, Person
 from relnotes.text import listing
 from relnotes.workspace import Workspace
+
+
+def look_up_changes(
+    space: Workspace, drafts: Sequence[Draft]
+) -> tuple[dict[str, Change], PullData]:
+    """The original of each backport, by the backport's commit, and the PR data for them all."""
+    new = [change for draft in drafts for change in draft.members.new]
+    known = (change for draft in drafts for change in draft.members.everything)
+    heads = [draft.span.head for draft in drafts]
+    originals = find_originals(new, known, heads, space.site, space.commits)
+    others = [*originals.values(), *(c for draft in drafts for c in draft.members.only_in_base)]
+    data = space.pull_data([*(change for change in others if change.pr), *new])
+    return {change.head.id: original for change, original in originals.items()}, data
 
 
 def describe_changes(
@@ -62,13 +76,15 @@ def describe_changes(
 
 
 def guess_labels(space: Workspace, drafts: Sequence[Draft]) -> None:
+    if space.guess == "off":
+        return
     config = space.settings.guess
     asked = (path for rule in config.rules for path in rule.tree)
     trees = space.repository.paths_in([draft.span.head for draft in drafts], asked)
     learnt = space.desk.learnt()
     guesser_for = cache(lambda tree: Guesser(config, space.vocabulary, tree, learnt))
-    guessers = [(draft, guesser_for(tree)) for draft, tree in zip(drafts, trees, strict=True)]
-    heads = (i.change.head for d, guesser in guessers for i in d.items if guesser.needs_paths(i))
-    paths = {commit: diff.paths for commit, diff in space.diffs.diffs(heads).items()}
-    for draft, guesser in guessers:
-        draft.items = [guesser.guess(i, paths.get(i.change.head.id, ())) for i in draft.items]
+    for draft, guesser in zip(drafts, map(guesser_for, trees), strict=True):
+        diffs = space.diffs.diffs(i.change.head for i in draft.items if guesser.needs_paths(i))
+        for item in draft.items:
+            diff = diffs.get(item.change.head.id)
+            item.labels += guesser.guesses(item, diff.paths if diff else ())

@@ -4,7 +4,8 @@ import datetime
 import io
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from gettext import GNUTranslations
+from functools import lru_cache
+from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
@@ -33,10 +34,9 @@ class Language:
         available = sorted({_SOURCE_LANGUAGE, *(path.stem for path in files)})
         self._locale = parse_locale(typed, available)
         self.code = str(self._locale)
-        self.name = self._locale.get_language_name() or self.code
         self._names = _names(self._locale)
         catalogs = [
-            _read_catalog(path, self._locale)
+            _read_catalog(read_text(path), path, self._locale)
             for name in self._names
             for path in files
             if _key(path.stem) == name
@@ -46,20 +46,20 @@ class Language:
                 f"there is no catalog for the language '{typed}'; use one of "
                 f"{', '.join(available)}, or add .relnotes/locale/{self.code}.po"
             )
-        self._messages = catalogs[0] if catalogs else GNUTranslations()
-        for fallback in catalogs[1:]:
-            self._messages.add_fallback(fallback)
-        self._is_source = not catalogs
+        self._messages = NullTranslations()
+        for compiled in catalogs:
+            self._messages.add_fallback(GNUTranslations(io.BytesIO(compiled)))
+
+    @property
+    def name(self) -> str:
+        return self._locale.get_language_name() or self.code
 
     def gettext(self, message: str) -> str:
-        return message if self._is_source else self._messages.gettext(message)
+        return self._messages.gettext(message)
 
     def ngettext(self, singular: str, plural: str, count: int) -> str:
         """The form for `count`, with `%(count)s` filled in."""
-        if self._is_source:
-            message = singular if count == 1 else plural
-        else:
-            message = self._messages.ngettext(singular, plural, count)
+        message = self._messages.ngettext(singular, plural, count)
         return message.replace(_COUNT, format_decimal(count, locale=self._locale))
 
     def find(self, texts: Mapping[str, str]) -> str | None:
@@ -161,11 +161,13 @@ def _serves(key: str, name: str) -> bool:
         return False
 
 
-def _read_catalog(path: Path, locale: Locale) -> GNUTranslations:
+@lru_cache
+def _read_catalog(text: str, path: Path, locale: Locale) -> bytes:
     """Compiled in memory, so that no binary file has to be kept up to date."""
     compiled = io.BytesIO()
     try:
-        write_mo(compiled, parse_po(read_text(path), path, locale))
-        return GNUTranslations(io.BytesIO(compiled.getvalue()))
+        write_mo(compiled, parse_po(text, path, locale))
+        GNUTranslations(io.BytesIO(compiled.getvalue()))  # It checks the plural forms.
+        return compiled.getvalue()
     except (ValueError, IndexError) as error:
         raise UsageError(f"{path}: not a PO catalog ({error}); check its header") from None

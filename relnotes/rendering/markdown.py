@@ -32,7 +32,6 @@ _SPECIAL = lazy_pattern(
 # What opens a block at the start of a line, and `::`, which opens a command of GitHub Actions.
 _LEADING = lazy_pattern(r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|:(?=:)|\d{1,9}(?=[.)](?: |$))")
 _CHECKBOX = lazy_pattern(r"\[[ xX]\]")
-_CLOSING_HASHES = lazy_pattern(r"(?<= )#(?=#*$)")
 # Even in a code span these would reach a runner, or look like one of our markers.
 _UNSAFE_IN_CODE = lazy_pattern(r"##\[|<!--")
 
@@ -41,6 +40,8 @@ def escape(text: str) -> str:
     """One line of text. Its code spans stay code spans."""
     if not _MAY_BE_SPECIAL.search(text):
         return _escape_edges(text)
+    if "`" not in text:
+        return _escape_edges(_escape_plain(text, _harmless(text)))
     parts = list(split_code(text))
     # After a stray backtick GitHub's parser can miss the spans that follow.
     has_stray = any("`" in part for part, is_code in parts if not is_code)
@@ -120,7 +121,8 @@ def _are_balanced(text: str) -> bool:
 
 
 def _escape_edges(line: str) -> str:
-    line = _CLOSING_HASHES.sub(r"\\#", line)
+    if line.endswith("#") and (kept := line.rstrip("#")).endswith(" "):  # It would close a heading.
+        line = f"{kept}\\{line[len(kept) :]}"
     if _CHECKBOX.match(line):
         return f"\\[{line[1]}\\]{line[3:]}"
     if leading := _LEADING.match(line):

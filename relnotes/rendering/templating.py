@@ -4,9 +4,12 @@ import re
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import MethodType
+from typing import Any
 
 import jinja2
 from jinja2 import nodes
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -34,6 +37,14 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if type(obj) in (Entry, Label) and attribute in obj.__slots__:  # type: ignore[attr-defined]
             return getattr(obj, attribute)
         return super().getattr(obj, attribute)
+
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
+        # The same for our own helpers, which every entry calls.
+        if type(obj) is MethodType and obj.__module__.startswith("relnotes.rendering."):
+            kwargs.pop("_block_vars", None)
+            kwargs.pop("_loop_vars", None)
+            return obj(*args, **kwargs)
+        return super().call(context, obj, *args, **kwargs)
 
 
 class Templates:

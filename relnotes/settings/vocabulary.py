@@ -4,6 +4,7 @@ import fnmatch
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from relnotes.settings.schema import CATCH_ALL, Kind, SectionRule, Settings
 from relnotes.text import fold
@@ -17,6 +18,8 @@ class Vocabulary:
         self._spellings |= {fold(name): name for name in rules.breaking}
         self._names = [*self._spellings.values(), *(n for ns in rules.aliases.values() for n in ns)]
         self._add_aliases(settings)
+        # Every change asks about the same few labels.
+        self.key = cache(self._key)
         self._breaking = {self.key(name) for name in rules.breaking}
         self._kinds: dict[str, Kind] = {self.key(name): "component" for name in components}
         self._kinds |= {self.key(name): "type" for name in rules.types}
@@ -49,7 +52,7 @@ class Vocabulary:
         """The config's name for a label, else the label as it was typed."""
         return self._spellings.get(fold(name), name)
 
-    def key(self, name: str) -> str:
+    def _key(self, name: str) -> str:
         """Equal for all spellings of one label."""
         return fold(self.spelling(name))
 
@@ -74,7 +77,7 @@ class Vocabulary:
         keys = {self.key(pattern) for pattern in patterns}
         globs = [fnmatch.translate(pattern) for pattern in patterns if "*" in pattern]
         wildcard = re.compile("|".join(globs) or "(?!)", re.IGNORECASE)
-        return lambda name: self.key(name) in keys or bool(wildcard.match(name))
+        return cache(lambda name: self.key(name) in keys or bool(wildcard.match(name)))
 
 
 def _section_labels(sections: Iterable[SectionRule]) -> Iterator[str]:

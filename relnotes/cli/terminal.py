@@ -1,0 +1,59 @@
+"""Progress on stderr: notes always, and a line that is redrawn when it is a terminal."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from relnotes.cli import console
+from relnotes.progress import Progress
+
+_BAR_WIDTH = 30
+_QUIET_SECONDS = 1.0
+_TICK_SECONDS = 0.25
+
+
+class Terminal(Progress):
+    def __init__(self) -> None:
+        self._shown = ""
+        self._start = time.monotonic()
+
+    def note(self, message: str) -> None:
+        self.finish()
+        console.say(message)
+
+    def advance(self, task: str, done: int, total: int) -> None:
+        if sys.stderr.isatty():
+            filled = "#" * (_BAR_WIDTH * done // total)
+            self._show(f"{task} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}")
+
+    def finish(self) -> None:
+        if self._shown:
+            console.write_err(f"\r{' ' * len(self._shown)}\r")
+        self._shown = ""
+
+    @contextmanager
+    def working(self, task: str) -> Iterator[None]:
+        if not sys.stderr.isatty():
+            yield
+            return
+        is_over = threading.Event()
+        ticker = threading.Thread(target=self._tick, args=[task, is_over], daemon=True)
+        ticker.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            ticker.join()
+            self.finish()
+
+    def _tick(self, task: str, is_over: threading.Event) -> None:
+        while not is_over.is_set():
+            if (seconds := time.monotonic() - self._start) >= _QUIET_SECONDS:
+                self._show(f"{task}... {seconds:.0f} s")
+            is_over.wait(_TICK_SECONDS)
+
+    def _show(self, line: str) -> None:
+        self._shown = line
+        console.write_err(f"\r{line}")
