@@ -73,6 +73,10 @@ class Workspace(Setup):
         self.diffs.close()
         super().__exit__(*error)
 
+    @property
+    def asks_forge(self) -> bool:
+        return self.given_pulls is None and self.api is not None and not self.options.get("offline")
+
     def pull_data(self, changes: Sequence[Change]) -> PullData:
         if self.given_pulls is not None or self.api is None:
             return PullData(by_number=self.given_pulls or {})

@@ -11,6 +11,7 @@ from typing import IO, NamedTuple
 
 RELEASE = "v9.0.0"
 
+_REMOTE = "https://github.com/example/app"
 _VERBS = ("Fix", "Add", "Speed up", "Refactor", "Remove", "Document", "修复", "支持")
 _THINGS = ("parser", "scheduler", "cache", "kernel", "loader", "optimizer", "server", "client")
 _LABELS = ("", "", "[bug] ", "[feature][op] ", "[enhancement][system] ", "docs: ")
@@ -143,7 +144,7 @@ def generate(folder: Path, shape: Shape, size: int) -> Path:
     scratch = target.with_suffix(".unfinished")
     git = ["git", "-C", str(scratch)]
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", str(scratch)], check=True)
-    subprocess.run([*git, "config", "remote.origin.url", "https://github.com/example/app"])
+    subprocess.run([*git, "config", "remote.origin.url", _REMOTE], check=True)
     importing = [*git, "fast-import", "--quiet", "--force"]
     with subprocess.Popen(importing, stdin=subprocess.PIPE) as process:
         assert process.stdin is not None
@@ -153,4 +154,5 @@ def generate(folder: Path, shape: Shape, size: int) -> Path:
         process.stdin.write(f"reset refs/heads/main\nfrom :{tip}\n\n".encode())
     if process.returncode:
         raise SystemExit(f"git fast-import failed in {scratch}")
+    subprocess.run([*git, "pack-refs", "--all"], check=True)  # as in a clone
     return scratch.rename(target)

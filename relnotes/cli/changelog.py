@@ -15,8 +15,8 @@ from relnotes.text import count, listing
 if TYPE_CHECKING:
     from relnotes.model import Release
     from relnotes.options import Options
-    from relnotes.outputs.changelog import Outcome
-    from relnotes.records import Walk
+    from relnotes.outputs.changelog import Notes, Outcome
+    from relnotes.records import Span, Walk
     from relnotes.workspace import Workspace
 
 
@@ -46,19 +46,16 @@ def changelog(
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
     with open_workspace(options, Terminal()) as space:
         startup.warm_up_renderer(space.style, "relnotes.outputs.changelog")
-        releases = _every_release(space) if everything else _one_release(space, range_)
-        tag = next((r.previous if r.unreleased else r.version for r in releases), None)
-        file = open_changelog(
-            named, space.repository, find_scope(options, space.settings, tag).paths
-        )
+        releases, tag = _every_release(space) if everything else _one_release(space, range_)
+    paths = find_scope(options, space.settings, tag).paths
+    file = open_changelog(named, space.repository, paths)
     name = short_path(file.path)
     if not releases:
         console.say(f"there are no changes, so {name} is left as it is")
         return
     from relnotes.outputs.changelog import update_changelog
 
-    with space.progress.working("Writing"):
-        outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
+    outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
     warnings = _kept(outcome, name)
     if outcome.conflicts and not everything:
         raise RelnotesError(warnings[-1])
@@ -78,34 +75,49 @@ def changelog(
     console.say(f"{name}: {said or 'nothing to change'}")
 
 
-def _one_release(space: "Workspace", range_: str | None) -> "Sequence[Release]":
+def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], str | None]":
+    """Its notes, unless it is empty, and a tag that tells its package."""
     from relnotes.cli.summary import report
     from relnotes.pipeline import build_release, find_span
 
-    release = build_release(space, find_span(space, range_))
+    release = build_release(space, span := find_span(space, range_))
     report(release)
-    return [release] if release.entries else []
+    return _rendered(space, [release] if release.entries else []), span.name or span.previous
 
 
-def _every_release(space: "Workspace") -> "Sequence[Release]":
-    from relnotes.history.series import every_release
-    from relnotes.pipeline import build_releases, find_span
-    from relnotes.settings.scope import find_scope
+def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
+    from relnotes.cli.cores import spread
+    from relnotes.options import check_warnings
+    from relnotes.pipeline import build_releases, walk_every_release
 
-    family = find_scope(space.options, space.settings).family
-    with space.progress.working("Reading the history"):
-        spans, snapshot = every_release(space.repository, space.commits, family)
-    spans = [find_span(space, s.tag) if space.desk.papers(s).edits.base else s for s in spans]
+    walks = walk_every_release(space)
 
-    def walk(base: str | None, head: str) -> "Walk":
-        return (snapshot if snapshot.has(base or head) else space.commits).walk(base, head)
+    def write(spans: "list[Span]") -> "list[Notes]":
+        return _rendered(space, build_releases(space, {span: walks[span] for span in spans}))
 
-    releases = build_releases(space, spans, walk)
-    entries = sum(len(release.entries) for release in releases)
+    # A forge is asked about all releases at once, and that takes longer than the rest.
+    sizes = {span: _effort(walk) for span, walk in walks.items()}
+    releases = write(list(walks)) if space.asks_forge else spread(write, sizes)
+    warnings = dict.fromkeys(warning for notes in releases for warning in notes.warnings)
+    check_warnings(space.options, warnings)
+    entries = sum(notes.entries for notes in releases)
     console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")
-    for warning in dict.fromkeys(w for release in releases for w in release.warnings):
+    for warning in warnings:
         console.warn(warning)
-    return releases
+    return releases, releases[0].name
+
+
+def _effort(walk: "Walk") -> int:
+    """Roughly, in entries. A commit that a rewrite copied costs far less than one."""
+    shipped = {commit.authored for commit in walk.shipped}
+    return sum(commit.authored not in shipped for commit in walk.commits) + len(shipped) // 8
+
+
+def _rendered(space: "Workspace", releases: "Sequence[Release]") -> "list[Notes]":
+    from relnotes.outputs.changelog import notes_of
+
+    with space.progress.working("Writing"):
+        return list(map(notes_of, releases))
 
 
 def _kept(outcome: "Outcome", name: str) -> list[str]:

@@ -14,19 +14,17 @@ _LONGEST_WAIT = 2 * 365 * 86400
 
 
 class Searchable(Commits, Protocol):
-    def mentioning(
-        self, numbers: Iterable[int], since: int, beyond: Iterable[str]
-    ) -> list[Commit]: ...
+    def mentioning(self, numbers: Iterable[int], since: int, beyond: str) -> list[Commit]: ...
 
 
 def find_originals(
     changes: Sequence[Change],
     known: Iterable[Change],
-    heads: Iterable[str],
+    head: str,
     conventions: Conventions,
     history: Searchable,
-) -> dict[Change, Change]:
-    """An original is among the `known` changes, or on a branch that the `heads` do not reach."""
+) -> dict[str, Change]:
+    """By the backport's commit. An original is among the `known`, or not reached by the `head`."""
     origins, reverts = OriginReader(conventions), RevertReader(conventions)
     picks: dict[Change, str] = {}
     claims: dict[Change, tuple[int, str | None]] = {}
@@ -44,7 +42,7 @@ def find_originals(
     commits = [c.head for c in known if c.pr in wanted and not c.only_joins]
     if wanted := wanted - {_as_change(commit, conventions).pr for commit in commits}:
         since = min(change.head.authored for change in claims) - _LONGEST_WAIT
-        commits[:0] = history.mentioning(wanted, since, heads)
+        commits[:0] = history.mentioning(wanted, since, head)
     originals = (_as_change(commit, conventions) for commit in commits)
     landed = {original.pr: original for original in originals}  # The oldest stays.
     found = {c: _as_change(by_id[id_], conventions) for c, id_ in picks.items() if id_ in by_id}
@@ -56,7 +54,7 @@ def find_originals(
     for original in found.values():
         if original.head.is_merge and (tip := tips.get(original.head.parents[1])):
             original.commits = (original.head, tip)
-    return found
+    return {change.head.id: original for change, original in found.items()}
 
 
 def _as_change(commit: Commit, conventions: Conventions) -> Change:

@@ -20,7 +20,7 @@ _LANGUAGE_LINE = lazy_pattern(
 )
 _ITEM = lazy_pattern(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
 _TRAILER = lazy_pattern(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
-_OPENER = lazy_pattern(r"^ {0,3}(?:#|```|~~~).{0,100}", re.MULTILINE)
+_OPENER = lazy_pattern(r"\n {0,3}(?:#|```|~~~).{0,100}")
 _LONGEST_BODY = 70_000  # GitHub allows 65,536 characters.
 
 
@@ -47,9 +47,9 @@ def without_comments(body: str) -> str:
 
 def find_parts(body: str, names: Sequence[str]) -> list[Part]:
     """The body's parts whose names start with one of these."""
-    keys = tuple(map(fold, names))
-    may_open = keys and ("#" in body or "```" in body or "~~~" in body)
-    openers = _OPENER.findall(body[:_LONGEST_BODY]) if may_open else ()
+    if not names or not ("#" in body or "```" in body or "~~~" in body):
+        return []
+    keys, openers = tuple(map(fold, names)), _OPENER.findall(f"\n{body[:_LONGEST_BODY]}")
     if not any(key in fold(opener) for opener in openers for key in keys):
         return []  # Most bodies, which then cost no parsing.
     return [part for part in _parts(body[:_LONGEST_BODY]) if part.key.startswith(keys)]
@@ -57,9 +57,9 @@ def find_parts(body: str, names: Sequence[str]) -> list[Part]:
 
 def listed_values(body: str, headings: Sequence[str]) -> list[tuple[str, str]]:
     """Each heading with each value under it: a list, ticked boxes, or words between commas."""
-    keys, values = {fold(heading) for heading in headings}, []
+    values = []
     for part in find_parts(body, headings):
-        if part.key in keys and not part.is_fence:
+        if part.key in map(fold, headings) and not part.is_fence:
             # Prose may follow the values without a heading of its own.
             for line in re.split(r"\n[ \t]*\n", part.text.strip())[0].split("\n"):
                 if not (item := _ITEM.match(line)) or item[1] != " ":
@@ -70,8 +70,9 @@ def listed_values(body: str, headings: Sequence[str]) -> list[tuple[str, str]]:
 
 def release_notes(body: str, names: Sequence[str]) -> dict[str, str]:
     """The body's release note, by language. One with no language is under ANY_LANGUAGE."""
-    keys, notes = {fold(name) for name in names}, {}
+    notes = {}
     for part in find_parts(body, names):
+        keys = set(map(fold, names))
         suffixes = [part.key.removeprefix(key) for key in keys if part.key.startswith(key)]
         told = [*suffixes, *map(fold, _REMARK.findall(part.name))]
         language = next((_LANGUAGE_NAMES[word] for word in told if word in _LANGUAGE_NAMES), None)

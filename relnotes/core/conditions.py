@@ -36,20 +36,23 @@ def may_depend_on_paths(items: Sequence[Described], settings: Settings) -> list[
 
 
 def _meets(item: Described, rule: Condition, vocabulary: Vocabulary) -> bool:
+    if rule.title and not rule.title.search(item.typed_title):
+        return False
+
     def same_label(wanted: str, label: str) -> bool:
         return vocabulary.key(wanted) == vocabulary.key(label)
-
-    def in_glob(glob: str, path: str) -> bool:
-        return _one_glob(glob)(path)
 
     names = [label.name for label in item.labels]
     return (
         (CATCH_ALL in rule.labels or _matches(rule.labels, names, rule.labels_mode, same_label))
-        and _matches(rule.paths, item.paths, rule.paths_mode, in_glob)
+        and _matches(rule.paths, item.paths, rule.paths_mode, _in_glob)
         and (not rule.authors or is_by(item, rule.authors))
-        and (rule.title is None or rule.title.search(item.typed_title) is not None)
         and rule.breaking in (None, item.breaking)
     )
+
+
+def _in_glob(glob: str, path: str) -> bool:
+    return _one_glob(glob)(path)
 
 
 def _matches(

@@ -15,8 +15,9 @@ def exclusion(item: Described, rules: Exclusions, vocabulary: Vocabulary) -> str
     for label in item.labels:
         if vocabulary.is_excluded(label.name):
             return f"exclude.labels: {label.name}"
+    titles = {item.typed_title, item.title}
     for rule in rules.titles:
-        if rule.search(item.typed_title) or rule.search(item.title):
+        if any(map(rule.search, titles)):
             return f"exclude.titles: {rule.pattern}"
     if rules.authors and is_by(item, rules.authors):
         return f"exclude.authors: {item.author}"

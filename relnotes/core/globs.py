@@ -18,7 +18,7 @@ def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
 
     As in .gitignore, `*` stops at `/` and `**` does not, and `*.md` matches in every folder.
     """
-    wild = [glob for glob in globs if "*" in glob or "?" in glob]
+    wild = _wild(globs)
     folders = tuple(f"{glob}/" for glob in globs if glob not in wild)
     if not wild:
         return lambda path: f"{path}/".startswith(folders)
@@ -31,16 +31,27 @@ def matcher_for_many(globs: Mapping[T, Sequence[str]]) -> Callable[[str], set[T]
     by_folder: dict[str, set[T]] = {}
     wild = []
     for key, patterns in globs.items():
-        with_wildcard = [glob for glob in patterns if "*" in glob or "?" in glob]
+        with_wildcard = _wild(patterns)
         wild += [(key, path_matcher(with_wildcard))] if with_wildcard else []
         for folder in set(patterns).difference(with_wildcard):
             by_folder.setdefault(folder, set()).add(key)
+
+    could_fit = path_matcher([glob for patterns in globs.values() for glob in _wild(patterns)])
 
     @cache
     def in_folders(path: str) -> set[T]:
         return by_folder.get(path, set()) | in_folders(path.rpartition("/")[0]) if path else set()
 
-    return cache(lambda path: in_folders(path).union(key for key, fits in wild if fits(path)))
+    @cache
+    def matching(path: str) -> set[T]:
+        found = in_folders(path)
+        return found.union(key for key, fits in wild if fits(path)) if could_fit(path) else found
+
+    return matching
+
+
+def _wild(globs: Sequence[str]) -> list[str]:
+    return [glob for glob in globs if "*" in glob or "?" in glob]
 
 
 def _translate(glob: str) -> str:

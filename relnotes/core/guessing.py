@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain, filterfalse
+from typing import get_args
 
 from relnotes.core.globs import matcher_for_many, path_matcher
 from relnotes.core.labels import Described
@@ -29,15 +30,17 @@ class Guesser:
         }
         self._before_learnt = {vocabulary.key(x) for c in learnt.values() for x in c.yields_to}
         self._is_ignored = path_matcher(config.ignore_paths)
-        self._rules = [
-            _Rule(rule, kind, vocabulary.key(rule.label))
+        rules = [
+            _Rule(rule, kind, vocabulary)
             for rule in config.rules
             if (kind := vocabulary.kind(rule.label))
             and (not rule.tree or any(path in tree for path in rule.tree))
         ]
-        self._kinds_by_path = {rule.kind for rule in self._rules if rule.config.paths} | set(learnt)
-
-        self._rules_of = matcher_for_many({rule: rule.config.paths for rule in self._rules})
+        self._kinds_by_path = {rule.kind for rule in rules if rule.config.paths} | set(learnt)
+        self._rules_by_kind = {
+            kind: [rule for rule in rules if rule.kind == kind] for kind in get_args(Kind)
+        }
+        self._rules_of = matcher_for_many({rule: rule.config.paths for rule in rules})
 
     def needs_paths(self, item: Described) -> bool:
         return bool(self._kinds_by_path - self._kinds(item))
@@ -48,27 +51,18 @@ class Guesser:
         telling = list(filterfalse(self._is_ignored, paths)) or paths
         words = _words(item.typed_title)
         hits = Counter(chain.from_iterable(map(self._rules_of, telling)))
-        by_rules: dict[Kind, _Rule] = {}
-        for rule in self._rules:
-            if rule.config.paths and rule not in hits:
-                continue
-            if (
-                rule.kind not in known
-                and rule.kind not in by_rules
-                and rule.key not in item.refused
-                and rule.fits(
-                    item.original_title or item.title, words, hits.get(rule, 0), len(telling)
-                )
-            ):
-                by_rules[rule.kind] = rule
-        rules = [rule for rule in by_rules.values() if rule.key not in self._learnt_kinds]
+        title, files = item.original_title or item.title, len(telling)
+        by_rules = []
+        for kind, of_kind in self._rules_by_kind.items():
+            for rule in () if kind in known else of_kind:
+                may_fit = (not rule.config.paths or rule in hits) and rule.key not in item.refused
+                if may_fit and rule.fits(title, words, hits.get(rule, 0), files):
+                    by_rules.append(rule)
+                    break
+        rules = [rule for rule in by_rules if rule.key not in self._learnt_kinds]
         known.update(rule.kind for rule in rules if rule.key in self._before_learnt)
-        guesses = list(self._learnt_guesses(item, paths, known))
-        guesses += [
-            Label(self._vocabulary.spelling(rule.config.label), "guessed", rule.description)
-            for rule in rules
-            if rule.key in self._before_learnt or rule.kind not in known
-        ]
+        guesses = list(self._learnt_guesses(item, paths, known)) if self._learnt else []
+        guesses += [r.label for r in rules if r.key in self._before_learnt or r.kind not in known]
         return tuple(guesses)
 
     def _learnt_guesses(
@@ -90,17 +84,18 @@ class Guesser:
 
 
 class _Rule:
-    def __init__(self, config: GuessRule, kind: Kind, key: str) -> None:
+    def __init__(self, config: GuessRule, kind: Kind, vocabulary: Vocabulary) -> None:
         self.config = config
         self.kind = kind
-        self.key = key
+        self.key = vocabulary.key(config.label)
         share = f"at least {config.share:.0%} of its files are" if config.share else "a file is"
         conditions = (
             config.words and f"the title has one of: {listing(config.words, 8)}",
             config.title and f"the title matches {config.title.pattern}",
             config.paths and f"{share} in {listing(config.paths, 8)}",
         )
-        self.description = "; ".join(str(text) for text in conditions if text)
+        description = "; ".join(str(text) for text in conditions if text)
+        self.label = Label(vocabulary.spelling(config.label), "guessed", description)
         self._words = [_phrase(word) for word in config.words]
 
     def fits(self, title: str, words: str, hits: int, files: int) -> bool:

@@ -17,6 +17,7 @@ _JOINERS = lazy_pattern(r"[&/,，、+|]")
 _NO_NOTE = {"none", "无"}
 _UNANSWERED = {"n/a", "na", "no", "todo", "tbd", "noresponse"}
 _LONGEST_VALUE = 40
+_NO_PULL = Pull(number=0)
 
 
 # Not frozen, which would triple the time to copy one.
@@ -59,7 +60,7 @@ class Described:
 def describe(
     change: Change, pull: Pull | None, settings: Settings, vocabulary: Vocabulary
 ) -> Described:
-    pull = pull or Pull(number=0)
+    pull = pull or _NO_PULL
     typed = one_line(pull.title or "") or one_line(change.title)
     title = parse_title(typed, vocabulary.is_prefix)
     from_forge = [name for label in pull.labels if (name := one_line(label))]
@@ -93,11 +94,12 @@ def describe(
     notes = {} if is_bump else release_notes(body, settings.titles.notes)
     wants_no_note = bool(notes) and all(fold(note) in _NO_NOTE for note in notes.values())
     notes = {code: n for code, n in notes.items() if fold(n) not in _NO_NOTE | _UNANSWERED}
+    work = change.first_work
     return Described(
         change=change,
         title=notes.get(ANY_LANGUAGE) or notes.get("en") or text,
         typed_title=typed,
-        person=Person(change.first_work.author, change.first_work.email),
+        person=Person(work.author, work.email),
         login=one_line(pull.author or "") or None,
         labels=labels,
         breaking=breaking,

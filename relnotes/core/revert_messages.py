@@ -17,7 +17,7 @@ _GITS_LINE = lazy_pattern(
 _ID_IN_PROSE = lazy_pattern(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
 _QUOTED = lazy_pattern(r"(?:revert: ?)?(revert|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
 _PREFIXED = lazy_pattern(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
-_SAYS_SO = lazy_pattern(r"revert|reapply|reland|\bundo\b|roll ?back|back out|回滚|回退|撤销", re.I)
+_SAYS_SO = lazy_pattern(r"revert|reapply|reland|u(?<!\wu)ndo\b|roll ?back|back out|回滚|回退|撤销")
 _PARTIAL = lazy_pattern(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
 _PARTLY_REVERTS = lazy_pattern(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
 
@@ -66,7 +66,7 @@ class RevertReader:
         )
 
     def _read_message(self, title: str, body: str) -> Revert | None:
-        says_so = _SAYS_SO.search(title)
+        says_so = _SAYS_SO.search(title.lower())
         # A squash that lists a revert among its commits is other work.
         if not says_so and ("everts" not in body or count_bullets(body)):
             return None

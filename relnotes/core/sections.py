@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from relnotes.core.conditions import meets_any
 from relnotes.core.labels import Described
 from relnotes.core.ports import Links
 from relnotes.core.topics import TopicRule
-from relnotes.model import ANY_LANGUAGE, Entry, Label, Section
+from relnotes.model import ANY_LANGUAGE, Entry, Section
 from relnotes.settings.schema import CATCH_ALL, Name, SectionRule, Translated
 from relnotes.settings.sections import OTHER
 from relnotes.settings.vocabulary import Vocabulary
@@ -25,15 +26,16 @@ def arrange(
     if not any(CATCH_ALL in rule.labels and not rule.unless for rule in rules):
         rules = (*rules, _LAST_RESORT)
     placer = _Placer(rules, vocabulary)
-    places = [_by_hand(rules, item.place) or placer.place(item) for item in items]
+    places = [(item.place and _by_hand(rules, item.place)) or placer.place(item) for item in items]
     # A bullet stands once: in the first section that any of its entries selects.
     shared: dict[str, list[tuple[bool, tuple[int, int], list[SectionRule]]]] = defaultdict(list)
     for item, place in zip(items, places, strict=True):
         if item.step:
             shared[item.step.bullet].append((not item.place, placer.rank(place), place))
     best = {bullet: min(found, key=lambda row: row[:2])[2] for bullet, found in shared.items()}
+    place_of = cache(lambda *rules: _Place(rules, vocabulary))
     entries = [
-        _entry(item, best[item.step.bullet] if item.step else place, vocabulary, links)
+        _entry(item, place_of(*best[item.step.bullet] if item.step else place), vocabulary, links)
         for item, place in zip(items, places, strict=True)
     ]
     by_section: dict[str, list[Entry]] = defaultdict(list)
@@ -78,6 +80,8 @@ class _Placer:
 
     def place(self, item: Described) -> list[SectionRule]:
         """The sections down to the first that selects it."""
+        if not self._rules:
+            return []
         keys = {CATCH_ALL, *(self._vocabulary.key(label.name) for label in item.labels)}
         for rule, labels, inner in self._rules:
             is_selected = (
@@ -94,26 +98,36 @@ class _Placer:
         return [rule for rule, _, _ in self._rules].index(place[0]), -len(place)
 
 
-def _entry(
-    item: Described, place: Sequence[SectionRule], vocabulary: Vocabulary, links: Links
-) -> Entry:
-    def is_extra(label: Label) -> bool:
-        # Beside the type of its heading, a second one is news, as the scope in `fix(ci):` is.
-        is_main_type = vocabulary.kind(label.name) == "type" and not tells_a_type
-        is_told = vocabulary.key(label.name) in told or vocabulary.is_breaking(label.name)
-        return not (is_main_type or is_told)
+class _Place:
+    """A section, with those that it is in."""
 
+    def __init__(self, rules: Sequence[SectionRule], vocabulary: Vocabulary) -> None:
+        self.rules = rules
+        self.id = "/".join(rule.id for rule in rules)
+        self.is_breaking = any(rule.breaking for rule in rules)
+        self._vocabulary = vocabulary
+        self.tells = cache(self._tells)
+
+    def _tells(self, label: str) -> bool:
+        """Whether the headings say what the label would."""
+        vocabulary = self._vocabulary
+        told = {vocabulary.key(name) for rule in self.rules for name in rule.labels}
+        # Beside the type of its heading, a second one is news, as the scope in `fix(ci):` is.
+        tells_a_type = any(vocabulary.kind(key) == "type" for key in told)
+        is_main_type = vocabulary.kind(label) == "type" and not tells_a_type
+        return is_main_type or vocabulary.key(label) in told or vocabulary.is_breaking(label)
+
+
+def _entry(item: Described, place: _Place, vocabulary: Vocabulary, links: Links) -> Entry:
     change = item.change
-    told = {vocabulary.key(label) for rule in place for label in rule.labels}
-    tells_a_type = any(vocabulary.kind(key) == "type" for key in told)
-    shown = (label for label in item.labels if not vocabulary.is_hidden(label.name))
+    shown = [label for label in item.labels if not vocabulary.is_hidden(label.name)]
     labels = tuple(sorted(shown, key=lambda label: label.name.casefold()))
     return Entry(
         pr=change.pr,
         commits=tuple(commit.id for commit in change.commits),
         title=item.title,
         author=item.author,
-        section="/".join(rule.id for rule in place),
+        section=place.id,
         breaking=item.breaking,
         labels=labels,
         reference=change.reference(links.sigil),
@@ -125,14 +139,14 @@ def _entry(
         partial=item.partial,
         step=item.step,
         same_title_as=item.same_title_as,
-        is_under_breaking=any(rule.breaking for rule in place),
+        is_under_breaking=place.is_breaking,
         notes=item.notes,
         original_title=item.original_title,
         placed_by=f"an edit at {item.edited_at} put it there"
         if item.place
-        else "; ".join(_reason(item, rule, vocabulary) for rule in place),
+        else "; ".join(_reason(item, rule, vocabulary) for rule in place.rules),
         shown_by=f"'show' at {item.edited_at}" if item.is_shown else "",
-        extra_labels=tuple(filter(is_extra, labels)),
+        extra_labels=tuple([label for label in labels if not place.tells(label.name)]),
     )
 
 

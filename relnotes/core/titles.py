@@ -31,7 +31,8 @@ def parse_title(title: str, is_prefix: Callable[[str], bool]) -> Title:
     whole = one_line(title)
     tags, rest = split_brackets(whole)
     breaking = False
-    prefix = _PREFIX.match(rest) or _BRACKETED_PREFIX.match(rest)
+    has_colon = ":" in rest or "：" in rest
+    prefix = (_PREFIX.match(rest) if has_colon else None) or _BRACKETED_PREFIX.match(rest)
     is_label = prefix and (is_prefix(prefix["type"]) or (rest[0] == "[" and ":" in prefix[0]))
     if prefix and is_label and prefix.end() < len(rest):
         more, rest = split_brackets(rest[prefix.end() :])

@@ -113,8 +113,8 @@ def _work_in(
     members = inside_scope(space, span, _with_reverted(find_members(space, walk, {})))
     new = [c for c in members.new if start.timestamp() <= c.head.committed <= stop]
     draft = Draft(span, walk, papers, members._replace(new=new))
-    originals, data = look_up_changes(space, [draft])
-    describe_changes(space, draft, data, originals)
+    data = look_up_changes(space, [draft])
+    describe_changes(space, draft, data)
     guess_labels(space, [draft])
     warnings += draft.warnings
     if data.fault:

@@ -24,7 +24,9 @@ def _read_merge(commit: Commit) -> Merge | None:
     if match := _MERGE.match(commit.subject):
         return Merge(int(match[2]), match[1], branch=match[4], owner=match[3] or "")
     # With an external issue tracker, a squash ends in `(!8)`.
-    return read_squash(commit._replace(subject=_BANG.sub(r"(#\1)", commit.subject)))
+    if "(!" in commit.subject:
+        commit = commit._replace(subject=_BANG.sub(r"(#\1)", commit.subject))
+    return read_squash(commit)
 
 
 class _GiteaApi(RestApi):

@@ -79,7 +79,7 @@ class CommitReader:
         older = list(takewhile(lambda row: int(row[0]) < moment, line))
         return older[-1][1] if older else None
 
-    def mentioning(self, numbers: Iterable[int], since: int, beyond: Iterable[str]) -> list[Commit]:
+    def mentioning(self, numbers: Iterable[int], since: int, beyond: str) -> list[Commit]:
         """The commits of any branch that name these numbers, without what `beyond` reaches."""
         ordered = sorted(numbers)
         chunks = (
@@ -87,7 +87,7 @@ class CommitReader:
         )
         greps = [f"--grep=[#!]({'|'.join(map(str, chunk))})([^0-9]|$)" for chunk in chunks]
         options = ["--branches", "--remotes", f"--max-age={max(since, 0)}", "--extended-regexp"]
-        return self._read([*options, *greps], [f"^{commit}" for commit in beyond])[1]
+        return self._read([*options, *greps], [f"^{beyond}"])[1]
 
     def _refuse_if_cut(self, commits: list[Commit]) -> None:
         cut = self._repository.cut_commits

@@ -23,33 +23,35 @@ class DiffReader:
         self._git = repository.git
         self._diffs: dict[str, Diff] = {}
         self._coming: dict[str, Future[bytes]] = {}
-        # One core is left for the caller, who has other work.
-        self._background = ThreadPoolExecutor(max(_PROCESSES - 1, 1))
+        self._pool = ThreadPoolExecutor(_PROCESSES)
         self.warnings: list[str] = []
 
     def close(self) -> None:
-        self._background.shutdown(cancel_futures=True)
+        self._pool.shutdown(cancel_futures=True)
 
     def read_ahead(self, commits: Iterable[Commit]) -> None:
         """Let git start on commits that will be asked for later."""
-        self._start(commits, self._background)
+        unread = self._unasked(commits)
+        size = min(max(len(unread) // _PROCESSES + 1, _SMALLEST_BATCH), _LARGEST_BATCH)
+        for batch in _batches(unread, size):
+            output = self._pool.submit(self._diff_tree, batch, "--raw", "-z", "--no-abbrev")
+            self._coming |= dict.fromkeys((commit.id for commit in batch), output)
 
     def diffs(self, commits: Iterable[Commit]) -> dict[str, Diff]:
         wanted = {commit.id: commit for commit in commits}
-        with ThreadPoolExecutor(_PROCESSES) as pool:
-            self._start(wanted.values(), pool)
-            for batch in dict.fromkeys(self._coming[i] for i in wanted if i not in self._diffs):
-                try:
-                    self._diffs |= _parse_raw(batch.result())
-                except GitError:
-                    self._warn()
+        self.read_ahead(wanted.values())
+        for batch in dict.fromkeys(self._coming[id_] for id_ in wanted if id_ not in self._diffs):
+            try:
+                self._diffs |= _parse_raw(batch.result())
+            except GitError:
+                self._warn()
         return {id_: self._diffs.setdefault(id_, _NOTHING) for id_ in wanted}
 
     def may_touch(self, commits: Sequence[Commit], paths: Collection[str]) -> list[Commit]:
         """At least those that change one of the paths. For a few paths, git tells that quickly."""
         unread = self._unasked(commits)
         is_spelt_right = all(path.isprintable() and "\ufffd" not in path for path in paths)
-        if len(paths) > _MOST_PATHS or not is_spelt_right or not unread:
+        if len(paths) > _MOST_PATHS or not is_spelt_right or len(unread) < _SMALLEST_BATCH:
             return list(commits)
         try:
             named = (f":(literal){path}" for path in paths)
@@ -73,13 +75,6 @@ class DiffReader:
 
     def _unasked(self, commits: Iterable[Commit]) -> list[Commit]:
         return [commit for commit in commits if commit.id not in self._coming]
-
-    def _start(self, commits: Iterable[Commit], pool: ThreadPoolExecutor) -> None:
-        unread = self._unasked(commits)
-        size = min(max(len(unread) // _PROCESSES + 1, _SMALLEST_BATCH), _LARGEST_BATCH)
-        for batch in _batches(unread, size):
-            output = pool.submit(self._diff_tree, batch, "--raw", "-z", "--no-abbrev")
-            self._coming |= dict.fromkeys((commit.id for commit in batch), output)
 
     def _diff_tree(self, commits: Sequence[Commit], *options: str) -> bytes:
         # Naming one parent makes git diff a merge against that parent alone.

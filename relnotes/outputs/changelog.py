@@ -22,9 +22,26 @@ _HEADING = lazy_pattern(r"#{1,6} .*\n")
 
 
 class Notes(NamedTuple):
+    """A release, rendered."""
+
     name: str
     text: str
     lacks_pr_data: bool
+    file_title: str
+    """What a new changelog starts with."""
+    entries: int
+    warnings: tuple[str, ...]
+
+
+def notes_of(release: Release) -> Notes:
+    return Notes(
+        name=release.version,
+        text=render_document(release, release.style),
+        lacks_pr_data=release.lacks_pr_data,
+        file_title=render_part("changelog-title.md.j2", release),
+        entries=len(release.entries),
+        warnings=release.warnings,
+    )
 
 
 class _Edit(NamedTuple):
@@ -47,13 +64,12 @@ class Outcome:
 
 
 def update_changelog(
-    text: str, where: str, releases: Sequence[Release], *, force: bool, folding: bool
+    text: str, where: str, releases: Sequence[Notes], *, force: bool, folding: bool
 ) -> Outcome:
     """`releases` run highest first. With `folding`, a final release replaces its pre-releases."""
     if not text.lstrip("\ufeff").strip():
-        text += render_part("changelog-title.md.j2", releases[0])
-    notes = [Notes(r.version, render_document(r, r.style), r.lacks_pr_data) for r in releases]
-    return _Changelog(text, where, force=force).update(notes, folding=folding)
+        text += releases[0].file_title
+    return _Changelog(text, where, force=force).update(releases, folding=folding)
 
 
 class _Changelog:

@@ -51,7 +51,7 @@ def line_end(text: str) -> str:
 
 def checksum(text: str) -> str:
     """Blind to what editors change by themselves: line ends, trailing spaces and blank lines."""
-    lines = filter(None, (line.rstrip() for line in split_lines(text)))
+    lines = filter(None, map(str.rstrip, text.replace("\r", "\n").split("\n")))
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:12]
 
 

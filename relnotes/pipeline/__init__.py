@@ -1,11 +1,12 @@
 """The stages from a range to a release, as a plain run of calls."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
 from relnotes.history.ranges import resolve_range
+from relnotes.history.series import every_release
 from relnotes.model import Release
 from relnotes.options import check_warnings
 from relnotes.pipeline.describing import describe_changes, guess_labels, look_up_changes
@@ -50,30 +51,42 @@ def check_package(space: Workspace, span: Span) -> None:
         raise UsageError(f"name a package with --package: {', '.join(packages)}")
 
 
+def walk_every_release(space: Workspace) -> dict[Span, Walk]:
+    """Highest first, from one reading of the history."""
+    family = find_scope(space.options, space.settings).family
+    with space.progress.working("Reading the history"):
+        spans, snapshot = every_release(space.repository, space.commits, family)
+        spans = [find_span(space, s.tag) if space.desk.papers(s).edits.base else s for s in spans]
+        return {
+            s: (snapshot if snapshot.has(s.base or s.head) else space.commits).walk(s.base, s.head)
+            for s in spans
+        }
+
+
 def build_release(space: Workspace, span: Span) -> Release:
-    return build_releases(space, [span], space.commits.walk)[0]
+    with space.progress.working("Reading the history"):
+        walk = space.commits.walk(span.base, span.head)
+    [release] = build_releases(space, {span: walk})
+    check_warnings(space.options, release.warnings)
+    return release
 
 
-def build_releases(
-    space: Workspace, spans: Sequence[Span], walk: Callable[[str | None, str], Walk]
-) -> list[Release]:
+def build_releases(space: Workspace, walks: Mapping[Span, Walk]) -> list[Release]:
     """Each stage takes all the releases at once, so that git and the forge are asked in bulk."""
     drafts = []
-    for span in spans:
-        with space.progress.working(f"Reading {span.name or 'the history'}"):
-            commits, papers = walk(span.base, span.head), space.desk.papers(span)
-            members = select_changes(space, span, commits, papers, {})
-        drafts.append(Draft(span, commits, papers, members))
+    for span, walk in walks.items():
+        papers = space.desk.papers(span)
+        with space.progress.working("Finding what is new"):
+            members = select_changes(space, span, walk, papers, {})
+        drafts.append(Draft(span, walk, papers, members))
         if space.guess != "off":
             space.diffs.read_ahead(change.head for change in members.new)
-    originals, data = look_up_changes(space, drafts)
+    data = look_up_changes(space, drafts)
     with space.progress.working("Labelling"):
         for draft in drafts:
             if bodies := telling_bodies(draft.members, data):
                 draft.members = select_changes(space, draft.span, draft.walk, draft.papers, bodies)
-            describe_changes(space, draft, data, originals)
+            describe_changes(space, draft, data)
         guess_labels(space, drafts)
     with space.progress.working("Sorting into sections"):
-        releases = [finish(space, draft, data.fault) for draft in drafts]
-    check_warnings(space.options, (warning for one in releases for warning in one.warnings))
-    return releases
+        return [finish(space, draft, data.fault) for draft in drafts]

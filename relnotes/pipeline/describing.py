@@ -1,6 +1,6 @@
 """Titles and labels for a release's changes: from git, the forge, people's edits, then guesses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -21,22 +21,19 @@ from relnotes.text import listing
 from relnotes.workspace import Workspace
 
 
-def look_up_changes(
-    space: Workspace, drafts: Sequence[Draft]
-) -> tuple[dict[str, Change], PullData]:
-    """The original of each backport, by the backport's commit, and the PR data for them all."""
-    new = [change for draft in drafts for change in draft.members.new]
-    known = (change for draft in drafts for change in draft.members.everything)
-    heads = [draft.span.head for draft in drafts]
-    originals = find_originals(new, known, heads, space.site, space.commits)
-    others = [*originals.values(), *(c for draft in drafts for c in draft.members.only_in_base)]
-    data = space.pull_data([*(change for change in others if change.pr), *new])
-    return {change.head.id: original for change, original in originals.items()}, data
+def look_up_changes(space: Workspace, drafts: Sequence[Draft]) -> PullData:
+    """Finds the original of each backport, then asks for the PR data of them all."""
+    wanted: list[Change] = []
+    for draft in drafts:
+        members = draft.members
+        draft.originals = find_originals(
+            members.new, members.everything, draft.span.head, space.site, space.commits
+        )
+        wanted += (c for c in (*draft.originals.values(), *members.only_in_base) if c.pr)
+    return space.pull_data([*wanted, *(c for draft in drafts for c in draft.members.new)])
 
 
-def describe_changes(
-    space: Workspace, draft: Draft, data: PullData, originals: Mapping[str, Change]
-) -> None:
+def describe_changes(space: Workspace, draft: Draft, data: PullData) -> None:
     members, settings, vocabulary = draft.members, space.settings, space.vocabulary
     changes = fold_parts(
         attribute_pulls(members.new, data.by_commit, members.left_out, space.commits)
@@ -46,7 +43,7 @@ def describe_changes(
 
     def completed(item: Described) -> Described:
         id_ = item.change.head.id
-        if original := originals.get(id_):
+        if original := draft.originals.get(id_):
             pull, work = data.by_number.get(original.pr or 0), original.first_work
             login = pull.author if pull else None
             item = replace(item, person=Person(work.author, work.email), login=login)

@@ -65,9 +65,8 @@ class Helpers:
         labels = (
             x for entry in entries for x in (entry.extra_labels if is_extra else entry.labels)
         )
-        return list(
-            {x.name: x for x in labels if style.show_guesses or x.origin != "guessed"}.values()
-        )
+        shown = {x.name: x for x in labels if style.show_guesses or x.origin != "guessed"}
+        return list(shown.values())
 
     def needs_mark(self, *entries: Entry) -> bool:
         """Whether a bullet is breaking, and no heading says so."""

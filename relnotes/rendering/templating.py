@@ -60,6 +60,7 @@ class Templates:
         # Autoescaping is on only so that blocks and macros return Markup, which is not
         # escaped again. The escaping itself is `finalize`.
         self._environment = _Sandbox(
+            optimized=False,  # Folding constants takes longer than it saves.
             loader=jinja2.FunctionLoader(self._read),
             autoescape=True,
             finalize=finalize,
