@@ -1,5 +1,6 @@
 """Tags as versions: PEP 440, SemVer and CalVer, behind any prefix, in one order."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -32,7 +33,7 @@ class _Order(NamedTuple):
     past_pre_releases: bool
     pre_release: tuple[_Identifier, ...] = ()
     post: int = -1
-    dev: float = float("inf")
+    dev: float = math.inf
     build: tuple[_Identifier, ...] = ()
 
 
@@ -46,7 +47,7 @@ class Version:
 
     @property
     def is_final(self) -> bool:
-        return self.order.past_pre_releases and self.order.dev == float("inf")
+        return self.order.past_pre_releases and self.order.dev == math.inf
 
     @property
     def series(self) -> tuple[int, ...]:
@@ -108,7 +109,9 @@ def _find_number(tag: str) -> re.Match[str] | None:
 
 
 def _split_number(number: str) -> list[str]:
-    return re.split(r"[.-]", _COMPACT_DATE.sub(r"\1.\2.\3", number))
+    if date := _COMPACT_DATE.match(number):
+        number = ".".join(date.groups()) + number[date.end() :]
+    return number.replace("-", ".").split(".")
 
 
 def _order(release: list[int], suffix: str) -> _Order:
@@ -116,7 +119,9 @@ def _order(release: list[int], suffix: str) -> _Order:
     while release and release[-1] == 0:
         release.pop()
     suffix, _, build = suffix.partition("+")
-    final = _Order(tuple(release), past_pre_releases=True, build=_identifiers(build))
+    final = _Order(
+        tuple(release), past_pre_releases=True, build=_identifiers(build) if build else ()
+    )
     if suffix.strip("-._") in _FINAL_WORDS:
         return final
     # `-1` is a pre-release in SemVer, but the day's second release after a date.

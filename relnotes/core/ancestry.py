@@ -113,7 +113,7 @@ class _BaseReach:
     def lacks(self, reach: _Reach, shipped: Commit) -> bool:
         height, others = reach
         is_higher = self._held_from.get(shipped.id, self._never) > height
-        return is_higher and not others & self._held_by[shipped.id]
+        return is_higher and not others & self._held_by.get(shipped.id, 0)
 
     def _joined(self, commit: Commit) -> _Reach:
         height, others = _NO_REACH

@@ -7,8 +7,10 @@ from relnotes.core.origins import OriginReader, count_bullets, picked_from
 from relnotes.core.ports import Commits, Conventions
 from relnotes.core.revert_messages import RevertReader
 from relnotes.core.titles import gist
+from relnotes.patterns import lazy_pattern
 from relnotes.records import Change, Commit
 
+_NUMBER = lazy_pattern(r"[#!](\d{1,18})")
 # From a change to its backport. It keeps the search out of a long history's depths.
 _LONGEST_WAIT = 2 * 365 * 86400
 
@@ -39,7 +41,12 @@ def find_originals(
 
     by_id = history.find(sorted(set(picks.values())))
     wanted = {number for number, _ in claims.values()}
-    commits = [c.head for c in known if c.pr in wanted and not c.only_joins]
+    commits = [
+        commit
+        for change in (known if wanted else ())
+        for commit in change.commits
+        if change.pr in wanted or not wanted.isdisjoint(map(int, _NUMBER.findall(commit.subject)))
+    ]
     if wanted := wanted - {_as_change(commit, conventions).pr for commit in commits}:
         since = min(change.head.authored for change in claims) - _LONGEST_WAIT
         commits[:0] = history.mentioning(wanted, since, head)

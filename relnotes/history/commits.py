@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from sys import intern
 
 from relnotes import limits
 from relnotes.errors import RelnotesError
@@ -101,13 +102,13 @@ class CommitReader:
 
     def _read(self, options: list[str], revisions: list[str]) -> tuple[list[Commit], list[Commit]]:
         """The commits on the left of `A...B`, and the others."""
-        output = self._repository.git.text(
+        fields = self._repository.git.text(
             "rev-list", *options, "--encoding=UTF-8", _FORMAT, "--stdin", lines=revisions
-        )
+        ).split("\0")
         left: list[Commit] = []
         right: list[Commit] = []
         # Each record is git's own line, `commit <ID` on the left, and then our fields.
-        columns = [iter(output.split("\0"))] * (len(_FIELDS) + 1)
+        columns = [iter(fields)] * (len(_FIELDS) + 1)
         for header, id_, parents, name, email, authored, committed, message in zip(
             *columns, strict=False
         ):
@@ -119,6 +120,8 @@ class CommitReader:
             # The first line, not `%s`: Gitee puts no blank line after the subject.
             subject, _, body = message.replace("\r\n", "\n").strip().partition("\n")
             times = int(authored or 0), int(committed or 0)
-            commit = Commit(id_, tuple(parents.split()), name, email, *times, subject.strip(), body)
+            # Ids and authors repeat, and one copy of each saves much of a long range's memory.
+            ids = intern(id_), tuple(map(intern, parents.split()))
+            commit = Commit(*ids, intern(name), intern(email), *times, subject.strip(), body)
             (left if "<" in header else right).append(commit)
         return left, right

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from sys import intern
 
 from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
@@ -12,6 +13,7 @@ _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-
 # diff-tree uses one core, so a long list is shared between several.
 _PROCESSES = min(os.cpu_count() or 1, 4)
 _SMALLEST_BATCH, _LARGEST_BATCH = 200, 5000
+_PATCHES_AT_ONCE = 1000
 _MOST_PATHS = 50
 _NOTHING = Diff((), 0)
 
@@ -22,7 +24,7 @@ class DiffReader:
     def __init__(self, repository: Repository) -> None:
         self._git = repository.git
         self._diffs: dict[str, Diff] = {}
-        self._coming: dict[str, Future[bytes]] = {}
+        self._coming: dict[str, Future[dict[str, Diff]]] = {}
         self._pool = ThreadPoolExecutor(_PROCESSES)
         self.warnings: list[str] = []
 
@@ -34,7 +36,7 @@ class DiffReader:
         unread = self._unasked(commits)
         size = min(max(len(unread) // _PROCESSES + 1, _SMALLEST_BATCH), _LARGEST_BATCH)
         for batch in _batches(unread, size):
-            output = self._pool.submit(self._diff_tree, batch, "--raw", "-z", "--no-abbrev")
+            output = self._pool.submit(self._read, batch)
             self._coming |= dict.fromkeys((commit.id for commit in batch), output)
 
     def diffs(self, commits: Iterable[Commit]) -> dict[str, Diff]:
@@ -42,7 +44,7 @@ class DiffReader:
         self.read_ahead(wanted.values())
         for batch in dict.fromkeys(self._coming[id_] for id_ in wanted if id_ not in self._diffs):
             try:
-                self._diffs |= _parse_raw(batch.result())
+                self._diffs |= batch.result()
             except GitError:
                 self._warn()
         return {id_: self._diffs.setdefault(id_, _NOTHING) for id_ in wanted}
@@ -63,15 +65,20 @@ class DiffReader:
 
     def patch_ids(self, commits: Iterable[Commit]) -> dict[str, str]:
         """Git's patch id of each commit that has a patch."""
-        found: dict[str, str] = {}
-        for batch in _batches(list(commits), _SMALLEST_BATCH * 5):  # Patches can be large.
-            try:
-                patches = self._diff_tree(batch, "--patch", "--full-index")
-                rows = self._git.run("patch-id", "--stable", stdin=patches).decode().splitlines()
-                found |= {commit: patch for patch, commit in map(str.split, rows)}
-            except GitError:
-                self._warn()
-        return found
+        batches = _batches(list(commits), _PATCHES_AT_ONCE)
+        return {c: id_ for rows in self._pool.map(self._patch_ids, batches) for id_, c in rows}
+
+    def _patch_ids(self, commits: Sequence[Commit]) -> list[list[str]]:
+        try:
+            patches = self._diff_tree(commits, "--patch", "--full-index")
+        except GitError:
+            self._warn()
+            return []
+        rows = self._git.run("patch-id", "--stable", stdin=patches).decode()
+        return [row.split() for row in rows.splitlines()]
+
+    def _read(self, commits: Sequence[Commit]) -> dict[str, Diff]:
+        return _parse_raw(self._diff_tree(commits, "--raw", "-z", "--no-abbrev"))
 
     def _unasked(self, commits: Iterable[Commit]) -> list[Commit]:
         return [commit for commit in commits if commit.id not in self._coming]
@@ -101,6 +108,6 @@ def _parse_raw(output: bytes) -> dict[str, Diff]:
         while fields[stop].startswith(":"):
             stop += 2
         changed = tuple(fields[start + 1 : stop])
-        diffs[fields[start]] = Diff(changed[1::2], hash(changed))
+        diffs[intern(fields[start])] = Diff(tuple(map(intern, changed[1::2])), hash(changed))
         start = stop
     return diffs

@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from relnotes.errors import UsageError
@@ -58,7 +58,7 @@ class Repository:
         tags = {}
         for name, kind, target, date, inner_kind, inner, committed, message in rows:
             if kind == "commit":
-                tags[name] = Tag(name, target, _moment(date), _moment(date))
+                tags[name] = Tag(name, target, moment := _moment(date), moment)
             elif inner_kind == "commit":
                 tags[name] = Tag(
                     name, inner, _moment(date or committed), _moment(committed), message
@@ -194,8 +194,12 @@ def _moment(raw: str) -> datetime.datetime:
     """Git's `1610550469 +0800`. A date that imported histories have mangled reads as 1970."""
     try:
         seconds, offset = raw.split()
-        minutes = int(offset[1:-2]) * 60 + int(offset[-2:])
-        zone = datetime.timezone(datetime.timedelta(minutes=minutes * int(f"{offset[0]}1")))
-        return datetime.datetime.fromtimestamp(int(seconds), zone)
+        return datetime.datetime.fromtimestamp(int(seconds), _zone(offset))
     except (ValueError, OverflowError, OSError):
         return datetime.datetime.fromtimestamp(0, datetime.UTC)
+
+
+@cache
+def _zone(offset: str) -> datetime.timezone:
+    minutes = int(offset[1:-2]) * 60 + int(offset[-2:])
+    return datetime.timezone(datetime.timedelta(minutes=minutes * int(f"{offset[0]}1")))
