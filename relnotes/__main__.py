@@ -4,12 +4,17 @@ import os
 import sys
 from contextlib import suppress
 
+from relnotes.errors import INTERRUPTED
+
 
 def run() -> None:
-    from relnotes.cli.main import main
-
     try:
-        main(prog_name="relnotes")
+        from relnotes.cli.main import main
+
+        # On Windows, Click would expand `*` and `%NAME%` in a title or a path pattern.
+        main(prog_name="relnotes", windows_expand_args=False)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except SystemExit as end:
         # Every file is closed by now, and freeing the history object by object is slow.
         if isinstance(end.code, int) and sys.getprofile() is None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+INTERRUPTED = 130  # the exit code, as shells have it for Ctrl-C
+
 
 class RelnotesError(Exception):
     """The job failed."""

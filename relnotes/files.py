@@ -1,11 +1,11 @@
-"""Reading files as people save them, and writing them whole or not at all."""
+"""Reading files as people save them."""
 
 import codecs
 import os
-import stat
 from pathlib import Path
 
-from relnotes.errors import RelnotesError, UsageError
+from relnotes import limits
+from relnotes.errors import UsageError
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _BYTE_ORDER_MARKS = (
@@ -17,11 +17,16 @@ _BYTE_ORDER_MARKS = (
 )
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = limits.FILE) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            is_too_long = os.fstat(file.fileno()).st_size > most
+            data = b"" if is_too_long else file.read(most + 1)  # A pipe tells no size.
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}; check the path") from None
+    if is_too_long or len(data) > most:
+        raise UsageError(f"{path} is over {most // 10**6} MB; check that it is the right file")
+    return data
 
 
 def decode(data: bytes, name: object) -> tuple[str, str]:
@@ -46,8 +51,8 @@ def clean_text(data: bytes, name: object) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
-    return clean_text(read_bytes(path), path)
+def read_text(path: Path, most: int = limits.FILE) -> str:
+    return clean_text(read_bytes(path, most), path)
 
 
 def is_inside(path: Path, folder: Path) -> bool:
@@ -59,35 +64,6 @@ def is_inside(path: Path, folder: Path) -> bool:
     return target.is_relative_to(root) and not any(
         part.lower() == ".git" for part in target.relative_to(root).parts
     )
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
-    try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # A pipe or a device cannot be replaced.
-        else:
-            _replace(Path(os.path.realpath(path)), data)
-    except OSError as error:
-        raise RelnotesError(
-            f"cannot write {path}: {error.strerror}; nothing was changed. "
-            "Check the folder, its permissions and the free space"
-        ) from None
-
-
-def _replace(target: Path, data: bytes) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".relnotes-{os.urandom(6).hex()}.tmp")
-    try:
-        with scratch.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            scratch.chmod(stat.S_IMODE(target.stat().st_mode))
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def short_path(path: Path) -> str:

@@ -1,4 +1,15 @@
-"""How much input is taken. Each limit is far above real use; docs/commands.md lists them."""
+"""How much input is taken. Each limit is far above real use; docs/limits.md lists them."""
+
+# Bytes
+FILE = 50_000_000
+PULLS_FILE = 250_000_000
+ANSWER = 100_000_000
 
 # Characters
+YAML = 1_000_000
 MESSAGE = 5_000_000
+TITLE = 10_000
+BODY = 2_000_000
+
+YAML_DEPTH = 40
+YAML_VALUES = 100_000

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from relnotes import RelnotesError
-from relnotes.files import write_atomically
+from relnotes.writing import write_atomically
 
 
 def test_a_write_keeps_the_files_mode_and_the_link_to_it(tmp_path):

@@ -9,13 +9,15 @@ from babel.messages.catalog import Catalog
 
 from relnotes.core.wording import fault_in, texts_to_translate
 from relnotes.desk.catalog import as_bytes, updated
-from relnotes.files import read_text, short_path, write_atomically
+from relnotes.errors import RelnotesError
+from relnotes.files import clean_text, read_bytes, short_path
 from relnotes.forge.translator import Translator
 from relnotes.model import Release
 from relnotes.po import parse_po
 from relnotes.rendering.languages import parse_locale
 from relnotes.text import one_line
 from relnotes.workspace import Workspace
+from relnotes.writing import taking_turns, write_atomically
 
 
 @dataclass
@@ -30,8 +32,9 @@ def write_catalog(
     space: Workspace, release: Release, path: Path, language: str, translator: Translator | None
 ) -> Tally:
     locale = parse_locale(language, ["zh", "en"])
-    if path.exists():
-        catalog = parse_po(read_text(path), short_path(path))
+    saved = _on_disk(path)
+    if saved is not None:
+        catalog = parse_po(clean_text(saved, path), short_path(path))
     else:
         header = f"# The titles of {one_line(release.version)}. Fuzzy ones wait for review."
         # The release's date, not the clock's, so that a second run changes nothing.
@@ -56,11 +59,11 @@ def write_catalog(
                 message.string = one_line(answer)
                 message.flags.add("fuzzy")
                 message.user_comments.append("Translated by machine.")
-                _save(catalog, path)  # A slow run may well be stopped.
+                saved = _save(catalog, path, saved)  # A slow run may well be stopped.
             space.progress.advance("Translating", number, len(gaps))
     finally:
         space.progress.finish()
-        _save(catalog, path)
+        _save(catalog, path, saved)
     for message in (message for message in catalog if message.id):
         tally.missing += not message.string
         tally.to_review += bool(message.string) and message.fuzzy
@@ -68,10 +71,20 @@ def write_catalog(
     return tally
 
 
-def _save(catalog: Catalog, path: Path) -> None:
+def _on_disk(path: Path) -> bytes | None:
+    return read_bytes(path) if path.exists() else None
+
+
+def _save(catalog: Catalog, path: Path, before: bytes | None) -> bytes:
     data = as_bytes(catalog)
-    if not path.exists() or path.read_bytes() != data:
-        write_atomically(path, data)
+    with taking_turns(path):
+        if (now := _on_disk(path)) not in (before, data):
+            raise RelnotesError(
+                f"{short_path(path)} was changed during this run, and is kept so; run this again"
+            )
+        if now != data:
+            write_atomically(path, data)
+    return data
 
 
 def _terms(space: Workspace, text: str, language: str) -> dict[str, str]:

@@ -38,41 +38,47 @@ def changelog(
     """Write the release's section into CHANGELOG.md, and keep all else."""
     from relnotes.files import short_path
     from relnotes.options import check_warnings
-    from relnotes.outputs.changelog_file import open_changelog
+    from relnotes.outputs.changelog_file import changelog_path, open_changelog
     from relnotes.settings.scope import find_scope
     from relnotes.workspace import open_workspace
+    from relnotes.writing import taking_turns
 
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
     with open_workspace(options, Terminal()) as space:
         startup.warm_up_renderer(space.style, "relnotes.outputs.changelog")
         releases, tag = _every_release(space) if everything else _one_release(space, range_)
-    paths = find_scope(options, space.settings, tag).paths
-    file = open_changelog(named, space.repository, paths)
-    name = short_path(file.path)
+    path = changelog_path(named, space.repository, find_scope(options, space.settings, tag).paths)
+    name = short_path(path)
     if not releases:
         console.say(f"there are no changes, so {name} is left as it is")
         return
     from relnotes.outputs.changelog import update_changelog
 
-    outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
-    warnings = _kept(outcome, name)
-    if outcome.conflicts and not everything:
-        raise RelnotesError(warnings[-1])
-    check_warnings(options, warnings)
-    for warning in warnings:
-        console.warn(warning)
-    if check and outcome.unverified:
-        raise RelnotesError(f"cannot tell whether {name} is up to date without the PR data")
-    if check and (outcome.written or outcome.removed or outcome.conflicts):
-        console.write_diff(file.text, outcome.text)
-        stale = listing([*outcome.written, *outcome.removed, *outcome.conflicts])
-        raise RelnotesError(f"{name} is out of date for {stale}; run this without --check")
-    if outcome.written or outcome.removed:
-        file.save(outcome.text)
+    with taking_turns(path):
+        file = open_changelog(path)
+        outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
+        warnings = _kept(outcome, name)
+        if outcome.conflicts and not everything:
+            raise RelnotesError(warnings[-1])
+        check_warnings(options, warnings)
+        for warning in warnings:
+            console.warn(warning)
+        if check:
+            _check(outcome, file.text, name)
+        if outcome.written or outcome.removed:
+            file.save(outcome.text)
     done = (("wrote", outcome.written), ("removed the superseded", outcome.removed))
     said = "; ".join(f"{verb} {listing(names)}" for verb, names in done if names)
     console.say(f"{name}: {said or 'nothing to change'}")
+
+
+def _check(outcome: "Outcome", old: str, name: str) -> None:
+    if outcome.unverified:
+        raise RelnotesError(f"cannot tell whether {name} is up to date without the PR data")
+    if stale := [*outcome.written, *outcome.removed, *outcome.conflicts]:
+        console.write_diff(old, outcome.text)
+        raise RelnotesError(f"{name} is out of date for {listing(stale)}; run this without --check")
 
 
 def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], str | None]":

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
@@ -20,7 +21,8 @@ def write_out(text: str) -> None:
 
 
 def write_err(text: str) -> None:
-    _write(sys.stderr, text)
+    with suppress(OSError):  # There is nowhere left to say so.
+        _write(sys.stderr, text)
 
 
 def write_lines(lines: Iterable[str]) -> None:

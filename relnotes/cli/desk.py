@@ -27,21 +27,23 @@ def edit(range_: str | None, **options: "Unpack[Options]") -> None:
     It lists as comments what needs attention, and never changes a line that is there.
     """
     from relnotes.advice.attention import opening, to_append
-    from relnotes.files import decode, read_bytes, short_path, write_atomically
+    from relnotes.files import decode, read_bytes, short_path
     from relnotes.model import ANY_LANGUAGE
     from relnotes.outputs.marked import line_end
     from relnotes.workspace import open_workspace
+    from relnotes.writing import taking_turns, write_atomically
 
     with open_workspace(options, Terminal()) as space:
         span, release = _release(space, range_)
     path = space.desk.folder.path_for(span, ANY_LANGUAGE, "yml")
-    old, encoding = decode(read_bytes(path), path) if path.exists() else (opening(release), "utf-8")
-    comments, total = to_append(release, space.desk.papers(span).edits, space.settings)
-    if comments or not path.exists():
-        gap = "" if old.endswith(("\n", "\r")) or not old else "\n"
-        write_atomically(
-            path, (old + (gap + comments).replace("\n", line_end(old))).encode(encoding)
-        )
+    with taking_turns(path):
+        is_new = not path.exists()
+        old, encoding = (opening(release), "utf-8") if is_new else decode(read_bytes(path), path)
+        comments, total = to_append(release, space.desk.papers(span).edits, space.settings)
+        if comments or is_new:
+            gap = "" if old.endswith(("\n", "\r")) or not old else "\n"
+            text = old + (gap + comments).replace("\n", line_end(old))
+            write_atomically(path, text.encode(encoding))
     console.write_out(f"{short_path(path)}\n")
     console.say(f"{count(total, 'more entry', 'more entries')} to look at")
 

@@ -24,10 +24,11 @@ def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> No
     """Write a .relnotes.yml that fits this repository. It overwrites nothing."""
     from relnotes.advice.starter import starter_config, starter_workflow
     from relnotes.advice.survey import survey
-    from relnotes.files import is_inside, short_path, write_atomically
+    from relnotes.files import is_inside, short_path
     from relnotes.progress import Progress
     from relnotes.settings.loading import CONFIG_NAMES
     from relnotes.workspace import config_finder, open_workspace
+    from relnotes.writing import write_atomically
 
     if action and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action):
         raise UsageError(f"--action cannot be '{action}'; write OWNER/NAME@REF")

@@ -25,10 +25,11 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
             'learn needs scikit-learn; in a clone of relnotes, run pip install ".[learn]"'
         ) from None
     from relnotes.desk.weights import dump_weights
-    from relnotes.files import short_path, write_atomically
+    from relnotes.files import short_path
     from relnotes.learning.examples import find_examples
     from relnotes.learning.report import report
     from relnotes.workspace import open_workspace
+    from relnotes.writing import write_atomically
 
     with open_workspace(options, Terminal()) as space:
         path, head = space.desk.weights_path(), space.repository.resolve([until])[0]

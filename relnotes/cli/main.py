@@ -10,7 +10,7 @@ from relnotes import __version__
 from relnotes.cli import console, startup
 from relnotes.cli.notes import print_notes
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
-from relnotes.errors import RelnotesError, UsageError
+from relnotes.errors import INTERRUPTED, RelnotesError, UsageError
 
 if TYPE_CHECKING:
     from relnotes.model import Format
@@ -76,6 +76,13 @@ class _Main(click.Command):
         except RelnotesError as error:
             console.say(f"error: {error}")
             ctx.exit(error.exit_code)
+        except OSError as error:
+            cure = "check permissions, free space and the system's limits"
+            console.say(f"error: {error.filename or 'the system'}: {error.strerror}; {cure}")
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            console.say("interrupted; every file is whole")
+            ctx.exit(INTERRUPTED)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Other commands (options go after the name)"):

@@ -48,7 +48,7 @@ def format_of(output: Path | None) -> "Format":
 
 
 def print_to(output: Path | None, text: str) -> None:
-    from relnotes.files import write_atomically
+    from relnotes.writing import write_atomically
 
     if output is None or str(output) == "-":
         console.write_out(text)

@@ -37,12 +37,12 @@ def publish(
     The notes go between two markers. What people write around them stays.
     """
     from relnotes.cli.summary import report
-    from relnotes.files import write_atomically
     from relnotes.options import check_warnings
     from relnotes.outputs.draft import Request, plan_release, save_release
     from relnotes.pipeline import build_release, find_span
     from relnotes.rendering.document import render_document
     from relnotes.workspace import open_workspace
+    from relnotes.writing import write_atomically
 
     if options.get("offline"):
         raise UsageError(

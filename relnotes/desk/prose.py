@@ -5,7 +5,7 @@ import re
 from relnotes.errors import UsageError
 from relnotes.model import ANY_LANGUAGE
 from relnotes.patterns import lazy_pattern
-from relnotes.text import one_line
+from relnotes.text import one_line, without_ci_commands
 from relnotes.versions import parse_version
 
 _DIVIDER = lazy_pattern(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -46,8 +46,7 @@ def tag_highlights(message: str, tag: str) -> dict[str, str]:
         lines.pop(0)
     # Anyone who can push a tag wrote it, so it gets no say over markers, terminals or runners.
     text = "\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line) for line in lines)
-    text = re.sub(r"^( *)::", r"\1: :", text, flags=re.MULTILINE).replace("##[", "## [")
-    parts = re.split("(`+)", text.replace("<!--", "&lt;!--"))
+    parts = re.split("(`+)", without_ci_commands(text).replace("<!--", "&lt;!--"))
     text = "".join(
         part.replace("<", "&lt;") if n % 4 == 0 else part for n, part in enumerate(parts)
     ).strip("\n")

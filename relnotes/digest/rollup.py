@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote as decode_address
 
+from relnotes import limits
 from relnotes.digest.cited import Cited, find_cited
 from relnotes.digest.fields import BEFORE_HEADINGS, Form
 from relnotes.digest.period import Period, find_period, replace_period
@@ -84,6 +85,7 @@ class RollUp:
 
 
 def read_rollup(thread: Thread, form: Form, reports: Path | None, period: Period | None) -> RollUp:
+    _refuse_too_long(thread)
     warnings = list(thread.warnings)
     period = period or find_period(thread.title)
     if period is None and (period := find_period(thread.body)):
@@ -113,12 +115,21 @@ def read_rollup(thread: Thread, form: Form, reports: Path | None, period: Period
     return rollup
 
 
+def _refuse_too_long(thread: Thread) -> None:
+    for number, text in enumerate([thread.body, *(post.body for post in thread.posts)]):
+        if len(text) > limits.BODY:
+            place = f"comment {number}" if number else "the issue's body"
+            raise UsageError(f"{place} has over {limits.BODY:,} characters; shorten it")
+
+
 def _add_files(rollup: RollUp, form: Form, folder: Path) -> None:
     logins = [member.seat.login for member in rollup.members.values()]
     for login, paths in find_report_files(folder, rollup.period, logins, rollup.warnings).items():
         member = rollup.member(login)
         member.files = [visible_lines(path.relative_to(folder).as_posix()) for path in paths]
-        member.filed = _together([form.read(visible_lines(read_text(path))) for path in paths])
+        member.filed = _together(
+            [form.read(visible_lines(read_text(path, limits.BODY))) for path in paths]
+        )
 
 
 def _together(reports: list[dict[str, str]]) -> dict[str, str]:

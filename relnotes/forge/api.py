@@ -21,6 +21,10 @@ class PassingError(ForgeError):
     """A fault that may not happen again. A write that met one may have been carried out."""
 
 
+class TooLongError(ValueError):
+    """A text is over its limit."""
+
+
 class Period(NamedTuple):
     """When the PRs were merged, as far as git can tell, in seconds since 1970."""
 
@@ -69,6 +73,8 @@ def expecting(forge: str, host: str, cure: str) -> Iterator[None]:
     """Turns an answer of another shape than the forge's into a fault."""
     try:
         yield
+    except TooLongError as error:
+        raise ForgeError(f"{host} gave an item whose {error}", "shorten it there") from None
     except (LookupError, TypeError, AttributeError, ValueError):
         raise ForgeError(f"{host} does not answer like {forge}", cure) from None
 

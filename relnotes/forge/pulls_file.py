@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from relnotes import limits
 from relnotes.errors import UsageError
 from relnotes.files import read_text
 from relnotes.forge.shapes import parse_pull
@@ -16,7 +17,7 @@ _SPACE = lazy_pattern(r"[\s\ufeff]*")
 
 def read_pulls(path: Path) -> dict[int, Pull]:
     pulls: dict[int, Pull] = {}
-    for position, item in enumerate(_items(read_text(path), path), start=1):
+    for position, item in enumerate(_items(read_text(path, limits.PULLS_FILE), path), start=1):
         try:
             pull = parse_pull(item)
         except ValueError as error:

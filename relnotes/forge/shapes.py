@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Issue
+from relnotes import limits
+from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Issue, TooLongError
 from relnotes.forge.base import NUMBER
 from relnotes.patterns import lazy_pattern
 from relnotes.records import Pull
@@ -60,6 +61,8 @@ def _text(fields: Mapping[str, Any], key: str) -> str:
     value = fields.get(key)
     if value is not None and not isinstance(value, str):
         raise ValueError(f"'{key}' is not text")
+    if value and len(value) > (most := limits.TITLE if key == "title" else limits.BODY):
+        raise TooLongError(f"'{key}' has over {most:,} characters")
     return value or ""
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 import httpx
 
-from relnotes import __version__
+from relnotes import __version__, limits
 from relnotes.forge.api import ForgeError, PassingError
 
 # httpx bounds neither the look-up of a name nor an answer that trickles in, so we do.
@@ -56,8 +56,8 @@ class Transport:
 
         def work() -> None:
             try:
-                sent = self._client.request(method, url, json=body, extensions={"trace": trace})
-                answer.set_result(sent)
+                with self._client.stream(method, url, json=body, extensions={"trace": trace}) as it:
+                    answer.set_result(_read(it))
             except Exception as error:
                 answer.set_exception(error)
             connected.set()
@@ -75,6 +75,20 @@ class Transport:
             raise PassingError(f"{host} did not answer in time", "try again later") from None
         except httpx.HTTPError:
             raise PassingError(f"{host} dropped the connection", "try again later") from None
+
+
+def _read(response: httpx.Response) -> httpx.Response:
+    content = bytearray()
+    for chunk in response.iter_bytes():
+        content += chunk
+        if len(content) > limits.ANSWER:
+            cause = f"{response.url.host}'s answer is over {limits.ANSWER // 10**6} MB"
+            raise ForgeError(cause, "check the API's address")
+    headers = response.headers.copy()
+    headers.pop("content-encoding", None)  # It is unpacked now.
+    return httpx.Response(
+        response.status_code, headers=headers, content=bytes(content), request=response.request
+    )
 
 
 def same_host(response: httpx.Response, link: str) -> str:

@@ -3,10 +3,12 @@
 Callers use plumbing commands, whose output no user setting changes.
 """
 
+import os
 import re
 import shutil
-import tempfile
+import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
@@ -53,11 +55,15 @@ class Git:
     def run(self, *args: str, stdin: bytes | None = None, or_none: bool = False) -> bytes:
         if stdin is None:
             return self._execute(args, None, or_none)
-        # GitPython takes input only as a file.
-        with tempfile.TemporaryFile() as file:
-            file.write(stdin)
-            file.seek(0)
-            return self._execute(args, file, or_none)
+        # GitPython takes input only as a file. A pipe is one that needs no room on the disk.
+        reading, writing = os.pipe()
+        feeder = threading.Thread(target=_feed, args=[writing, stdin], daemon=True)
+        feeder.start()
+        try:
+            with os.fdopen(reading, "rb") as pipe:
+                return self._execute(args, pipe, or_none)
+        finally:
+            feeder.join()
 
     def _execute(self, args: tuple[str, ...], stdin: object, or_none: bool) -> bytes:
         result = self._runner.execute(  # type: ignore[call-overload]
@@ -87,3 +93,8 @@ class Git:
             )
         last_line = _CREDENTIALS.sub("", complaint).strip().rpartition("\n")[2]
         return GitError(f"git {command} failed in {self._folder}", last_line)
+
+
+def _feed(writing: int, data: bytes) -> None:
+    with suppress(OSError), os.fdopen(writing, "wb") as pipe:  # Git may end before it reads all.
+        pipe.write(data)

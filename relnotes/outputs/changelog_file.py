@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relnotes.errors import UsageError
-from relnotes.files import decode, is_inside, read_bytes, write_atomically
+from relnotes.files import decode, is_inside, read_bytes
 from relnotes.history.repository import Repository
+from relnotes.writing import write_atomically
 
 _USUAL_NAME = "CHANGELOG.md"
 
@@ -21,13 +22,16 @@ class ChangelogFile:
         write_atomically(self.path, text.encode(self.encoding))
 
 
-def open_changelog(
-    named: Path | None, repository: Repository, paths: Sequence[str]
-) -> ChangelogFile:
-    """A file that does not exist yet is empty. A package keeps its own, in its folder."""
+def changelog_path(named: Path | None, repository: Repository, paths: Sequence[str]) -> Path:
+    """A package keeps its own, in its folder."""
     path = named or _usual_path(repository, paths)
     if path.suffix.lower() in (".rst", ".html", ".json"):
         raise UsageError(f"{path}: a changelog is written as Markdown; name a .md file")
+    return path
+
+
+def open_changelog(path: Path) -> ChangelogFile:
+    """A file that does not exist yet is empty."""
     return ChangelogFile(path, *decode(read_bytes(path) if path.exists() else b"", path))
 
 

@@ -9,12 +9,9 @@ from dataclasses import dataclass
 
 import yaml
 
+from relnotes import limits
 from relnotes.errors import UsageError
 from relnotes.patterns import lazy_pattern
-
-_LARGEST_FILE = 1_000_000
-_DEEPEST_NESTING = 40
-_MOST_VALUES = 100_000
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = lazy_pattern(r"^[ \t\u00a0\u3000]+", re.M)
@@ -40,8 +37,8 @@ class Node:
 
 
 def read_yaml(text: str, name: str, *, is_ours: bool = False) -> Node:
-    if len(text) > _LARGEST_FILE:
-        raise UsageError(f"{name}: over {_LARGEST_FILE:,} characters; is it the right file?")
+    if len(text) > limits.YAML:
+        raise UsageError(f"{name}: over {limits.YAML:,} characters; is it the right file?")
     text = text if is_ours else _straighten(text, name)
     try:
         if not is_ours:
@@ -101,8 +98,8 @@ def _check_depth(text: str, name: str) -> None:
     for event in yaml.parse(text, Loader=_Loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > _DEEPEST_NESTING:
-            raise UsageError(f"{name}: nested over {_DEEPEST_NESTING} levels deep; flatten it")
+        if depth > limits.YAML_DEPTH:
+            raise UsageError(f"{name}: nested over {limits.YAML_DEPTH} levels deep; flatten it")
 
 
 def _explain(error: yaml.YAMLError, text: str, name: str) -> UsageError:
@@ -129,7 +126,7 @@ class _Converter:
     def convert(self, node: yaml.Node, depth: int) -> Node:
         where = f"{self._name}:{node.start_mark.line + 1}"
         self._values += 1
-        if self._values > _MOST_VALUES or depth > _DEEPEST_NESTING:
+        if self._values > limits.YAML_VALUES or depth > limits.YAML_DEPTH:
             raise UsageError(f"{where}: YAML aliases expand too far here; write the values out")
         if isinstance(node, yaml.ScalarNode):
             end = node.end_mark

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -64,7 +65,8 @@ def find_token(endpoints: Endpoints, environ: Mapping[str, str]) -> str | None:
 
 def _ask_gh(host: str, environ: Mapping[str, str]) -> str | None:
     program = shutil.which("gh", path=environ.get("PATH"))
-    if program is None:
+    # On Windows, `which` looks in the current folder first, which a repository fills.
+    if program is None or not Path(program).is_absolute():
         return None
     # gh would hand these out for any host that it is asked about.
     env = {k: v for k, v in environ.items() if k not in (*_TOKENS, *_ENTERPRISE_TOKENS)}

@@ -53,7 +53,8 @@ def accept(response: httpx.Response, project: str, permission: str) -> Any:
     needed = response.headers.get("x-accepted-github-permissions", permission).replace("=", ": ")
     access = f"give the token the permission `{needed}`" if has_token else TOKEN_CURE
     is_missing = status == httpx.codes.NOT_FOUND
-    raise ForgeError(cause, f"check the name (--repo), and {access}" if is_missing else access)
+    cure = f"check the name (--repo), and {access}" if is_missing else access
+    raise ForgeError(cause, cure + _if_another_forge(response.url) * is_missing)
 
 
 def quote(said: object, response: httpx.Response) -> str:
@@ -63,6 +64,12 @@ def quote(said: object, response: httpx.Response) -> str:
 
 
 def expecting_github(address: str) -> AbstractContextManager[None]:
-    return expecting(
-        "GitHub", httpx.URL(address).host, "check GITHUB_API_URL and any proxy's login"
-    )
+    url = httpx.URL(address)
+    cure = f"check GITHUB_API_URL and any proxy's login{_if_another_forge(url)}"
+    return expecting("GitHub", url.host, cure)
+
+
+def _if_another_forge(url: httpx.URL) -> str:
+    """A server that nothing names is taken for GitHub Enterprise."""
+    is_own_server = "/api/v3/" in url.path or url.path.endswith("/api/graphql")
+    return "; if it is a GitLab or a Gitea, say so in the config's `forge`" * is_own_server
