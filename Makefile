@@ -1,31 +1,57 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint docs
+# What `make bench` measures. Without a repository, it runs only the generated histories.
+REPO ?= $(wildcard ../shared/histories/oneflow.bundle)
+RANGES ?= $(if $(filter %/oneflow.bundle,$(REPO)),v0.3.3..v0.4.0 v0.3.2..v0.3.3)
+CLIFF_CONFIG ?= $(wildcard ../shared/peers/cliff.toml)
+BENCH := .bench/env/bin/python
+FUZZ_SECONDS ?= 60
 
-demo: .venv/.base
+.PHONY: demo test lint docs fuzz bench bench-peers bench-scale bench-install
+
+demo: $(VENV)/.base
 	@$(BIN)/python scripts/demo.py
 
-test: .venv/.test
+test: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: .venv/.base
+docs: $(VENV)/.base
 	$(BIN)/python scripts/config_reference.py
 
-.venv/.base: pyproject.toml
+fuzz: $(VENV)/.test
+	$(PIP) atheris
+	$(BIN)/python -m scripts.fuzz $(FUZZ_SECONDS)
+	$(BIN)/python -m scripts.fuzz growth
+
+bench: $(if $(REPO),bench-peers) bench-scale
+
+bench-peers: bench-install
+	$(BENCH) scripts/benchmark.py peers "$(REPO)" $(RANGES) $(CLIFF_CONFIG:%=--cliff-config %)
+
+bench-scale: bench-install
+	$(BENCH) scripts/benchmark.py scale .bench/histories
+
+# As users install it: an editable install starts more slowly.
+bench-install:
+	$(PYTHON) -m venv .bench/env
+	$(BENCH) -m pip install --quiet --disable-pip-version-check . git-cliff
+
+$(VENV)/.base: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "relnotes needs Python 3.11 or later; run make PYTHON=python3.11")'
-	@echo "Setting up .venv" >&2
-	@$(PYTHON) -m venv .venv
+	@echo "Setting up $(VENV)" >&2
+	@$(PYTHON) -m venv $(VENV)
 	@$(PIP) -e .
 	@touch $@
 
-.venv/.test .venv/.dev: .venv/.%: .venv/.base
+$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: $(VENV)/.base
 	$(PIP) -e '.[$*]'
 	@touch $@

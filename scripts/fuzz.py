@@ -1,7 +1,7 @@
 """Look for inputs that break a parser, or make it slow. It is not part of CI.
 
 usage: python -m scripts.fuzz [SECONDS [PARSER...]]    each parser for that long, with atheris
-       python -m scripts.fuzz growth                   repeats of each word, at two lengths
+       python -m scripts.fuzz growth [PARSER...]       repeats of each word, at two lengths
 
 The corpus and the findings go to .fuzz/.
 """
@@ -9,6 +9,7 @@ The corpus and the findings go to .fuzz/.
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def fuzz(name: str, seconds: str) -> None:
     atheris.Fuzz()
 
 
-def growth() -> bool:
+def growth(names: Sequence[str]) -> bool:
     from tests.support.parsers import PARSERS, WORDS
 
     def seconds(name: str, text: str) -> float:
@@ -46,19 +47,19 @@ def growth() -> bool:
         return time.process_time() - start
 
     is_linear = True
-    for name in PARSERS:
+    for name in names or PARSERS:
         for opening, word in ((opening, word) for word in WORDS for opening in _OPENINGS):
             short, long = (f"{opening}{word * (n // len(word))}x)" for n in (_SHORT, _LONG))
-            if (slow := seconds(name, long)) > _SUSPECT_SECONDS:
-                if slow > _SUSPECT_RATIO * seconds(name, short):
-                    print(f"{name}: {opening!r} + {word!r} * n takes {slow:.2f} s", flush=True)
-                    is_linear = False
+            slow = seconds(name, long)
+            if slow > _SUSPECT_SECONDS and slow > _SUSPECT_RATIO * seconds(name, short):
+                print(f"{name}: {opening!r} + {word!r} * n takes {slow:.2f} s", flush=True)
+                is_linear = False
     return is_linear
 
 
 def main(seconds: str = "60", *names: str) -> int:
     if seconds == "growth":
-        return not growth()
+        return not growth(names)
     if len(names) == 1:
         fuzz(names[0], seconds)  # It ends the process.
     from tests.support.parsers import PARSERS

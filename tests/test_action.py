@@ -10,12 +10,15 @@ import pytest
 import yaml
 
 from tests.support.builder import REMOTE, git
+from tests.support.checks import needs_posix
 from tests.support.github import TOKEN
 
 ROOT = Path(__file__).parent.parent
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 SCRIPTS = [step for step in ACTION["runs"]["steps"] if "run" in step]
 WORKFLOWS = [ROOT / "templates/workflow.yml", *(ROOT / ".github/workflows").glob("*.yml")]
+pytestmark = needs_posix
+
 TAG = "v1.1.0+$(touch${IFS}pwned)"
 
 

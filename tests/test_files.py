@@ -5,8 +5,10 @@ import pytest
 
 from relnotes import RelnotesError
 from relnotes.writing import write_atomically
+from tests.support.checks import needs_posix
 
 
+@needs_posix
 def test_a_write_keeps_the_files_mode_and_the_link_to_it(tmp_path):
     target, link = tmp_path / "notes.md", tmp_path / "link.md"
     target.touch(mode=0o640)

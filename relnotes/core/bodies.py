@@ -20,6 +20,7 @@ _LANGUAGE_LINE = lazy_pattern(
 )
 _ITEM = lazy_pattern(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
 _TRAILER = lazy_pattern(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
+_PARAGRAPH_END = lazy_pattern(r"\n[ \t]*\n(?!\s{0,20}(?:zh|en|中文|英文)[:：])")
 _OPENER = lazy_pattern(r"\n {0,3}(?:#|```|~~~).{0,100}")
 _LONGEST_BODY = 70_000  # GitHub allows 65,536 characters.
 
@@ -88,9 +89,7 @@ def release_notes(body: str, names: Sequence[str]) -> dict[str, str]:
 
 def _answer(text: str) -> str:
     """The first paragraph under a heading, unless it is a form's boxes or a bot's quotation."""
-    first = re.split(r"\n[ \t]*\n(?!\s*(?:zh|en|中文|英文)[:：])", _TRAILER.split(text)[0].strip())[
-        0
-    ]
+    first = _PARAGRAPH_END.split(_TRAILER.split(text)[0].strip(), maxsplit=1)[0]
     item = _ITEM.match(first)
     return "" if first.startswith("<") or (item and item[1]) else first
 

@@ -9,7 +9,7 @@ from relnotes.text import one_line, without_ci_commands
 from relnotes.versions import parse_version
 
 _DIVIDER = lazy_pattern(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_MARKER = lazy_pattern(r"^\s*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
+_MARKER = lazy_pattern(r"^[ \t]*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
 _DEFINITION = lazy_pattern(r"^(\[[^\]\n]+\]): \S.*", re.MULTILINE)
 _SIGNATURE = lazy_pattern(r"^-----BEGIN [A-Z ]*(?:SIGNATURE|MESSAGE)-----$", re.MULTILINE)
 _TRAILER = lazy_pattern(r"(?:[A-Za-z-]+-(?:[Bb]y|[Ii][Dd]): .*|\(cherry picked from .*|\s*)")

@@ -9,7 +9,7 @@ from relnotes.text import fold
 
 BEFORE_HEADINGS = "preface"
 
-_FENCE = lazy_pattern(r" *(`{3,}+(?!.*`)|~{3,})")
+_FENCE = lazy_pattern(r" *(`{3,}(?=[^`]*$)|~{3,})")
 _PASTED_BULLET = lazy_pattern(r"^([ \t]*)[•◦▪][ \t]*")
 _LIST_ITEM = lazy_pattern(r"\s*(?:[-*+•] |\d+[.、)])")
 _LIST_MARK = lazy_pattern(r"^\s*(?:[-*+]|\d+[.、)])\s*")

@@ -13,9 +13,10 @@ from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line
 
 _BOX = r"\[ ?[xX✓✔√]? ?\]"
+_BULLET = r"(?:[-*+• ]|\d{1,3}[.、]|~~)"
 # After a box, a name may stand before the login.
 _SEAT = lazy_pattern(
-    rf"(?P<marks>(?:[-*+•]|\d{{1,3}}[.、]|~~|(?P<box>{_BOX})| ){{1,12}}+)(?(box)[^@(]{{0,30}}?)"
+    rf"(?P<marks>{_BULLET}{{0,8}}(?P<box>{_BOX}[~ ]{{0,4}})?)(?<=.)(?(box)[^@(]{{0,30}}?)"
     rf"\[?@(?P<login>{LOGIN})(?:\]\([^()]*\))?(?P<rest>.*)"
 )
 _MARKS = lazy_pattern(rf"(?:[-*+•－]|\d{{1,3}}[.、]|~~|{_BOX}|［ ?[xX]? ?］|\s)*")

@@ -69,9 +69,9 @@ class Cache:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not self._path.exists():
                 self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, _LOCK_SECONDS)) as database, database:
-                database.execute(_SCHEMA)
-                return work(database)
+            with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS)) as db, db:
+                db.execute(_SCHEMA)
+                return work(db)
         except (sqlite3.Error, OSError) as error:
             name = getattr(error, "sqlite_errorname", "")
             if (

@@ -8,7 +8,7 @@ from relnotes.versions import Version, parse_version, spell
 
 UNRELEASED = "Unreleased"
 
-_MARKUP = lazy_pattern(r"\]\([^)]*\)|<[^>]*>|\\|@(?=v?\d)(?<!\w@)")
+_MARKUP = lazy_pattern(r"\]\([^()]*\)|<[^<>]*>|\\|@(?=v?\d)(?<!\w@)")
 _WORD = lazy_pattern(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
 _DATE = lazy_pattern(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
 _UNRELEASED = lazy_pattern(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)

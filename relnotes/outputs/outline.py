@@ -1,5 +1,6 @@
 """Where a changelog's releases are, by a real Markdown parser: a regex is fooled by a fence."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from relnotes.errors import UsageError
 from relnotes.outputs import marked
 from relnotes.outputs.headings import is_same_release, release_name
 from relnotes.patterns import lazy_pattern
@@ -44,7 +46,12 @@ def read_outline(lines: Sequence[str], where: str) -> Outline:
     front = _front_matter(lines)
     # One kind of line end: `\r` before a blank `\n` line would read as a single end.
     source = "".join(["\n" * front, *(line.rstrip("\r\n") + "\n" for line in lines[front:])])
-    tokens = MarkdownIt("commonmark").disable("inline").parse(source)
+    tokens = MarkdownIt("commonmark").disable("inline").parse(f"{source}\nend")
+    if tokens[-1].type in ("fence", "html_block") and tokens[-1].map:
+        raise UsageError(
+            f"{where}:{tokens[-1].map[0] + 1}: this code fence or HTML is never closed, "
+            "so it hides all that follows; close it"
+        )
     code = {n for t in tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
     blocks = marked.find_blocks(lines, where, code)
     generated = {number for block in blocks for number in range(block.start, block.stop)}
@@ -63,9 +70,9 @@ def read_outline(lines: Sequence[str], where: str) -> Outline:
     for part, limit in zip(parts, [*(part.start for part in parts[1:]), end], strict=False):
         level = levels[part.heading] if part.heading else 0
         closers = (
-            h.lines.start for h in headings if h.level <= level and h.lines.start >= _below(part)
+            h.lines.start for h in _between(headings, _below(part), limit) if h.level <= level
         )
-        part.stop = min(limit, next(closers, limit))
+        part.stop = next(closers, limit)
     return Outline(parts, end)
 
 
@@ -98,13 +105,16 @@ def _attach(
             above.name, above.block = item.name, item
         else:
             floor = _below(above) if above else 0
-            between = [
-                h.lines for h in headings if h.level == 2 and floor <= h.lines.start < item.start
-            ]
+            between = [h.lines for h in _between(headings, floor, item.start) if h.level == 2]
             heading = between[-1] if between and "heading" in item.fields else None
             start = heading.start if heading else item.start
             result.append(Part(name=item.name, start=start, heading=heading, block=item))
     return result
+
+
+def _between(headings: Sequence[_Heading], start: int, stop: int) -> Sequence[_Heading]:
+    first, last = (bisect_left(headings, n, key=lambda h: h.lines.start) for n in (start, stop))
+    return headings[first:last]
 
 
 def _below(part: Part) -> int:

@@ -83,3 +83,15 @@ def test_what_was_translated_before_a_fault_is_kept(repo):
     with Server(lambda _: replies.pop(0)) as server:
         result, path = translate(repo, "--endpoint", server.url, "--model", "m")
     assert (result.exit_code, "调整" in path.read_text(encoding="utf-8")) == (1, True)
+
+
+def test_an_edit_during_a_slow_run_is_kept(repo):
+    _, path = translate(repo)
+
+    def answer(_):
+        path.write_text("# Mine\n", encoding="utf-8")
+        return Reply(200, {"choices": [{"message": {"content": "调整"}}]})
+
+    with Server(answer) as server:
+        result, _ = translate(repo, "--endpoint", server.url, "--model", "m")
+    assert ("was changed during this run" in result.stderr, path.read_text()) == (True, "# Mine\n")

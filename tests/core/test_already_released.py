@@ -253,3 +253,12 @@ def test_a_match_on_the_title_alone_is_reported_and_the_entry_stays(repo):
     release = notes(repo)
     assert (prs(release), release.entries[0].same_title_as) == ([12], other)
     assert "#12 (as #14)" in release.warnings[0]
+
+
+def test_a_patch_is_found_in_a_long_range(repo):
+    repo.branch("stable")
+    fix = repo.commit("Mend it (#1)", {"a [1].c": "x\n", "b.c": "y\n"})
+    repo.commits(*(f"Work (#{number})" for number in range(10, 260)))
+    repo.pick(fix, "stable", "Other words")
+    repo.tag("v1.0.1", "stable")
+    assert left_out(repo.notes("v1.0.1..main")) == {1: "already-released"}

@@ -7,7 +7,7 @@ import pytest
 import relnotes
 from relnotes.forge.address import parse_remote
 from relnotes.forge.github.access import find_endpoints, find_token
-from tests.support.checks import call, titles
+from tests.support.checks import call, needs_posix, titles
 from tests.support.github import TOKEN, GitHub
 from tests.support.server import Reply, Server, closed_port
 
@@ -71,6 +71,7 @@ def test_a_redirect_or_a_next_page_on_another_host_is_not_followed(repo, github,
     assert "another host" in result.stderr
 
 
+@needs_posix
 def test_gh_gives_the_token_and_is_shown_no_other(repo, anonymous, tmp_path, monkeypatch):
     gh = tmp_path / "bin" / "gh"
     gh.parent.mkdir()

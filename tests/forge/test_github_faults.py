@@ -11,7 +11,7 @@ from relnotes import RelnotesError
 from relnotes.forge import transport
 from tests.support.checks import call, titles
 from tests.support.github import TOKEN
-from tests.support.server import DROP, Reply, closed_port
+from tests.support.server import DROP, Reply, Server, closed_port
 
 SECONDARY = {"message": "You have exceeded a secondary rate limit"}
 BAD_GATEWAY = Reply(502, b"<html>")
@@ -176,3 +176,10 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(repo):
     os.close(screen)
     os.close(terminal)
     assert "\r" not in call(repo, "--refresh").stderr
+
+
+def test_a_server_of_another_kind_is_a_named_cause(repo, monkeypatch):
+    with Server(lambda _: Reply(404, {})) as server:
+        repo.git("remote", "set-url", "origin", f"{server.url}/acme/widget")
+        monkeypatch.delenv("GITHUB_API_URL", raising=False)
+        assert "say so in the config's `forge`" in call(repo).stderr

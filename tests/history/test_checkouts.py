@@ -9,7 +9,7 @@ import pytest
 import relnotes
 from relnotes import RelnotesError, UsageError
 from tests.support.builder import REMOTE, History, git
-from tests.support.checks import prs, run, titles
+from tests.support.checks import needs_posix, prs, run, titles
 
 CONFIG = "guess: {rules: [{label: tooling, paths: [工具]}]}\nlanguages: [en]\n"
 
@@ -194,6 +194,7 @@ def test_authors_follow_the_mailmap(repo):
     assert repo.notes().entries[0].author == "New Name"
 
 
+@needs_posix
 def test_the_number_of_git_calls_does_not_grow_with_the_history(repo, tmp_path, monkeypatch):
     log, spy = tmp_path / "calls", tmp_path / "bin" / "git"
     spy.parent.mkdir()

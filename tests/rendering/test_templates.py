@@ -2,6 +2,7 @@ import pytest
 
 import relnotes
 from relnotes import UsageError
+from tests.support.checks import needs_posix
 
 
 @pytest.fixture
@@ -64,6 +65,7 @@ def test_the_config_names_a_template_that_includes_its_neighbour(repo):
         ("{{ 1 / 0 }}", "mine.j2:1: division by zero"),
     ],
 )
+@needs_posix
 def test_a_template_that_fails_or_pries_is_stopped_at_its_line(repo, render, text, says):
     (repo.path / "link").symlink_to(repo.write("../secret", "secret"))
     with pytest.raises(UsageError) as caught:

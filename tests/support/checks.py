@@ -7,10 +7,13 @@ from html.parser import HTMLParser
 from unittest import mock
 
 import cmarkgfm
+import pytest
 from click.testing import CliRunner
 from cmarkgfm.cmark import Options
 
 from relnotes.cli.main import main
+
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX system")
 
 HOSTILE_PIECES = [
     *"\\`*_{}[]()<>#+-.!|~$&@:;=\"'/^ \n\t",
