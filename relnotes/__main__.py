@@ -1,5 +1,6 @@
 """The process: it runs the command, and ends without taking Python apart."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -8,6 +9,7 @@ from relnotes.errors import INTERRUPTED
 
 
 def run() -> None:
+    gc.disable()  # A run makes much data and few cycles, and all of it ends with the process.
     try:
         from relnotes.cli.main import main
 

@@ -1,11 +1,13 @@
 """All that a command works with: the settings, the forge and the repository."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
+from relnotes.core.guessing import Guesser
 from relnotes.desk import Desk
 from relnotes.errors import UsageError
 from relnotes.forge.address import find_project
@@ -73,6 +75,12 @@ class Workspace(Setup):
         self.diffs.close()
         super().__exit__(*error)
 
+    @cached_property
+    def guesser_for(self) -> Callable[[frozenset[str]], Guesser]:
+        """By those of the rules' `tree` paths that a release has."""
+        learnt = self.desk.learnt()
+        return cache(lambda tree: Guesser(self.settings.guess, self.vocabulary, tree, learnt))
+
     @property
     def asks_forge(self) -> bool:
         return self.given_pulls is None and self.api is not None and not self.options.get("offline")
@@ -91,11 +99,12 @@ class Workspace(Setup):
 
 def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = False) -> Workspace:
     repository = open_repository(options)
+    setup = set_up(options, progress, repository)
     return Workspace(
-        **vars(set_up(options, progress, repository)),
+        **vars(setup),
         repository=repository,
         commits=CommitReader(repository),
-        diffs=DiffReader(repository),
+        diffs=DiffReader(repository, is_eager=setup.guess != "off"),
         desk=Desk(repository),
         needs_forge=needs_forge,
     )

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from relnotes.records import Span, Walk
     from relnotes.workspace import Workspace
 
+_WRITER = "relnotes.outputs.changelog"
+
 
 @click.command()
 @range_argument
@@ -46,7 +48,6 @@ def changelog(
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
     with open_workspace(options, Terminal()) as space:
-        startup.warm_up_renderer(space.style, "relnotes.outputs.changelog")
         releases, tag = _every_release(space) if everything else _one_release(space, range_)
     path = changelog_path(named, space.repository, find_scope(options, space.settings, tag).paths)
     name = short_path(path)
@@ -86,7 +87,9 @@ def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], 
     from relnotes.cli.summary import report
     from relnotes.pipeline import build_release, find_span
 
-    release = build_release(space, span := find_span(space, range_))
+    span = find_span(space, range_)
+    startup.warm_up_renderer(space.style, _WRITER)
+    release = build_release(space, span)
     report(release)
     return _rendered(space, [release] if release.entries else []), span.name or span.previous
 
@@ -96,6 +99,7 @@ def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     from relnotes.options import check_warnings
     from relnotes.pipeline import build_releases, walk_every_release
 
+    startup.warm_up_renderer(space.style, _WRITER)
     walks = walk_every_release(space)
 
     def write(spans: "list[Span]") -> "list[Notes]":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import click
 
 from relnotes import __version__
-from relnotes.cli import console, startup
+from relnotes.cli import console
 from relnotes.cli.notes import print_notes
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError
@@ -70,7 +70,6 @@ class _Main(click.Command):
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
-        startup.stop_collecting()
         try:
             return click.Command.invoke(ctx.command, ctx)
         except RelnotesError as error:

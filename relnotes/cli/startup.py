@@ -1,6 +1,5 @@
 """Making a short-lived process quick. The library leaves such settings to its caller."""
 
-import gc
 import sys
 import threading
 from contextlib import suppress
@@ -9,11 +8,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from relnotes.model import Style
-
-
-def stop_collecting() -> None:
-    """A run makes much data and few cycles, and all of it ends with the process."""
-    gc.disable()
 
 
 def warm_up_renderer(style: "Style", *modules: str) -> None:

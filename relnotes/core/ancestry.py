@@ -94,17 +94,18 @@ class _BaseReach:
         for commit in reversed(walk.shipped):
             own = heights.get(commit.id) or self._joined(commit)[0]
             self.reach[commit.id] = own, bits.get(commit.id, 0)
-        lowest: dict[int, int] = {}
         for commit in reversed(walk.commits):
-            height, others = self.reach[commit.id] = self._joined(commit)
-            lowest[others] = min(height, lowest.get(others, height))
+            self.reach[commit.id] = self._joined(commit)
+        reaches = sorted({self.reach[commit.id] for commit in walk.commits}, reverse=True)
+        lowest = {others: height for height, others in reaches}
         self.least_reaches = [(height, others) for others, height in lowest.items()]
 
         # For each commit of the base: the lowest of the spine, and the other forks, that hold it.
         self._never = len(heights) + 1
         self._held_from = heights
         self._held_by = defaultdict(int, bits)
-        for commit in walk.shipped:
+        # What no fork holds, as all of a base that was rewritten, needs no entry.
+        for commit in (c for c in walk.shipped if c.id in heights or c.id in self._held_by):
             height = heights.get(commit.id, self._never)
             for parent in commit.parents:
                 heights[parent] = min(height, heights.get(parent, height))
@@ -116,6 +117,8 @@ class _BaseReach:
         return is_higher and not others & self._held_by.get(shipped.id, 0)
 
     def _joined(self, commit: Commit) -> _Reach:
+        if len(commit.parents) == 1:
+            return self.reach.get(commit.parents[0], _NO_REACH)
         height, others = _NO_REACH
         for parent in commit.parents:
             its_height, its_others = self.reach.get(parent, _NO_REACH)

@@ -15,7 +15,7 @@ from relnotes.core.rewrites import find_rewritten
 from relnotes.core.titles import split_brackets
 from relnotes.core.twins import TwinFinder, twin_of
 from relnotes.model import LeftOut, Reason
-from relnotes.records import Change, Walk
+from relnotes.records import Change, Commit, Walk
 from relnotes.text import count, fold, one_line
 
 
@@ -32,7 +32,9 @@ class Membership(NamedTuple):
 def decide_membership(walk: Walk, sources: Sources) -> Membership:
     ancestry = Ancestry(walk)
     changes = find_changes(walk.commits, sources)
-    released, only_in_base = _find_released(walk, changes, ancestry, sources)
+    rewritten = find_rewritten(walk, ancestry.is_beside_base) if walk.shipped else {}
+    sources.diffs.expect(c.head for c in changes if c.head.id not in rewritten and not c.only_joins)
+    released, only_in_base = _find_released(walk, changes, rewritten, ancestry, sources)
     unreleased = [change for change in changes if change not in released]
     beside = {brought for change in changes for brought in change.brought}
 
@@ -84,12 +86,16 @@ def leave_out(change: Change, reason: Reason, because_of: str | None = None) -> 
 
 
 def _find_released(
-    walk: Walk, changes: Sequence[Change], ancestry: Ancestry, sources: Sources
+    walk: Walk,
+    changes: Sequence[Change],
+    rewritten: Mapping[str, Commit],
+    ancestry: Ancestry,
+    sources: Sources,
 ) -> tuple[dict[Change, str], list[Change]]:
     """For each change that the base shipped, the commit that did; and the base's other changes."""
     if not walk.shipped:
         return {}, []
-    twins = find_rewritten(walk, ancestry.is_beside_base)
+    twins = dict(rewritten)
     copies = {twin.id for twin in twins.values()}
     shipped = find_changes([commit for commit in walk.shipped if commit.id not in copies], sources)
 

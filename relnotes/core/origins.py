@@ -30,7 +30,9 @@ _LONGEST_TITLE = 1000
 
 def picked_from(commit: Commit) -> list[str]:
     """The commits that `git cherry-pick -x` names."""
-    return _PICKED_COMMIT.findall(commit.body) if "ed from " in commit.body else []
+    body = commit.body
+    may_say = "ed from " in body and ("icked from " in body or "orted from " in body)
+    return _PICKED_COMMIT.findall(body) if may_say else []
 
 
 def count_bullets(body: str) -> int:
@@ -57,6 +59,7 @@ class OriginReader:
         self._bare = lazy_pattern(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
         )
+        self._opening = f"({conventions.sigil}"
         self._bullet = lazy_pattern(rf"\n\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
 
     def read(self, title: str, body: str) -> tuple[str, set[int], set[int]]:
@@ -95,5 +98,5 @@ class OriginReader:
 
     def squashed(self, body: str) -> list[tuple[int, str]]:
         """The PRs whose commits a squash lists as `* Title (#12)`."""
-        listed = self._bullet.findall(f"\n{body}")
+        listed = self._bullet.findall(f"\n{body}") if self._opening in body else ()
         return [(int(number), title.strip()) for title, number in listed]

@@ -96,6 +96,8 @@ class TwinFinder:
             own, copies, _, _ = names[commit.id]
             named = [("named", change.pr)] if commit is change.head else []
             for way in (*([name] for name in (*own, *named)), *copies):
+                if not way or way[0] not in index:
+                    continue
                 found = [self._parallel(commit, index.get(name, ())) for name in way]
                 if found and found[0] and all(found):
                     twins.setdefault(commit.id, found[0])
@@ -116,6 +118,8 @@ class TwinFinder:
                 citing[number].append(commit)
         claims = []
         for commit, change in ours:
+            if change.pr not in citing and not names[commit.id].cites:
+                continue
             cited_by = [citing.pop(change.pr, [])] if commit is change.head else []
             for way in (cited_by, [numbered.get(n, []) for n in sorted(names[commit.id].cites)]):
                 found = [other for group in way if (other := self._parallel(commit, group))]

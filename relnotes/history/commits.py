@@ -1,7 +1,8 @@
 """Reading the commits that decide a release."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import compress, takewhile
+from operator import not_
 from sys import intern
 
 from relnotes import limits
@@ -105,23 +106,34 @@ class CommitReader:
         fields = self._repository.git.text(
             "rev-list", *options, "--encoding=UTF-8", _FORMAT, "--stdin", lines=revisions
         ).split("\0")
-        left: list[Commit] = []
-        right: list[Commit] = []
         # Each record is git's own line, `commit <ID` on the left, and then our fields.
-        columns = [iter(fields)] * (len(_FIELDS) + 1)
-        for header, id_, parents, name, email, authored, committed, message in zip(
-            *columns, strict=False
-        ):
-            if len(message) > limits.MESSAGE:
-                raise RelnotesError(
-                    f"the message of commit {id_[:12]} has over {limits.MESSAGE:,} characters; "
-                    f"give it a shorter one in this clone with `git replace --edit {id_[:12]}`"
-                )
-            # The first line, not `%s`: Gitee puts no blank line after the subject.
-            subject, _, body = message.replace("\r\n", "\n").strip().partition("\n")
-            times = int(authored or 0), int(committed or 0)
-            # Ids and authors repeat, and one copy of each saves much of a long range's memory.
-            ids = intern(id_), tuple(map(intern, parents.split()))
-            commit = Commit(*ids, intern(name), intern(email), *times, subject.strip(), body)
-            (left if "<" in header else right).append(commit)
-        return left, right
+        width = len(_FIELDS) + 1
+        headers, *columns = (fields[start:-1:width] for start in range(width))
+        commits = list(map(_commit, *columns))
+        is_left = ["<" in header for header in headers]
+        return list(compress(commits, is_left)), list(compress(commits, map(not_, is_left)))
+
+
+def _commit(
+    id_: str, parents: str, name: str, email: str, authored: str, committed: str, message: str
+) -> Commit:
+    if len(message) > limits.MESSAGE:
+        raise RelnotesError(
+            f"the message of commit {id_[:12]} has over {limits.MESSAGE:,} characters; "
+            f"give it a shorter one in this clone with `git replace --edit {id_[:12]}`"
+        )
+    if "\r" in message:
+        message = message.replace("\r\n", "\n")
+    # The first line, not `%s`: Gitee puts no blank line after the subject.
+    subject, _, body = message.strip().partition("\n")
+    # Authors repeat, and one copy of each saves much of a long range's memory.
+    return Commit(
+        id_,
+        tuple(parents.split()),
+        intern(name),
+        intern(email),
+        int(authored or 0),
+        int(committed or 0),
+        subject.strip(),
+        body,
+    )

@@ -21,8 +21,10 @@ _NOTHING = Diff((), 0)
 class DiffReader:
     """Where a partial clone lacks objects, commits seem to change nothing, with a warning."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, *, is_eager: bool) -> None:
+        """`is_eager` when the paths of most entries will be asked for."""
         self._git = repository.git
+        self._is_eager = is_eager
         self._diffs: dict[str, Diff] = {}
         self._coming: dict[str, Future[dict[str, Diff]]] = {}
         self._pool = ThreadPoolExecutor(_PROCESSES)
@@ -31,8 +33,12 @@ class DiffReader:
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def read_ahead(self, commits: Iterable[Commit]) -> None:
-        """Let git start on commits that will be asked for later."""
+    def expect(self, commits: Iterable[Commit]) -> None:
+        """These will likely be entries, so git may start on them."""
+        if self._is_eager:
+            self._start(commits)
+
+    def _start(self, commits: Iterable[Commit]) -> None:
         unread = self._unasked(commits)
         size = min(max(len(unread) // _PROCESSES + 1, _SMALLEST_BATCH), _LARGEST_BATCH)
         for batch in _batches(unread, size):
@@ -41,7 +47,7 @@ class DiffReader:
 
     def diffs(self, commits: Iterable[Commit]) -> dict[str, Diff]:
         wanted = {commit.id: commit for commit in commits}
-        self.read_ahead(wanted.values())
+        self._start(wanted.values())
         for batch in dict.fromkeys(self._coming[id_] for id_ in wanted if id_ not in self._diffs):
             try:
                 self._diffs |= batch.result()
@@ -108,6 +114,6 @@ def _parse_raw(output: bytes) -> dict[str, Diff]:
         while fields[stop].startswith(":"):
             stop += 2
         changed = tuple(fields[start + 1 : stop])
-        diffs[intern(fields[start])] = Diff(tuple(map(intern, changed[1::2])), hash(changed))
+        diffs[fields[start]] = Diff(tuple(map(intern, changed[1::2])), hash(changed))
         start = stop
     return diffs

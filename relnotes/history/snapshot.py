@@ -71,8 +71,12 @@ class Snapshot:
             if position in open_:
                 open_.remove(position)
                 yield commit, mark
-            for parent in map(self._position.__getitem__, commit.parents):
+            for id_ in commit.parents:
+                parent = self._position[id_]
                 if parent not in marks:
                     heapq.heappush(queue, parent)
-                marks[parent] = marks.get(parent, 0) | mark
-                (open_.discard if marks[parent] & until == until else open_.add)(parent)
+                joined = marks[parent] = marks.get(parent, 0) | mark
+                if joined & until == until:
+                    open_.discard(parent)
+                else:
+                    open_.add(parent)

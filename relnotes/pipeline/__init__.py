@@ -79,8 +79,6 @@ def build_releases(space: Workspace, walks: Mapping[Span, Walk]) -> list[Release
         with space.progress.working("Finding what is new"):
             members = select_changes(space, span, walk, papers, {})
         drafts.append(Draft(span, walk, papers, members))
-        if space.guess != "off":
-            space.diffs.read_ahead(change.head for change in members.new)
     data = look_up_changes(space, drafts)
     with space.progress.working("Labelling"):
         for draft in drafts:

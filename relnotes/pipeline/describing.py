@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from relnotes.core.attribution import attribute_pulls
 from relnotes.core.backports import find_originals
@@ -10,7 +9,6 @@ from relnotes.core.conditions import may_depend_on_paths
 from relnotes.core.duplicates import fold_parts
 from relnotes.core.editing import apply_edits
 from relnotes.core.exclusions import exclusion
-from relnotes.core.guessing import Guesser
 from relnotes.core.labels import Described, describe
 from relnotes.core.membership import leave_out
 from relnotes.core.steps import share_bullets
@@ -78,9 +76,7 @@ def guess_labels(space: Workspace, drafts: Sequence[Draft]) -> None:
     config = space.settings.guess
     asked = (path for rule in config.rules for path in rule.tree)
     trees = space.repository.paths_in([draft.span.head for draft in drafts], asked)
-    learnt = space.desk.learnt()
-    guesser_for = cache(lambda tree: Guesser(config, space.vocabulary, tree, learnt))
-    for draft, guesser in zip(drafts, map(guesser_for, trees), strict=True):
+    for draft, guesser in zip(drafts, map(space.guesser_for, trees), strict=True):
         diffs = space.diffs.diffs(i.change.head for i in draft.items if guesser.needs_paths(i))
         for item in draft.items:
             diff = diffs.get(item.change.head.id)

@@ -164,6 +164,8 @@ def _serves(key: str, name: str) -> bool:
 @lru_cache
 def _read_catalog(text: str, path: Path, locale: Locale) -> bytes:
     """Compiled in memory, so that no binary file has to be kept up to date."""
+    if path.parent == CATALOGS:  # The locale tells what our header does, which is slow to parse.
+        text = text.partition("\n\n")[2]
     compiled = io.BytesIO()
     try:
         write_mo(compiled, parse_po(text, path, locale))

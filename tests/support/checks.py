@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from html.parser import HTMLParser
-from unittest import mock
 
 import cmarkgfm
 import pytest
@@ -72,10 +71,8 @@ class Rendered(HTMLParser):
 
 def call(repo, *args):
     """A command in this process, where the clock can be stood in for."""
-    with mock.patch("relnotes.cli.startup.gc"):
-        result = CliRunner().invoke(
-            main, [*map(str, args), "-C", str(repo.path)], catch_exceptions=False
-        )
+    words = [*map(str, args), "-C", str(repo.path)]
+    result = CliRunner().invoke(main, words, catch_exceptions=False)
     assert "SECRET" not in result.output
     return result
 
