@@ -65,10 +65,10 @@ lint:
 
 exclude:
   labels: [skip-changelog, no-changelog, ignore-for-release]
-  # Committing the changelog must not put it out of date.
+  # Committing the changelog or the editing files must not put the notes out of date.
   when:
-    - title: 'change ?log|release|notes|日志|发布'
-      paths: ['**/CHANGELOG.md', '**/Changelog.md', '**/changelog.md']
+    - title: 'change ?log|release|notes|translat|highlights|日志|发布|翻译'
+      paths: ['**/CHANGELOG.md', '**/Changelog.md', '**/changelog.md', .relnotes]
       paths_mode: only
   titles:
     # Version bumps: "Bump v1.2", "chore(release): 1.2.0", "bump version", "1.2b3".

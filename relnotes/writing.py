@@ -11,7 +11,7 @@ from pathlib import Path
 from relnotes.errors import RelnotesError
 
 _SCRATCH = ".relnotes-{}.tmp"
-_LOCK_TRIES, _LOCK_PAUSE = 200, 0.05
+_LOCK_TRIES, _LOCK_PAUSE = 600, 0.05
 _held: set[Path] = set()
 
 
@@ -33,16 +33,19 @@ def write_atomically(path: Path, data: bytes) -> None:
 def taking_turns(path: Path) -> Iterator[None]:
     """Around reading a file and writing it back, so that two runs keep each other's work.
 
-    It locks the folder, which leaves no file behind. Where that fails, it goes on without.
+    It locks the folder, which leaves no file behind. A system without locks goes on without.
     """
     folder = Path(os.path.realpath(path)).parent
     with ExitStack() as stack:
         with suppress(OSError):
             if sys.platform != "win32" and folder not in _held:
                 stack.callback(os.close, handle := os.open(folder, os.O_RDONLY))
-                if any(_try_lock(handle) for _ in range(_LOCK_TRIES)):
-                    _held.add(folder)
-                    stack.callback(_held.discard, folder)
+                if not any(_try_lock(handle) for _ in range(_LOCK_TRIES)):
+                    raise RelnotesError(
+                        f"another program keeps {folder} locked; run this again when it is done"
+                    )
+                _held.add(folder)
+                stack.callback(_held.discard, folder)
         yield
 
 

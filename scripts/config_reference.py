@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from relnotes.resources import PRESETS
 from relnotes.settings.decoding import field_types
@@ -14,11 +14,23 @@ PAGE = Path(__file__).parent.parent / "docs" / "config.md"
 HEADING = "## Keys\n"
 
 
+def values(field: dataclasses.Field, kind: object) -> str:
+    """The choices and the default, unless the key's own words or an option's page give them."""
+    doc, inner = field.metadata["doc"], next(iter(get_args(kind)), None)
+    if doc.startswith("As `"):
+        return ""
+    literal = next((hint for hint in (kind, inner) if get_origin(hint) is Literal), None)
+    choices = [f"`{word}`" for word in get_args(literal)]
+    told = f" Of {', '.join(choices)}." if choices and choices[0] not in doc else ""
+    is_plain = field.default and isinstance(field.default, str | int | float)
+    return told + (f" Default: `{field.default}`." if is_plain and "efault" not in doc else "")
+
+
 def rows(schema: type, prefix: str = "") -> Iterator[str]:
     for field in dataclasses.fields(schema):
         kind = field_types(schema)[field.name]
         mark = " (+)" if field.metadata["adds"] else ""
-        yield f"| `{prefix}{field.name}`{mark} | {field.metadata['doc']} |\n"
+        yield f"| `{prefix}{field.name}`{mark} | {field.metadata['doc']}{values(field, kind)} |\n"
         item = next(filter(dataclasses.is_dataclass, get_args(kind)), None)
         if dataclasses.is_dataclass(kind):
             yield from rows(kind, f"{prefix}{field.name}.")

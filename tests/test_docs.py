@@ -94,6 +94,10 @@ def test_the_walk_through_a_release(sample):
     release = relnotes.generate("v1.1.0", repo_dir=sample, offline=True, lang="en", strict=True)
     headings = re.findall(r"^#.*\n", relnotes.render(release), re.MULTILINE)
     assert "".join(headings) == examples("docs/editing.md", "text")[0]
+    for name in ("notes.txt", "notes.rst"):
+        assert run("v1.1.0", "--offline", "--lang", "en", "-o", name, cwd=sample).returncode == 0
+        assert "###" not in (sample / name).read_text(encoding="utf-8")
+        assert run("audit", name, "v1.1.0", "--offline", cwd=sample).returncode == 0
 
 
 COMMANDS = {

@@ -96,3 +96,12 @@ def test_a_changelog_is_the_same_on_several_cores(tmp_path, worker):
     )
     process = start(repo, prelude, "changelog", "--all", "--check")
     assert (process.communicate()[0], process.returncode) == ("++", 0)
+
+
+def test_a_folder_that_stays_locked_is_not_written_to(repo, monkeypatch):
+    fcntl, folder = pytest.importorskip("fcntl"), os.open(repo.path, os.O_RDONLY)
+    monkeypatch.setattr("relnotes.writing._LOCK_TRIES", 2)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    result = call(repo, "changelog", "--offline")
+    os.close(folder)
+    assert ("locked" in result.stderr, (repo.path / "CHANGELOG.md").exists()) == (True, False)

@@ -56,7 +56,9 @@ def _group(heading: str, entries: dict[str, Entry]) -> str:
     for key, entry in entries.items():
         names = ", ".join(_quoted(label.name) for label in entry.labels)
         title = json.dumps(entry.original_title or entry.title, ensure_ascii=False)
-        lines.append(f"# {key}: {{was: {title}, labels: [{names}]}}\n")
+        edit = "hide: true" if entry.same_title_as else f"labels: [{names}]"
+        remark = f"  # as {entry.same_title_as[:10]}" if entry.same_title_as else ""
+        lines.append(f"# {key}: {{was: {title}, {edit}}}{remark}\n")
     return f"\n## {heading}\n{''.join(lines)}" if lines else ""
 
 

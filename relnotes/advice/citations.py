@@ -20,6 +20,8 @@ _DEFINITION = lazy_pattern(r" {0,3}\[([^\]]+)\]: +(\S+)")
 _CREDITS = lazy_pattern(
     r"(?:#+ |\*\*)?(?:(?:(?:new )?contributors|新?贡献者)(?: / )?){1,2}(?:\*\*|\s*$)", re.IGNORECASE
 )
+# Under a heading in text or reStructuredText. Markdown would take it for a fence.
+_UNDERLINE = lazy_pattern(r"(\n\n[^~\s].*\n)~{3,}(?=\n\n)")
 _PULL_PAGE = r"(?:pulls?|merge_requests|issues)/(\d{1,18})"
 
 
@@ -38,6 +40,7 @@ def find_citations(
     """Of a changelog, only this version's part is read. `titles` may hold numbers themselves."""
     if text.lstrip().lower().startswith(("<!doctype", "<html")):
         raise UsageError("audit reads Markdown or text, not a web page; copy the page's text")
+    text = _UNDERLINE.sub(r"\1", text)
     lines = marked.split_lines(text)
     parts = read_outline(lines, "the notes").parts
     own = [part for part in parts if is_same_release(part.name, version)]

@@ -108,7 +108,9 @@ def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     # A forge is asked about all releases at once, and that takes longer than the rest.
     sizes = {span: _effort(walk) for span, walk in walks.items()}
     releases = write(list(walks)) if space.asks_forge else spread(write, sizes)
-    warnings = dict.fromkeys(warning for notes in releases for warning in notes.warnings)
+    # A warning that several releases share is said once.
+    warned = {warning: notes.name for notes in reversed(releases) for warning in notes.warnings}
+    warnings = [w if name in w else f"{name}: {w}" for w, name in reversed(warned.items())]
     check_warnings(space.options, warnings)
     entries = sum(notes.entries for notes in releases)
     console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")

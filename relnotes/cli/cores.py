@@ -2,10 +2,13 @@
 
 import os
 import pickle
+import signal
 import sys
 import threading
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NoReturn, TypeVar, cast
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -37,14 +40,12 @@ def spread(work: Callable[[list[T]], list[R]], sizes: Mapping[T, int]) -> list[R
             results |= zip(own, work([items[place] for place in own]), strict=True)
         return results
 
-    try:
-        others = [_in_another_process(take_tasks) for _ in range(processes - 1)]
+    with ExitStack() as stack:
+        stack.callback(os.close, tasks)
+        others = [stack.enter_context(_elsewhere(take_tasks)) for _ in range(processes - 1)]
         done = take_tasks()
-    finally:
-        os.read(tasks, _MOST_TASKS)  # After an error, the others find no more to do.
-        os.close(tasks)
-    for collect in others:
-        done |= collect() or {}
+        for collect in others:
+            done |= collect() or {}
     results = {items[n]: done[n] if n in done else work([items[n]])[0] for n in places}
     return [results[item] for item in sizes]
 
@@ -59,26 +60,43 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if threading.active_count() == 1 else 1
 
 
-def _in_another_process(work: Callable[[], R]) -> Callable[[], R | None]:
-    """Starts it, and gives a function that waits for its result; None if it failed."""
+@contextmanager
+def _elsewhere(work: Callable[[], R]) -> Iterator[Callable[[], R | None]]:
+    """Starts it in another process, and gives a function that waits; None means it failed."""
     reading, writing = os.pipe()
     try:
         child = os.fork()
     except OSError:
-        return lambda: None
+        child = None
     if child == 0:
-        try:
-            os.close(reading)
-            with os.fdopen(writing, "wb") as pipe:
-                pickle.dump(work(), pipe)
-            os._exit(0)
-        finally:
-            os._exit(1)
+        os.close(reading)
+        _work_and_exit(work, writing)
     os.close(writing)
+    with os.fdopen(reading, "rb") as pipe:
 
-    def collect() -> R | None:
-        with os.fdopen(reading, "rb") as pipe:
-            data = pipe.read()
-        return None if os.waitpid(child, 0)[1] else pickle.loads(data)
+        def collect() -> R | None:
+            with suppress(EOFError, pickle.UnpicklingError):
+                return cast(R, pickle.load(pipe))
+            return None
 
-    return collect
+        try:
+            yield collect
+        finally:
+            if child:
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+
+
+def _work_and_exit(work: Callable[[], object], writing: int) -> NoReturn:
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    try:
+        parent = os.getppid()
+        threading.Thread(target=end_with_parent, daemon=True).start()
+        with os.fdopen(writing, "wb") as pipe:
+            pipe.write(pickle.dumps(work()))
+    finally:
+        os._exit(0)

@@ -64,6 +64,8 @@ def digest(**given: Any) -> None:
     """
     asked = _Request(**{name: given.pop(name) for name in _Request._fields})
     implied = format_of(asked.output)
+    if implied == "rst" and not asked.format_:
+        raise UsageError("a digest is Markdown, HTML or JSON; name a .md, .html or .json file")
     format_ = asked.format_ or (implied if implied in ("html", "json") else "markdown")
     run = _print_rollup if asked.issue or asked.source else _print_merged
     run(asked._replace(format_=format_), cast("Options", given))

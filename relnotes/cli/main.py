@@ -10,7 +10,7 @@ from relnotes import __version__
 from relnotes.cli import console
 from relnotes.cli.notes import print_notes
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
-from relnotes.errors import INTERRUPTED, RelnotesError, UsageError
+from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
 
 if TYPE_CHECKING:
     from relnotes.model import Format
@@ -110,4 +110,9 @@ def main(
     """
     if range_ in _COMMANDS:
         raise UsageError(f"options go after the command's name: relnotes {range_} [OPTIONS]")
-    print_notes(range_, format_, output, options)
+    try:
+        print_notes(range_, format_, output, options)
+    except UsageError as error:
+        if range_ and f"'{range_}'" in str(error) and (likely := closest(range_, _COMMANDS)):
+            raise UsageError(f"{error}. Or did you mean `relnotes {likely}`?") from None
+        raise

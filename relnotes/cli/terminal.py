@@ -1,5 +1,6 @@
 """Progress on stderr: notes always, and a line that is redrawn when it is a terminal."""
 
+import os
 import sys
 import threading
 import time
@@ -17,6 +18,7 @@ _TICK_SECONDS = 0.25
 class Terminal(Progress):
     def __init__(self) -> None:
         self._shown = ""
+        self._process = os.getpid()
         self._start = time.monotonic()
 
     def note(self, message: str) -> None:
@@ -35,7 +37,7 @@ class Terminal(Progress):
 
     @contextmanager
     def working(self, task: str) -> Iterator[None]:
-        if not sys.stderr.isatty():
+        if not sys.stderr.isatty() or os.getpid() != self._process:  # Only one process draws.
             yield
             return
         is_over = threading.Event()

@@ -11,12 +11,10 @@ from relnotes.patterns import lazy_pattern
 from relnotes.records import Change, Commit
 
 _NUMBER = lazy_pattern(r"[#!](\d{1,18})")
-# From a change to its backport. It keeps the search out of a long history's depths.
-_LONGEST_WAIT = 2 * 365 * 86400
 
 
 class Searchable(Commits, Protocol):
-    def mentioning(self, numbers: Iterable[int], since: int, beyond: str) -> list[Commit]: ...
+    def mentioning(self, numbers: Iterable[int], head: str) -> list[Commit]: ...
 
 
 def find_originals(
@@ -26,7 +24,7 @@ def find_originals(
     conventions: Conventions,
     history: Searchable,
 ) -> dict[str, Change]:
-    """By the backport's commit. An original is among the `known`, or not reached by the `head`."""
+    """By the backport's commit. The history is searched only for originals that are not `known`."""
     origins, reverts = OriginReader(conventions), RevertReader(conventions)
     picks: dict[Change, str] = {}
     claims: dict[Change, tuple[int, str | None]] = {}
@@ -48,8 +46,7 @@ def find_originals(
         if change.pr in wanted or not wanted.isdisjoint(map(int, _NUMBER.findall(commit.subject)))
     ]
     if wanted := wanted - {_as_change(commit, conventions).pr for commit in commits}:
-        since = min(change.head.authored for change in claims) - _LONGEST_WAIT
-        commits[:0] = history.mentioning(wanted, since, head)
+        commits[:0] = history.mentioning(wanted, head)
     originals = (_as_change(commit, conventions) for commit in commits)
     landed = {original.pr: original for original in originals}  # The oldest stays.
     found = {c: _as_change(by_id[id_], conventions) for c, id_ in picks.items() if id_ in by_id}

@@ -15,6 +15,7 @@ from relnotes.core.rewrites import is_later_copy, pair_by_identity, take_paralle
 from relnotes.core.titles import gist
 from relnotes.records import Change, Commit
 
+# Up to here it pays to ask git about their paths first, or to compare commits one by one.
 _FEW = 50
 
 

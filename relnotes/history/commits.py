@@ -1,5 +1,6 @@
 """Reading the commits that decide a release."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import compress, takewhile
 from operator import not_
@@ -16,11 +17,13 @@ _FIELDS = ("%H", "%P", "%aN", "%aE", "%at", "%ct", "%B")
 _FORMAT = "--format=%x00" + "%x00".join(_FIELDS) + "%x00"
 _NUMBERS_AT_ONCE = 500
 _FORKS_AT_ONCE = 32
+_LONGEST_WAIT = 2 * 365 * 86400  # from a change to its backport
 
 
 class CommitReader:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._whole: tuple[list[str], list[Commit]] = [], []
 
     def walk(self, base: str | None, head: str) -> Walk:
         if base is None:
@@ -54,6 +57,12 @@ class CommitReader:
             pending = [fork for fork in pending[_FORKS_AT_ONCE:] if fork not in reached]
         return commits
 
+    def whole(self, tips: Iterable[str]) -> list[Commit]:
+        """All that the tips reach. It is kept, so that a search need not read it again."""
+        heads = list(tips)
+        self._whole = heads, self.between([], heads)
+        return self._whole[1]
+
     def between(self, bases: Iterable[str], heads: Iterable[str]) -> list[Commit]:
         """The commits that the heads reach and the bases do not: children first, then by date."""
         _, commits = self._read(["--date-order"], [*heads, *(f"^{base}" for base in bases)])
@@ -81,15 +90,27 @@ class CommitReader:
         older = list(takewhile(lambda row: int(row[0]) < moment, line))
         return older[-1][1] if older else None
 
-    def mentioning(self, numbers: Iterable[int], since: int, beyond: str) -> list[Commit]:
-        """The commits of any branch that name these numbers, without what `beyond` reaches."""
+    def mentioning(self, numbers: Iterable[int], head: str) -> list[Commit]:
+        """The commits of any branch or tag that may name these numbers."""
         ordered = sorted(numbers)
         chunks = (
             ordered[n : n + _NUMBERS_AT_ONCE] for n in range(0, len(ordered), _NUMBERS_AT_ONCE)
         )
         greps = [f"--grep=[#!]({'|'.join(map(str, chunk))})([^0-9]|$)" for chunk in chunks]
-        options = ["--branches", "--remotes", f"--max-age={max(since, 0)}", "--extended-regexp"]
-        return self._read([*options, *greps], [f"^{beyond}"])[1]
+        options = ["--branches", "--remotes", "--extended-regexp", *greps]
+        if self._repository.is_vast:
+            # Reading it all would take far longer than the release, for a name in the credits.
+            newest = self._repository.commit_dates([head])[head].timestamp()
+            return self._read(
+                [*options, f"--max-age={max(newest - _LONGEST_WAIT, 0):.0f}"], [f"^{head}"]
+            )[1]
+        tips, held = self._whole
+        named = re.compile(f"[#!](?:{'|'.join(map(str, ordered))})").search
+        unread = self._read([*options, "--tags"], [f"^{tip}" for tip in tips])[1]
+        return [
+            *unread,
+            *(commit for commit in held if named(commit.subject) or named(commit.body)),
+        ]
 
     def _refuse_if_cut(self, commits: list[Commit]) -> None:
         cut = self._repository.cut_commits

@@ -24,7 +24,7 @@ class DiffReader:
     def __init__(self, repository: Repository, *, is_eager: bool) -> None:
         """`is_eager` when the paths of most entries will be asked for."""
         self._git = repository.git
-        self._is_eager = is_eager
+        self._is_eager = is_eager and not repository.is_partial  # There, each diff is a fetch.
         self._diffs: dict[str, Diff] = {}
         self._coming: dict[str, Future[dict[str, Diff]]] = {}
         self._pool = ThreadPoolExecutor(_PROCESSES)
@@ -62,8 +62,7 @@ class DiffReader:
         if len(paths) > _MOST_PATHS or not is_spelt_right or len(unread) < _SMALLEST_BATCH:
             return list(commits)
         try:
-            named = (f":(literal){path}" for path in paths)
-            touching = self._diff_tree(unread, "--no-patch", "--", *named).decode().split()
+            touching = self._diff_tree(unread, "--no-patch", "--", *paths).decode().split()
         except GitError:
             return list(commits)
         others = {commit.id for commit in unread}.difference(touching)

@@ -43,6 +43,9 @@ class Git:
         self._runner = Runner(folder)
         # Without GIT_FLUSH, git makes one system call for each commit that it prints to a pipe.
         self._env = {"GIT_TERMINAL_PROMPT": "0", "GIT_FLUSH": "0"}
+        # A path is only a path, whatever the user's environment says.
+        self._env |= {f"GIT_{kind}_PATHSPECS": "0" for kind in ("GLOB", "NOGLOB", "ICASE")}
+        self._env["GIT_LITERAL_PATHSPECS"] = "1"
         if offline:
             # A partial clone fetches missing objects by itself.
             self._env["GIT_ALLOW_PROTOCOL"] = "file"

@@ -20,6 +20,7 @@ _TAG_FIELDS = (
     "*committerdate:raw",
     "if:equals=tag)%(objecttype)%(then)%(contents)%(end",
 )
+_VAST = 1_000_000  # objects, which is some 100,000 commits
 
 
 class Repository:
@@ -127,7 +128,7 @@ class Repository:
 
     @cached_property
     def _remote_config(self) -> list[tuple[str, str]]:
-        keys = r"^(remote\..*\.(url|tagopt)|url\..*\.insteadof)$"
+        keys = r"^(remote\..*\.(url|tagopt|promisor)|url\..*\.insteadof)$"
         output = self.git.text("config", "-z", "--get-regexp", keys, or_none=True)
         rows = (item.partition("\n") for item in output.split("\0") if item)
         return [(key, value) for key, _, value in rows]
@@ -152,6 +153,16 @@ class Repository:
     def fetches_no_tags(self) -> bool:
         """Whether it was cloned with `--no-tags`."""
         return ("remote.origin.tagopt", "--no-tags") in self._remote_config
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether git fetches objects when they are first read."""
+        return any(key.endswith(".promisor") for key, _ in self._remote_config)
+
+    @cached_property
+    def is_vast(self) -> bool:
+        rows = (line.partition(": ") for line in self.git.text("count-objects", "-v").splitlines())
+        return sum(int(n) for name, _, n in rows if name in ("count", "in-pack")) > _VAST
 
     def paths_in(self, commits: Sequence[str], paths: Iterable[str]) -> list[frozenset[str]]:
         """For each commit, those of the paths that its tree has."""

@@ -14,7 +14,7 @@ class Snapshot:
 
     def __init__(self, reader: CommitReader, tags: Iterable[Tag]) -> None:
         self.tags = {tag.name: tag for tag in tags}
-        self._commits = reader.between([], {tag.commit for tag in self.tags.values()})
+        self._commits = reader.whole({tag.commit for tag in self.tags.values()})
         self._position = {commit.id: index for index, commit in enumerate(self._commits)}
 
     def has(self, commit: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from relnotes.errors import UsageError
 from relnotes.model import Release
 from relnotes.outputs import marked
 from relnotes.outputs.headings import UNRELEASED, comparable, is_same_release, release_name
@@ -78,6 +79,11 @@ class _Changelog:
         self._lines = marked.split_lines(text.removeprefix(self._mark))
         self._newline = marked.line_end(text)
         self._outline = read_outline(self._lines, where)
+        if self._outline.unclosed is not None:
+            raise UsageError(
+                f"{where}:{self._outline.unclosed + 1}: this code fence or HTML is never closed, "
+                "so it hides all that follows; close it"
+            )
         self._force = force
         self._edits: list[_Edit] = []
         self._outcome = Outcome()

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from relnotes.errors import UsageError
 from relnotes.outputs import marked
 from relnotes.outputs.headings import is_same_release, release_name
 from relnotes.patterns import lazy_pattern
@@ -34,6 +33,8 @@ class Outline(NamedTuple):
     parts: list[Part]
     end: int
     """Where the last part stops: before the link definitions that close the file."""
+    unclosed: int | None
+    """The line of a code fence or of HTML that swallows the rest of the file."""
 
 
 class _Heading(NamedTuple):
@@ -47,11 +48,7 @@ def read_outline(lines: Sequence[str], where: str) -> Outline:
     # One kind of line end: `\r` before a blank `\n` line would read as a single end.
     source = "".join(["\n" * front, *(line.rstrip("\r\n") + "\n" for line in lines[front:])])
     tokens = MarkdownIt("commonmark").disable("inline").parse(f"{source}\nend")
-    if tokens[-1].type in ("fence", "html_block") and tokens[-1].map:
-        raise UsageError(
-            f"{where}:{tokens[-1].map[0] + 1}: this code fence or HTML is never closed, "
-            "so it hides all that follows; close it"
-        )
+    unclosed = tokens[-1].map if tokens[-1].type in ("fence", "html_block") else None
     code = {n for t in tokens if t.type in ("fence", "code_block") and t.map for n in range(*t.map)}
     blocks = marked.find_blocks(lines, where, code)
     generated = {number for block in blocks for number in range(block.start, block.stop)}
@@ -73,7 +70,7 @@ def read_outline(lines: Sequence[str], where: str) -> Outline:
             h.lines.start for h in _between(headings, _below(part), limit) if h.level <= level
         )
         part.stop = next(closers, limit)
-    return Outline(parts, end)
+    return Outline(parts, end, unclosed[0] if unclosed else None)
 
 
 def _named_parts(

@@ -38,6 +38,7 @@ def describe_changes(space: Workspace, draft: Draft, data: PullData) -> None:
     )
     items = [describe(c, data.by_number.get(c.pr or 0), settings, vocabulary) for c in changes]
     diffs = space.diffs.diffs(item.change.head for item in may_depend_on_paths(items, settings))
+    same_titles = {d.change.head.id: d.other.head.id for d in members.doubts if d.kind == "title"}
 
     def completed(item: Described) -> Described:
         id_ = item.change.head.id
@@ -45,8 +46,8 @@ def describe_changes(space: Workspace, draft: Draft, data: PullData) -> None:
             pull, work = data.by_number.get(original.pr or 0), original.first_work
             login = pull.author if pull else None
             item = replace(item, person=Person(work.author, work.email), login=login)
-        if id_ in members.same_titles:
-            item = replace(item, same_title_as=members.same_titles[id_])
+        if id_ in same_titles:
+            item = replace(item, same_title_as=same_titles[id_])
         return replace(item, paths=diffs[id_].paths) if id_ in diffs else item
 
     edited, warnings = apply_edits(

@@ -3,6 +3,7 @@
 import datetime
 
 from relnotes.core.credit import find_contributors, named_in_trailers
+from relnotes.core.doubts import doubt_warnings
 from relnotes.core.sections import arrange
 from relnotes.core.topics import place_by_hand
 from relnotes.desk.prose import tag_highlights
@@ -23,7 +24,9 @@ def finish(space: Workspace, draft: Draft, fault: Exception | None) -> Release:
     items = draft.items[::-1] if space.settings.oldest_first else draft.items
     items, rules = place_by_hand(items, space.settings.sections, papers.edits)
     entries, sections = arrange(items, rules, space.vocabulary, site)
-    warnings = [*span.warnings, *draft.members.warnings, *draft.warnings, *space.diffs.warnings]
+    unchecked = {c.id for item in items if item.is_shown is None for c in item.change.commits}
+    doubts = doubt_warnings(draft.members.doubts, unchecked, site.sigil)
+    warnings = [*span.warnings, *doubts, *draft.warnings, *space.diffs.warnings]
     if fault:
         warnings.append(f"{fault}. Git's titles stand in; --offline skips the forge")
     warnings += language_warnings(sections, papers.highlights, space.style)

@@ -70,7 +70,7 @@ def language_warnings(
         if highlights and is_alone and language.find(highlights) is None:
             warnings.append(
                 f"no '{language.code}' highlights, so another language's stand in; "
-                f"write .relnotes/VERSION.{language.code}.md"
+                f"add the release's .{language.code}.md file in .relnotes/"
             )
     return warnings
 

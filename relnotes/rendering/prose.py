@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -40,7 +41,13 @@ def as_html(text: str, level: int) -> str:
 
 
 def as_text(text: str, level: int) -> str:
-    return _without_comments(as_markdown(text, level))
+    """Its headings are underlined, as those around it are."""
+    text = _without_comments(as_markdown(text, level))
+    lines = text.split("\n")
+    for token, content in pairwise(parser().parse(text)):
+        if _is_heading(token) and token.map:
+            lines[token.map[0]] = rst.heading(content.content, int(token.tag[1]))
+    return "\n".join(lines)
 
 
 def as_rst(text: str, level: int) -> str:

@@ -85,3 +85,7 @@ def test_completion(repo, words, offered):
     env = {"COMP_WORDS": f"relnotes {words}", "COMP_CWORD": str(len(words.split()))}
     done = run(cwd=repo.path, env=env | {"_RELNOTES_COMPLETE": "bash_complete"})
     assert done.stdout.split() == [f"plain,{offered}"]
+
+
+def test_a_misspelt_command(repo):
+    assert "`relnotes publish`?" in run("pubish", "--offline", cwd=repo.path).stderr

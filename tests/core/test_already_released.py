@@ -255,10 +255,33 @@ def test_a_match_on_the_title_alone_is_reported_and_the_entry_stays(repo):
     assert "#12 (as #14)" in release.warnings[0]
 
 
-def test_a_patch_is_found_in_a_long_range(repo):
+@pytest.mark.parametrize("guess", ["off", "place"])
+def test_a_patch_is_found_in_a_long_range(repo, guess, monkeypatch):
+    monkeypatch.setenv("GIT_GLOB_PATHSPECS", "1")
     repo.branch("stable")
     fix = repo.commit("Mend it (#1)", {"a [1].c": "x\n", "b.c": "y\n"})
     repo.commits(*(f"Work (#{number})" for number in range(10, 260)))
     repo.pick(fix, "stable", "Other words")
     repo.tag("v1.0.1", "stable")
-    assert left_out(repo.notes("v1.0.1..main")) == {1: "already-released"}
+    assert left_out(repo.notes("v1.0.1..main", guess=guess)) == {1: "already-released"}
+
+
+def test_a_backport_of_a_small_part_leaves_the_entry_until_a_person_decides(repo):
+    repo.branch("stable")
+    repo.commit("Add placement (#1)", ["a.c", "b.c", "c.c"])
+    repo.commit("Tune the cache (#2)", ["d.c", "e.c", "f.c"])
+    repo.commit("Mend a crash (#3)\n\nCherry-picked from #1", ["a.c"], on="stable")
+    repo.commit("[1.0] Tune the cache (#4)\n\nCherry-picked from #2", ["d.c"], on="stable")
+    repo.tag("v1.0.1", "stable")
+    repo.tag("v1.1.0")
+    release = repo.notes("v1.0.1..v1.1.0")
+    assert (prs(release), left_out(release)) == ([1], {2: "already-released"})
+    assert release.warnings[0].startswith("#1 is listed, as its released backport #3")
+    for word, listed in (("show", [1]), ("hide", [])):
+        repo.write(".relnotes/v1.1.0.yml", f"1: {{{word}: true}}")
+        assert prs(repo.notes("v1.0.1..v1.1.0", strict=True)) == listed
+
+
+def test_committing_the_editing_files_is_no_change(repo):
+    repo.commit("Edit release notes", [".relnotes/v1.1.0.yml"])
+    assert left_out(repo.notes()) == {"Edit release notes": "excluded"}

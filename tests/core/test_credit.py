@@ -75,3 +75,16 @@ def test_a_prs_body_can_name_its_origin_or_what_it_reverts(repo, github):
     github.pull(14, body="Backport: https://github.com/acme/widget/pull/12")
     github.pull(15, body="Reverts acme/widget#13")
     assert prs(repo.online("v1.0.1..main")) == [16]
+
+
+@pytest.mark.parametrize("holder", ["a tag", "a branch", "a branch of a vast history", "the base"])
+def test_the_original_of_a_backport_is_found_anywhere(repo, holder, monkeypatch):
+    monkeypatch.setattr("relnotes.history.repository._VAST", 0 if "vast" in holder else 10**6)
+    repo.branch("other")
+    repo.commit("Mend it (#1)", on="main" if holder == "the base" else "other", author="Alice")
+    repo.tag("v1.0.1")
+    repo.commit("[Cherry-pick] Mend it (#1) (#2)", author="Porter")
+    if holder == "a tag":
+        repo.tag("kept", "other")
+        repo.git("branch", "-D", "other")
+    assert [entry.author for entry in repo.notes("v1.0.1..main").entries] == ["Alice"]
