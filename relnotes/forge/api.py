@@ -65,7 +65,6 @@ class Issue(NamedTuple):
 class Comment(NamedTuple):
     author: str | None
     body: str
-    created: str
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def parse_issue(item: Mapping[str, Any] | None, number: str) -> Issue:
 
 def parse_comment(item: Mapping[str, Any]) -> Comment:
     author = _login(item.get("user") or item.get("author"))
-    return Comment(author, _text(item, "body"), _text(item, "created_at"))
+    return Comment(author, _text(item, "body"))
 
 
 def parse_release(item: Mapping[str, Any], url: str) -> ForgeRelease:

@@ -160,4 +160,4 @@ def test_an_open_pr_and_an_issues_comments(repo, forge):
         {"user": {"login": "dev-a"}, "body": str(n), "created_at": "t"} for n in range(150)
     ]
     with open_workspace({"repo_dir": repo.path}, Progress()) as space:
-        assert space.forge().comments("1") == [("dev-a", str(n), "t") for n in range(150)]
+        assert space.forge().comments("1") == [("dev-a", str(n)) for n in range(150)]
