@@ -1,5 +1,6 @@
 """Fitting one kind's classifier, and measuring it on changes that came later."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -95,7 +96,8 @@ def _fit(examples: Sequence[Example], labels: Sequence[str]) -> Classifier | Non
         return None
     vectorizer = DictVectorizer()
     # Sums in another order would give other last digits, and so another file.
-    with threadpool_limits(1):
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "'C' was deprecated")  # pyproject.toml pins for it.
         model = LogisticRegression(C=4, max_iter=300)
         model.fit(vectorizer.fit_transform(rows), targets, sample_weight=weights)
     table, bias = model.coef_.tolist(), model.intercept_.tolist()
