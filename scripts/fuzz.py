@@ -48,6 +48,7 @@ def growth(names: Sequence[str]) -> bool:
 
     is_linear = True
     for name in names or PARSERS:
+        seconds(name, "x")  # The first call loads the presets.
         for opening, word in ((opening, word) for word in WORDS for opening in _OPENINGS):
             short, long = (f"{opening}{word * (n // len(word))}x)" for n in (_SHORT, _LONG))
             slow = seconds(name, long)
