@@ -126,7 +126,7 @@ class Change:
     @property
     def work(self) -> tuple[Commit, ...]:
         """Its commits that are not merges."""
-        return tuple([commit for commit in self.commits if len(commit.parents) < 2])
+        return tuple([commit for commit in self.commits if not commit.is_merge])
 
     @property
     def first_work(self) -> Commit:

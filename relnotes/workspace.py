@@ -17,6 +17,7 @@ from relnotes.forge.pulls_file import read_pulls
 from relnotes.forge.site import Site, find_site
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
+from relnotes.history.git import NoRepositoryError
 from relnotes.history.repository import Repository
 from relnotes.model import GuessMode, Style
 from relnotes.options import Options, StyleOptions
@@ -112,6 +113,14 @@ def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = 
 
 def open_repository(options: Options) -> Repository:
     return Repository(Path(options.get("repo_dir") or "."), offline=options.get("offline", False))
+
+
+def repository_if_any(options: Options) -> Repository | None:
+    """For the commands that also work outside one."""
+    try:
+        return open_repository(options)
+    except NoRepositoryError:
+        return None
 
 
 def config_finder(

@@ -105,9 +105,10 @@ def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     def write(spans: "list[Span]") -> "list[Notes]":
         return _rendered(space, build_releases(space, {span: walks[span] for span in spans}))
 
-    # A forge is asked about all releases at once, and that takes longer than the rest.
-    sizes = {span: _effort(walk) for span, walk in walks.items()}
-    releases = write(list(walks)) if space.asks_forge else spread(write, sizes)
+    if space.asks_forge:  # It is asked about all releases at once, and that takes the longest.
+        releases = write(list(walks))
+    else:
+        releases = spread(write, {span: _effort(walk) for span, walk in walks.items()})
     # A warning that several releases share is said once.
     warned = {warning: notes.name for notes in reversed(releases) for warning in notes.warnings}
     warnings = [w if name in w else f"{name}: {w}" for w, name in reversed(warned.items())]

@@ -135,8 +135,7 @@ def _read_rollup(
     from relnotes.digest.fields import Form
     from relnotes.digest.rollup import read_rollup
     from relnotes.digest.thread import fetch_thread, read_thread
-    from relnotes.history.git import NoRepositoryError
-    from relnotes.workspace import open_repository, set_up
+    from relnotes.workspace import repository_if_any, set_up
 
     number = unicodedata.normalize("NFKC", asked.issue or "").strip().lstrip("#")
     if asked.issue:
@@ -148,11 +147,7 @@ def _read_rollup(
     if len(asked.folders) > 1:
         raise UsageError("a roll-up is in one repository; give -C once")
     options = {**options, "repo_dir": asked.folders[0] if asked.folders else None}
-    try:
-        repository = open_repository(options)
-    except NoRepositoryError:
-        repository = None
-    with set_up(options, Terminal(), repository) as setup:
+    with set_up(options, Terminal(), repository_if_any(options)) as setup:
         form = Form(setup.settings.digest)
         source = asked.source
         thread = read_thread(source, form) if source else fetch_thread(setup.forge(), number)
@@ -176,9 +171,10 @@ def _refuse(why: str, **flags: object) -> None:
 
 
 def _zone(name: str) -> datetime.tzinfo:
-    from zoneinfo import ZoneInfo, available_timezones
+    from relnotes.settings import scalars
 
-    zones = {zone.casefold(): zone for zone in available_timezones()}
-    if name.casefold() not in zones:
-        raise UsageError(f"'{name}' is no time zone; use a name such as Asia/Shanghai or UTC")
-    return ZoneInfo(zones[name.casefold()])
+    try:
+        return scalars.zone(name)
+    except ValueError:
+        cure = "use a name such as Asia/Shanghai or UTC"
+        raise UsageError(f"'{name}' is no time zone; {cure}") from None

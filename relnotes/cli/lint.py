@@ -40,13 +40,9 @@ def lint(
     from relnotes.advice.lint import lint_pull
     from relnotes.desk import Desk
     from relnotes.files import clean_text, read_text
-    from relnotes.history.git import NoRepositoryError
-    from relnotes.workspace import open_repository, set_up
+    from relnotes.workspace import repository_if_any, set_up
 
-    try:
-        repository = open_repository(options)
-    except NoRepositoryError:
-        repository = None
+    repository = repository_if_any(options)
     with set_up(options, Terminal(), repository) as setup:
         pull = _find_pull(setup, pr, has_title=title is not None)
     if body_file:

@@ -102,14 +102,15 @@ class _BaseReach:
 
         # For each commit of the base: the lowest of the spine, and the other forks, that hold it.
         self._never = len(heights) + 1
-        self._held_from = heights
-        self._held_by = defaultdict(int, bits)
-        # What no fork holds, as all of a base that was rewritten, needs no entry.
-        for commit in (c for c in walk.shipped if c.id in heights or c.id in self._held_by):
-            height = heights.get(commit.id, self._never)
-            for parent in commit.parents:
-                heights[parent] = min(height, heights.get(parent, height))
-                self._held_by[parent] |= self._held_by[commit.id]
+        held_from = self._held_from = dict(heights)
+        held_by = self._held_by = defaultdict(int, bits)
+        for commit in walk.shipped:
+            # What no fork holds, as all of a base that was rewritten, needs no entry.
+            if commit.id in held_from or commit.id in held_by:
+                height = held_from.get(commit.id, self._never)
+                for parent in commit.parents:
+                    held_from[parent] = min(height, held_from.get(parent, height))
+                    held_by[parent] |= held_by[commit.id]
 
     def lacks(self, reach: _Reach, shipped: Commit) -> bool:
         height, others = reach

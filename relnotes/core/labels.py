@@ -90,8 +90,8 @@ def describe(
     whole = _without(settings.titles.strip, title.text)
     text = _without(settings.titles.partial, whole)
     # A bump's body quotes the dependency's own release notes.
-    notes = release_notes(body, settings.titles.notes)
-    notes = {} if notes and any(bump.search(text) for bump in settings.titles.bumps) else notes
+    is_bump = bool(body) and any(pattern.search(text) for pattern in settings.titles.bumps)
+    notes = {} if is_bump else release_notes(body, settings.titles.notes)
     wants_no_note = bool(notes) and all(fold(note) in _NO_NOTE for note in notes.values())
     notes = {code: n for code, n in notes.items() if fold(n) not in _NO_NOTE | _UNANSWERED}
     work = change.first_work

@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from relnotes.model import Style
 from relnotes.rendering.comments import comment_as_html, comment_as_markdown
+from relnotes.rendering.document import in_each_voice
 from relnotes.rendering.formats import FORMATS
-from relnotes.rendering.languages import Voice, load_languages
+from relnotes.rendering.languages import Voice
 from relnotes.rendering.templating import Templates
 from relnotes.resources import TEMPLATES
 from relnotes.text import one_line
@@ -17,7 +18,6 @@ from relnotes.text import one_line
 def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str) -> str:
     """`view` names a template, which reads the same `data` that the JSON shows."""
     form = FORMATS[format_]
-    voice = Voice(load_languages(style.languages, style.catalogs), style.date_format)
     name = "page.html.j2" if format_ == "html" else "document.md.j2"
     templates = Templates(TEMPLATES / "digest" / name, lambda text: form.escape(one_line(text)))
 
@@ -44,6 +44,4 @@ def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str
             "changes_in": changes_in,
         }
 
-    is_one = style.bilingual == "paired" or form.divider is None
-    documents = (templates.render(context(one)) for one in ([voice] if is_one else voice.apart()))
-    return (form.divider or "").join(document.strip("\n") + "\n" for document in documents)
+    return in_each_voice(style, form, lambda voice: templates.render(context(voice)))

@@ -19,6 +19,7 @@ from relnotes.pipeline.describing import describe_changes, guess_labels, look_up
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.selecting import find_members, inside_scope
 from relnotes.records import Person, Span
+from relnotes.rendering.helpers import all_sections
 from relnotes.settings.schema import Exclusions
 from relnotes.workspace import Workspace
 
@@ -121,7 +122,7 @@ def _work_in(
         warnings.append(f"{data.fault}. Git's titles and names stand in; --offline skips the forge")
     items = {item.change.head.id: item for item in draft.items}
     for section in arrange(draft.items, space.settings.sections, space.vocabulary, space.site)[1]:
-        for entry in _entries(section):
+        for entry in (entry for inner in all_sections([section]) for entry in inner.entries):
             item = items[entry.commits[0]]
             day = datetime.datetime.fromtimestamp(item.change.head.committed, zone).date()
             yield Work(item, entry, _name(space), day, section)
@@ -133,12 +134,6 @@ def _with_reverted(members: Membership) -> Membership:
         new=[*members.new, *(change for change in members.everything if change.head.id in undone)],
         left_out=[item for item in members.left_out if item.reason != "reverted"],
     )
-
-
-def _entries(section: Section) -> Iterator[Entry]:
-    yield from section.entries
-    for inner in section.sections:
-        yield from _entries(inner)
 
 
 def _name(space: Workspace) -> str:

@@ -1,7 +1,7 @@
 """A release as a document, once for each voice that its style asks for."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,13 +14,17 @@ from relnotes.resources import TEMPLATES
 
 
 def render_document(release: Release, style: Style, form: TextFormat = MARKDOWN) -> str:
+    templates = _templates(style.template, form)
+    return in_each_voice(
+        style, form, lambda voice: templates.render(Helpers(release, style, voice, form).context())
+    )
+
+
+def in_each_voice(style: Style, form: TextFormat, render: Callable[[Voice], str]) -> str:
+    """One document with its languages paired, or one after the other."""
     voice = _voice(style)
     is_one = style.bilingual == "paired" or form.divider is None
-    templates = _templates(style.template, form)
-    documents = [
-        templates.render(Helpers(release, style, one, form).context())
-        for one in ([voice] if is_one else voice.apart())
-    ]
+    documents = map(render, [voice] if is_one else voice.apart())
     return (form.divider or "").join(document.strip("\n") + "\n" for document in documents)
 
 

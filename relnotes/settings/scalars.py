@@ -117,7 +117,7 @@ def _regex(text: str) -> Regex:
         ) from None
 
 
-def _zone(text: str) -> zoneinfo.ZoneInfo:
+def zone(text: str) -> zoneinfo.ZoneInfo:
     try:
         return zoneinfo.ZoneInfo(text)
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
@@ -140,5 +140,5 @@ READERS: dict[object, Callable[[str], object]] = {
     int: _whole_number,
     float: _share,
     Regex: _regex,
-    zoneinfo.ZoneInfo: _zone,
+    zoneinfo.ZoneInfo: zone,
 }
