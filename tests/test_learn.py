@@ -27,6 +27,7 @@ def learn(repo, *args):
 def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
     report = learn(repo).stdout
     assert ["learnt", "40", "100%", "100%"] in [line.split() for line in report.splitlines()]
+    assert len({len(line) for line in report.splitlines()[:4]}) == 1  # The columns line up.
     assert ("the preset's rules" in report, "always" in report) == (True, True)
     first = (repo.path / ".relnotes/labels.json").read_bytes()
     assert run("learn", "--offline", cwd=repo.path, env={"PYTHONHASHSEED": "7"}).returncode == 0
@@ -34,7 +35,7 @@ def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
 
     repo.commit("崩溃 crash aaa (#300)", ["store/new.c"])
     repo.commit("[Web][feature] crash (#301)", ["store/other.c"])
-    repo.commit("Add qqq (#302)", {})
+    repo.commit("Qqq (#302)", {})
     unknown, real, guessed = repo.notes().entries
     assert labels(guessed) == {"bug": "guessed", "Store": "guessed"}
     assert (labels(real), labels(unknown)) == ({"feature": "title", "Web": "title"}, {})
@@ -76,3 +77,37 @@ def test_a_rule_for_a_type_that_the_project_never_labels_wins(repo):
     assert "seldom have a label: performance" in learn(repo).stdout
     repo.commit("Speed up export aaa (#300)", ["store/new.c"])
     assert labels(repo.notes().entries[0]) == {"performance": "guessed", "Store": "guessed"}
+
+
+def test_a_rare_label_is_learnt_from_its_name(repo):
+    for number in range(5):
+        repo.commit(f"[bug][SpecDecode] crash {number}", [f"old{number}/spec_decode.c"])
+    learn(repo)
+    repo.commit("crash zzz (#300)", ["new/spec_decode/run.c"])
+    assert labels(repo.notes().entries[0]) == {"bug": "guessed", "SpecDecode": "guessed"}
+    assert "paths name specdecode" in call(repo, "explain", "300", "--offline").stdout
+
+
+def test_a_label_with_the_projects_name_before_it_is_the_same_label(repo):
+    repo.commits(*(f"[bug][app-web] crash {number}" for number in range(10)))
+    assert "app-web" not in learn(repo, "--repo", "acme/app").stdout
+    assert "app-web" in learn(repo, "--repo", "acme/other").stdout
+
+
+def test_an_area_that_never_has_a_component_gets_none(repo):
+    for number in range(60):
+        repo.commit(f"[bug] crash {number}", [f"core/f{number}.c"])
+        repo.commit(f"[bug][Web] crash {number}", [f"web/f{number}.c"])
+    report = learn(repo).stdout
+    assert "guesses for 0 of 5" in report
+    repo.commit("crash zzz (#300)", ["core/new.c"])
+    assert labels(repo.notes().entries[0]) == {"bug": "guessed"}
+
+
+def test_format_2_opens_and_an_author_alone_decides_nothing(empty):
+    author = empty.git("log", "-1", "--format=%an", empty.commit("Zap")).strip().lower()
+    weights = {f"author {author}": [[0, 5.0]], "word zap": [[0, 0.1]]}
+    kind = {"labels": ["bug", ""], "bias": [0, 0], "weights": weights, "thresholds": [[1, 0.9]]}
+    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    empty.commit("Qqq")
+    assert [labels(entry) for entry in empty.notes().entries] == [{}, {"bug": "guessed"}]

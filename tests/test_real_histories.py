@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from collections import Counter
 
 import pytest
@@ -151,13 +152,25 @@ def test_audit_of_oneflows_published_notes(real, shared):
     assert (found["not_in_range"], len(found["missing"]), found["duplicated"]) == ([4033], 12, [])
 
 
-def test_vllm_ascends_types_are_learnt(real):
-    weights = real("vllm-ascend") / ".relnotes/labels.json"
-    report = run("learn", "--offline", "-C", real("vllm-ascend")).stdout
-    size = weights.stat().st_size
-    weights.unlink()
-    guesses, right = re.search(r"learnt +\d+ +(\d+)% +(\d+)%", report).groups()
-    assert (int(guesses) >= 50, int(right) >= 85, size < 1_000_000) == (True, True, True)
+@pytest.mark.parametrize(
+    ("name", "types", "components"),
+    [
+        ("vllm-ascend", (50, 85), (45, 78)),
+        ("fastdeploy", (50, 85), (40, 85)),
+        ("sa-token", (50, 85), (50, 85)),
+    ],
+)
+def test_labels_are_learnt(real, tmp_path, name, types, components):
+    """The least share that is guessed, and the least share of that which is right."""
+    clone = tmp_path / name  # Other tests must not find the weights.
+    subprocess.run(["git", "clone", "-q", "--no-checkout", real(name), clone], check=True)
+    origin = ["git", "-C", real(name), "remote", "get-url", "origin"]
+    address = subprocess.check_output(origin, text=True).strip()
+    report = run("learn", "--offline", "-C", clone, "--repo", address).stdout
+    rows = re.findall(r"learnt +\d+ +(\d+)% +(\d+)%", report)
+    for (guesses, right), least in zip(rows, (types, components), strict=True):
+        assert (int(guesses) >= least[0], int(right) >= least[1]) == (True, True), report
+    assert (clone / ".relnotes/labels.json").stat().st_size < 1_000_000
 
 
 def test_sa_tokens_gitee_prs(notes):

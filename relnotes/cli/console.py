@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
-from relnotes.text import one_line, without_ci_commands
+from relnotes.text import one_line, visible_lines, without_ci_commands
 
 
 def write_out(text: str) -> None:
@@ -37,13 +37,12 @@ def write_diff(old: str, new: str) -> None:
 
 
 def inert(line: str) -> str:
-    """One line, with its indent, that commands neither a terminal nor a CI runner."""
-    indent = " " * (len(line) - len(line.lstrip(" ")))
-    return indent + without_ci_commands(one_line(line))
+    """One line, with its spacing, that commands neither a terminal nor a CI runner."""
+    return without_ci_commands(" ".join(visible_lines(line).splitlines()))
 
 
 def say(message: str) -> None:
-    write_err(f"relnotes: {inert(message)}\n")
+    write_err(f"relnotes: {inert(one_line(message))}\n")
 
 
 def warn(message: str) -> None:

@@ -26,7 +26,7 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
         ) from None
     from relnotes.desk.weights import dump_weights
     from relnotes.files import short_path
-    from relnotes.learning.examples import find_examples
+    from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
     from relnotes.learning.report import report
     from relnotes.workspace import open_workspace
     from relnotes.writing import write_atomically
@@ -46,7 +46,7 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
         else:
             console.say(
                 f"too little data for {kind}s: that takes {training.FEWEST_EXAMPLES} labelled "
-                f"changes, and {training.FEWEST_OF_A_LABEL} each of two labels"
+                f"changes, and {FEWEST_OF_A_LABEL} each of two labels"
             )
     if not learnt:
         raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")

@@ -1,13 +1,14 @@
 """Guessing a missing type or component from a change's title and paths."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from itertools import chain, filterfalse
 from typing import get_args
 
+from relnotes.core.features import FeatureReader, by_rule
 from relnotes.core.globs import matcher_for_many, path_matcher
 from relnotes.core.labels import Described
-from relnotes.core.learnt import Learnt, features
+from relnotes.core.learnt import Learnt
 from relnotes.model import Label
 from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Guessing, GuessRule, Kind
@@ -28,6 +29,7 @@ class Guesser:
         self._learnt_kinds = {
             vocabulary.key(x): kind for kind, c in learnt.items() for x in c.labels
         }
+        self._features = FeatureReader(x for c in learnt.values() for x in c.labels)
         self._before_learnt = {vocabulary.key(x) for c in learnt.values() for x in c.yields_to}
         self._is_ignored = path_matcher(config.ignore_paths)
         rules = [
@@ -52,31 +54,36 @@ class Guesser:
         words = _words(item.typed_title)
         hits = Counter(chain.from_iterable(map(self._rules_of, telling)))
         title, files = item.original_title or item.title, len(telling)
-        by_rules = []
+        by_rules: dict[Kind, _Rule] = {}
         for kind, of_kind in self._rules_by_kind.items():
             for rule in () if kind in known else of_kind:
                 may_fit = (not rule.config.paths or rule in hits) and rule.key not in item.refused
                 if may_fit and rule.fits(title, words, hits.get(rule, 0), files):
-                    by_rules.append(rule)
+                    by_rules[kind] = rule
                     break
-        rules = [rule for rule in by_rules if rule.key not in self._learnt_kinds]
-        known.update(rule.kind for rule in rules if rule.key in self._before_learnt)
-        guesses = list(self._learnt_guesses(item, paths, known)) if self._learnt else []
-        guesses += [r.label for r in rules if r.key in self._before_learnt or r.kind not in known]
-        return tuple(guesses)
+        firm = [kind for kind, rule in by_rules.items() if rule.key in self._before_learnt]
+        missing = [kind for kind in self._learnt if kind not in known and kind not in firm]
+        learnt = self._learnt_guesses(item, paths, missing, by_rules) if missing else {}
+        left_to_rules = (
+            rule.label
+            for kind, rule in by_rules.items()
+            if kind in firm or (kind not in learnt and rule.key not in self._learnt_kinds)
+        )
+        return (*learnt.values(), *left_to_rules)
 
     def _learnt_guesses(
-        self, item: Described, paths: Sequence[str], known: set[Kind | None]
-    ) -> Iterator[Label]:
-        missing = [kind for kind in self._learnt if kind not in known]
-        found = features(item.original_title or item.title, paths) if missing else {}
-        for kind in missing:
+        self, item: Described, paths: Sequence[str], kinds: list[Kind], rules: "dict[Kind, _Rule]"
+    ) -> dict[Kind, Label]:
+        read = self._features.read(item.original_title or item.title, paths, item.person.name)
+        guesses = {}
+        for kind in kinds:
             classifier = self._learnt[kind]
+            found = read | by_rule(rules[kind].label.name if kind in rules else None)
             verdict = classifier.guess(found, self._precision)
             name = self._vocabulary.spelling(classifier.labels[verdict.place]) if verdict else ""
             if verdict and self._vocabulary.key(name) not in item.refused:
-                known.add(kind)
-                yield Label(name, "guessed", classifier.evidence(found, verdict))
+                guesses[kind] = Label(name, "guessed", classifier.evidence(found, verdict))
+        return guesses
 
     def _kinds(self, item: Described) -> set[Kind | None]:
         keys = (self._vocabulary.key(label.name) for label in item.labels)

@@ -8,7 +8,8 @@ from relnotes.errors import UsageError
 from relnotes.settings.schema import Kind
 
 FILE_NAME = "labels.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_READABLE_VERSIONS = (1, FORMAT_VERSION)  # Version 1 has weights for fewer features.
 
 
 def dump_weights(learnt: Learnt) -> bytes:
@@ -23,7 +24,7 @@ def dump_weights(learnt: Learnt) -> bytes:
 def load_weights(text: str, where: str) -> Learnt:
     try:
         document = json.loads(text)
-        if document["version"] != FORMAT_VERSION:
+        if document["version"] not in _READABLE_VERSIONS:
             raise UsageError(f"{where} is from a later relnotes; upgrade relnotes")
         found = ((kind, document["kinds"].get(kind)) for kind in get_args(Kind))
         return {kind: _checked(Classifier(**fields)) for kind, fields in found if fields}

@@ -1,24 +1,32 @@
 """The changes of a history that have real labels, as examples for each kind."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from relnotes.core.changes import find_changes
 from relnotes.core.duplicates import fold_parts
 from relnotes.core.editing import apply_edits
+from relnotes.core.features import FeatureReader, by_rule
 from relnotes.core.guessing import Guesser
 from relnotes.core.labels import Described, describe
-from relnotes.core.learnt import NO_LABEL, features
 from relnotes.core.ports import Sources
-from relnotes.learning.training import Example
 from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Kind
 from relnotes.text import fold
 from relnotes.workspace import Workspace
 
+FEWEST_OF_A_LABEL = 5
+
 _STEP = lazy_pattern(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
+
+
+class Example(NamedTuple):
+    features: Mapping[str, float]
+    labels: frozenset[str]
+    """Of one kind. Empty for a change that has a type but no component."""
+    by_rules: str | None
 
 
 class Examples(NamedTuple):
@@ -30,18 +38,18 @@ class Examples(NamedTuple):
 
 def find_examples(space: Workspace, head: str) -> Examples:
     everything, vocabulary, config = _described(space, head), space.vocabulary, space.settings.guess
-    items = [item for item in everything if item.labels]
+    items = [item for item in reversed(everything) if item.labels]
     diffs = space.diffs.diffs(item.change.head for item in items)
     tree = space.repository.paths_in([head], (path for rule in config.rules for path in rule.tree))
     rules = Guesser(config, vocabulary, tree[0], {})
-    spellings: dict[str, str] = {}
+    named = _label_names(items, space)
+    reader = FeatureReader(frequent_labels(named))
     examples: dict[Kind, list[Example]] = {kind: [] for kind in get_args(Kind)}
-    for item in reversed(items):
+    for item, names in zip(items, named, strict=True):
         paths = diffs[item.change.head.id].paths
         title = item.original_title or item.title
-        found = features(title, paths)
+        found = reader.read(title, paths, item.person.name)
         by_rules = rules.guesses(replace(item, labels=(), typed_title=title), paths)
-        names = [spellings.setdefault(fold(label.name), label.name) for label in item.labels]
         for kind, of_kind in examples.items():
             own = frozenset(
                 name for name in names if (vocabulary.kind(name) or "component") == kind
@@ -49,7 +57,7 @@ def find_examples(space: Workspace, head: str) -> Examples:
             ruled = next((x.name for x in by_rules if vocabulary.kind(x.name) == kind), None)
             # Every change is of some type, but not every change is in a component.
             if own or kind == "component":
-                of_kind.append(Example(found, own or frozenset([NO_LABEL]), ruled))
+                of_kind.append(Example(found | by_rule(ruled), own, ruled))
     untyped = Counter(
         next(
             (x.name for x in rules.guesses(item, ()) if vocabulary.kind(x.name) == "type"),
@@ -59,6 +67,24 @@ def find_examples(space: Workspace, head: str) -> Examples:
         if all(vocabulary.kind(label.name) != "type" for label in item.labels)
     )
     return Examples(examples, untyped)
+
+
+def frequent_labels(of_changes: Iterable[Iterable[str]]) -> list[str]:
+    counts = Counter(label for labels in of_changes for label in labels)
+    return sorted(label for label, count in counts.items() if count >= FEWEST_OF_A_LABEL)
+
+
+def _label_names(items: Sequence[Described], space: Workspace) -> list[set[str]]:
+    """One spelling for each label. In a project `app`, `app-core` is `core` if both are in use."""
+    key, project = space.vocabulary.key, fold((space.site.project_path or "").rpartition("/")[2])
+    spellings: dict[str, str] = {}
+    for label in (label for item in items for label in item.labels):
+        spellings.setdefault(key(label.name), label.name)
+
+    def spelling(name: str) -> str:
+        return spellings.get(key(fold(name).removeprefix(project))) or spellings[key(name)]
+
+    return [{spelling(label.name) for label in item.labels} for item in items]
 
 
 def _described(space: Workspace, head: str) -> Sequence[Described]:

@@ -1,0 +1,101 @@
+"""What learnt weights read in a change.
+
+Stored weights are for exactly these names and values. Add a name with a new format version, and
+never change one: older files have no weight for a new name, and so guess as they did.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+
+from relnotes.patterns import lazy_pattern
+
+AUTHOR = "author "
+# These, with a label's name after them, speak for that label even before it has examples.
+SIGNS = _IN_TITLE, _IN_PATHS, _BY_RULE = "title names ", "paths name ", "the rule for "
+
+_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])")
+_WORD = lazy_pattern(r"[a-z]{2,}|[^\W\da-z_]")  # A Chinese character is a word, and two are a pair.
+_PART_OF_A_NAME = lazy_pattern(r"[a-z0-9]+|[^\W_]")
+_MOST_PATHS = 60
+_DEEPEST_FOLDER = 4
+_MOST_WORDS = 60
+_MOST_PARTS = 4
+
+
+class FeatureReader:
+    def __init__(self, labels: Iterable[str]) -> None:
+        self._names = {_name(label) for label in labels} - {""}
+        self._starts = {name[:n] for name in self._names for n in range(1, len(name) + 1)}
+        # Paths repeat, and share most of their parts.
+        self._named_in_part, self._named_in_path = cache(self._named_in), cache(self._named_along)
+
+    def read(self, title: str, paths: Sequence[str], author: str) -> dict[str, float]:
+        sample = paths[:: len(paths) // _MOST_PATHS + 1]
+        found = _words(title) | _places(sample, len(paths))
+        if author:
+            found[AUTHOR + author.lower()] = 0.7
+        found |= {_IN_TITLE + name: 1.0 for name in self._named_in(title)}
+        named = Counter(chain.from_iterable(map(self._named_in_path, sample)))
+        return found | {_IN_PATHS + name: n / len(sample) for name, n in named.items()}
+
+    def _named_along(self, path: str) -> Iterable[str]:
+        return dict.fromkeys(chain.from_iterable(map(self._named_in_part, path.split("/")))).keys()
+
+    def _named_in(self, text: str) -> list[str]:
+        """`spec_decode.py` names the label SpecDecode, and `ops` the label op."""
+        parts, found = _parts(text)[:_MOST_WORDS], []
+        for start in range(len(parts)):
+            run = ""
+            for part in parts[start : start + _MOST_PARTS]:
+                run += part
+                if (name := run.removesuffix("s")) in self._names:
+                    found.append(name)
+                if run not in self._starts:
+                    break
+        return found
+
+
+def by_rule(label: str | None) -> dict[str, float]:
+    """What the config's rules would guess."""
+    return {_BY_RULE + _name(label): 1.0} if label else {}
+
+
+def signs_of(label: str) -> list[str]:
+    return [sign + _name(label) for sign in SIGNS]
+
+
+def _name(label: str) -> str:
+    return "".join(_parts(label)).removesuffix("s")
+
+
+def _parts(text: str) -> list[str]:
+    return _PART_OF_A_NAME.findall(_CAMEL_HUMP.sub(" ", text).lower())
+
+
+def _words(title: str) -> dict[str, float]:
+    words = _WORD.findall(_CAMEL_HUMP.sub(" ", title).lower())[:_MOST_WORDS]
+    stems = [word[:6] for word in words]
+    pairs = (f"word {a} {b}" for a, b in zip(stems, stems[1:], strict=False))  # noqa: RUF007
+    said = dict.fromkeys([*(f"word {stem}" for stem in stems), *pairs], 1.0)
+    return _unit(said) | {f"first word {stem}": 0.5 for stem in stems[:1]}
+
+
+def _places(sample: Sequence[str], files: int) -> dict[str, float]:
+    size = {f"files {min(files.bit_length(), 5)}": 0.3} if files else {}
+    return size | _unit(Counter(chain.from_iterable(map(_places_of, sample))))
+
+
+@lru_cache(maxsize=8192)
+def _places_of(path: str) -> tuple[str, ...]:
+    parts = path.split("/")
+    depths = range(1, min(len(parts), _DEEPEST_FOLDER) + 1)
+    folders = (f"path {'/'.join(parts[:depth])}" for depth in depths)
+    return *folders, f"ending {parts[-1].rpartition('.')[2]}"
+
+
+def _unit(values: Mapping[str, float]) -> dict[str, float]:
+    length = math.hypot(*values.values())
+    return {name: value / length for name, value in values.items()}
