@@ -10,8 +10,12 @@ from relnotes.errors import INTERRUPTED
 
 def run() -> None:
     gc.disable()  # A run makes much data and few cycles, and all of it ends with the process.
+    sys.setswitchinterval(0.001)  # A thread that waits for git needs Python after every pipeful.
     try:
         from relnotes.cli.main import main
+        from relnotes.cli.packages import import_lazily
+
+        import_lazily("git", "gitdb")  # Only GitPython's runner is used, which is half of it.
 
         # On Windows, Click would expand `*` and `%NAME%` in a title or a path pattern.
         main(prog_name="relnotes", windows_expand_args=False)

@@ -1,7 +1,7 @@
 """The public model: what `generate` returns, the JSON shows and templates read."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -170,3 +170,7 @@ class Release:
     """Empty unless the config or an option asks for them."""
     omitted: int = 0
     """How many entries were dropped to fit a forge's limit."""
+
+
+def all_sections(sections: Sequence[Section]) -> list[Section]:
+    return [inner for section in sections for inner in (section, *all_sections(section.sections))]

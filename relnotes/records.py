@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from relnotes.frozen import Frozen
 from relnotes.patterns import lazy_pattern
 
 _CO_AUTHOR = lazy_pattern(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
@@ -48,8 +49,7 @@ class Tag(NamedTuple):
     """An annotated tag's."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Span:
+class Span(Frozen):
     """A range, resolved to commits."""
 
     head: str

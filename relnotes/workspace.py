@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from relnotes.core.guessing import Guesser
 from relnotes.desk import Desk
 from relnotes.errors import UsageError
 from relnotes.forge.address import find_project
@@ -15,6 +14,7 @@ from relnotes.forge.api import Api, Releases
 from relnotes.forge.lookup import Freshness, PullData, look_up
 from relnotes.forge.pulls_file import read_pulls
 from relnotes.forge.site import Site, find_site
+from relnotes.frozen import Frozen
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.git import NoRepositoryError
@@ -30,11 +30,13 @@ from relnotes.settings.schema import Settings
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import split_list
 
+if TYPE_CHECKING:
+    from relnotes.core.guessing import Guesser
+
 _OWN_CATALOGS = Path(".relnotes", "locale")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Setup:
+class Setup(Frozen):
     """What needs no history."""
 
     options: Options
@@ -63,7 +65,6 @@ class Setup:
         return self.forge().releases()
 
 
-@dataclass(frozen=True, kw_only=True)
 class Workspace(Setup):
     repository: Repository
     commits: CommitReader
@@ -77,8 +78,10 @@ class Workspace(Setup):
         super().__exit__(*error)
 
     @cached_property
-    def guesser_for(self) -> Callable[[frozenset[str]], Guesser]:
+    def guesser_for(self) -> "Callable[[frozenset[str]], Guesser]":
         """By those of the rules' `tree` paths that a release has."""
+        from relnotes.core.guessing import Guesser  # It loads with the stages, while git runs.
+
         learnt = self.desk.learnt()
         return cache(lambda tree: Guesser(self.settings.guess, self.vocabulary, tree, learnt))
 

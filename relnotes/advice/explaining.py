@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from relnotes.advice.whereabouts import Whereabouts
 from relnotes.core.editing import ByReference
 from relnotes.errors import UsageError
-from relnotes.model import Entry, LeftOut, Release
-from relnotes.rendering.helpers import all_sections
+from relnotes.model import Entry, LeftOut, Release, all_sections
 from relnotes.settings.scalars import reference
 from relnotes.workspace import Workspace
 

@@ -88,7 +88,7 @@ def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], 
     from relnotes.pipeline import build_release, find_span
 
     span = find_span(space, range_)
-    startup.warm_up_renderer(space.style, _WRITER)
+    startup.warm_up_renderer(_WRITER)
     release = build_release(space, span)
     report(release)
     return _rendered(space, [release] if release.entries else []), span.name or span.previous
@@ -97,9 +97,10 @@ def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], 
 def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     from relnotes.cli.cores import spread
     from relnotes.options import check_warnings
-    from relnotes.pipeline import build_releases, walk_every_release
+    from relnotes.pipeline import walk_every_release
+    from relnotes.pipeline.stages import build_releases
 
-    startup.warm_up_renderer(space.style, _WRITER)
+    startup.warm_up_renderer(_WRITER)
     walks = walk_every_release(space)
 
     def write(spans: "list[Span]") -> "list[Notes]":

@@ -24,7 +24,7 @@ def spread(work: Callable[[list[T]], list[R]], sizes: Mapping[T, int]) -> list[R
     What fails in another process is done again here, so errors are raised as ever.
     """
     processes = min(_MOST_PROCESSES, len(sizes), sum(sizes.values()) // _WORTH_A_PROCESS)
-    if processes < 2 or (processes := min(processes, _usable_cores())) < 2:
+    if processes < 2 or (processes := min(processes, usable_cores())) < 2:
         return work(list(sizes))
     items = sorted(sizes, key=sizes.__getitem__, reverse=True)
     places = range(len(items))
@@ -42,7 +42,7 @@ def spread(work: Callable[[list[T]], list[R]], sizes: Mapping[T, int]) -> list[R
 
     with ExitStack() as stack:
         stack.callback(os.close, tasks)
-        others = [stack.enter_context(_elsewhere(take_tasks)) for _ in range(processes - 1)]
+        others = [stack.enter_context(elsewhere(take_tasks)) for _ in range(processes - 1)]
         done = take_tasks()
         for collect in others:
             done |= collect() or {}
@@ -50,7 +50,7 @@ def spread(work: Callable[[list[T]], list[R]], sizes: Mapping[T, int]) -> list[R
     return [results[item] for item in sizes]
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     """Only Linux copies a process safely, and only while no other thread may hold a lock."""
     if sys.platform != "linux":
         return 1
@@ -61,7 +61,7 @@ def _usable_cores() -> int:
 
 
 @contextmanager
-def _elsewhere(work: Callable[[], R]) -> Iterator[Callable[[], R | None]]:
+def elsewhere(work: Callable[[], R]) -> Iterator[Callable[[], R | None]]:
     """Starts it in another process, and gives a function that waits; None means it failed."""
     reading, writing = os.pipe()
     try:

@@ -23,24 +23,21 @@ _FORMAT_BY_ENDING: "dict[str, Format]" = {
 def print_notes(
     range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
 ) -> None:
-    from relnotes.cli.summary import report
-    from relnotes.pipeline import build_release, find_span
-    from relnotes.workspace import open_workspace
-
     if format_ == "json" and options.get("template"):
         raise UsageError("JSON has no template; drop --template or --format json")
     implied = format_of(output)
     format_ = format_ or ("text" if implied == "json" and options.get("template") else implied)
-    with open_workspace(options, Terminal()) as space:
-        span = find_span(space, range_)
-        startup.warm_up_renderer(space.style)
-        release = build_release(space, span)
-    from relnotes.api import render
+    with startup.renderer(format_) as render:
+        from relnotes.cli.summary import report
+        from relnotes.pipeline import build_release, find_span
+        from relnotes.workspace import open_workspace
 
-    with space.progress.working("Writing"):
-        text = render(release, format_)
-    print_to(output, text)
-    report(release)
+        with open_workspace(options, Terminal()) as space:
+            release = build_release(space, find_span(space, range_))
+        with space.progress.working("Writing"):
+            text = render(release)
+        print_to(output, text)
+        report(release)
 
 
 def format_of(output: Path | None) -> "Format":

@@ -1,26 +1,78 @@
-"""Making a short-lived process quick. The library leaves such settings to its caller."""
+"""Loading Jinja, Babel and the template while git is read. That is a third of a small run.
 
-import sys
+The library does neither: threads and processes are its caller's business.
+"""
+
+import os
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from relnotes.model import Style
+    from relnotes.model import Format, Release
+
+_MOST_TO_SEND = 3000  # With more changes, copying them costs more than the head start saves.
 
 
-def warm_up_renderer(style: "Style", *modules: str) -> None:
-    """Load Jinja, Babel and `modules` on a second thread, while the first waits for git."""
-    # The first thread needs the interpreter back after every pipeful of git's output.
-    sys.setswitchinterval(0.001)
-    threading.Thread(target=_load_renderer, args=[style, modules]).start()
+@contextmanager
+def renderer(format_: "Format") -> Iterator[Callable[["Release"], str]]:
+    """A function that renders one release, in a process that gets ready on another core.
+
+    Without such a core, and whenever that process fails, it renders here.
+    """
+    import pickle
+    from dataclasses import replace
+
+    from relnotes.cli.cores import elsewhere, usable_cores
+    from relnotes.model import Release  # Loaded once, for both processes.
+
+    def here(release: Release) -> str:
+        from relnotes.api import render
+
+        return render(release, format_)
+
+    if format_ == "json" or usable_cores() < 2:
+        if format_ != "json":
+            warm_up_renderer()
+        yield here
+        return
+    reading, writing = os.pipe()
+
+    def there() -> str:
+        from relnotes.rendering.document import render_document, warm_up
+        from relnotes.rendering.formats import FORMATS
+
+        os.close(writing)
+        warm_up(FORMATS[format_])
+        release = pickle.load(os.fdopen(reading, "rb"))
+        return render_document(release, release.style, FORMATS[format_])
+
+    with elsewhere(there) as collect, os.fdopen(writing, "wb") as pipe:
+        os.close(reading)
+
+        def render(release: Release) -> str:
+            # What is left out can be most of a release, and no template of ours prints it.
+            sent = release if release.style.template else replace(release, left_out=())
+            if len(sent.entries) + len(sent.left_out) > _MOST_TO_SEND:
+                return here(release)
+            with suppress(OSError), pipe:
+                pickle.dump(sent, pipe)
+            return collect() or here(release)
+
+        yield render
 
 
-def _load_renderer(style: "Style", modules: tuple[str, ...]) -> None:
+def warm_up_renderer(*modules: str) -> None:
+    """Load them and `modules` on a second thread, which gains only while the first waits."""
+    threading.Thread(target=_load_renderer, args=modules).start()
+
+
+def _load_renderer(*modules: str) -> None:
     with suppress(Exception):  # The real rendering reports it.
         from relnotes.rendering.document import warm_up
 
-        warm_up(style)
+        warm_up()
         for module in modules:
             import_module(module)

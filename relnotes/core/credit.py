@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from relnotes.core.conditions import plain_name
 from relnotes.core.labels import Described
@@ -15,7 +16,7 @@ from relnotes.text import one_line
 _NOREPLY = lazy_pattern(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNORECASE)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Someone:
     name: str
     first: Described
@@ -29,8 +30,7 @@ class _Someone:
         return any(is_bot(name) or is_bot(plain_name(name)) for name in (self.name, *self.keys))
 
 
-@dataclass(frozen=True)
-class Author:
+class Author(NamedTuple):
     name: str
     login: str | None
     is_bot: bool

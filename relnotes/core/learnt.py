@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from relnotes.core.features import AUTHOR
+from relnotes.frozen import Frozen
 from relnotes.settings.schema import Kind
 
 # The class of changes that have none of the labels.
@@ -17,8 +17,7 @@ class Verdict(NamedTuple):
     confidence: float
 
 
-@dataclass(frozen=True)
-class Classifier:
+class Classifier(Frozen):
     labels: Sequence[str]
     bias: Sequence[float]
     weights: Mapping[str, Sequence[Sequence[float]]]

@@ -1,20 +1,20 @@
 """What people wrote for a release, in `.relnotes/`: edits, highlights and translations."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from relnotes.core.learnt import Learnt
 from relnotes.desk.folder import FOLDER, Folder
 from relnotes.desk.prose import split_prose
 from relnotes.desk.weights import FILE_NAME, load_weights
+from relnotes.frozen import Frozen
 from relnotes.history.repository import Repository
 from relnotes.records import Span
 from relnotes.settings.edits import Edits, combine, read_edits
 
 
-@dataclass(frozen=True)
-class Papers:
+class Papers(Frozen):
     edits: Edits = field(default_factory=Edits)
     highlights: dict[str, str] = field(default_factory=dict)
     closing: dict[str, str] = field(default_factory=dict)
@@ -59,8 +59,8 @@ class Desk:
                     **reviewed(text, file.shown),
                 }
         return Papers(
-            combine(edits),
-            {language: text for language, text in highlights.items() if text},
-            {language: text for language, text in closing.items() if text},
-            translations,
+            edits=combine(edits),
+            highlights={language: text for language, text in highlights.items() if text},
+            closing={language: text for language, text in closing.items() if text},
+            translations=translations,
         )

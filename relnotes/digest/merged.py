@@ -14,12 +14,11 @@ from relnotes.desk import Papers
 from relnotes.digest.period import Period
 from relnotes.errors import UsageError, closest
 from relnotes.history.people import PeopleReader
-from relnotes.model import Entry, Section
+from relnotes.model import Entry, Section, all_sections
 from relnotes.pipeline.describing import describe_changes, guess_labels, look_up_changes
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.selecting import find_members, inside_scope
 from relnotes.records import Person, Span
-from relnotes.rendering.helpers import all_sections
 from relnotes.settings.schema import Exclusions
 from relnotes.workspace import Workspace
 

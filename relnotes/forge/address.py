@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from relnotes.errors import UsageError
@@ -19,8 +19,7 @@ _PAGES = lazy_pattern(
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(NamedTuple):
     """A repository on a forge. It never holds a user name or a password."""
 
     server: str
@@ -30,7 +29,7 @@ class Project:
         """The same project, where its server's address is known, sub-path and all."""
         below = urlsplit(server).path.strip("/")
         path = self.path.removeprefix(f"{below}/")
-        return replace(self, server=server, path=path if "/" in path else self.path)
+        return self._replace(server=server, path=path if "/" in path else self.path)
 
     @property
     def url(self) -> str:

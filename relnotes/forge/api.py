@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from relnotes.errors import RelnotesError
+from relnotes.frozen import Frozen
 from relnotes.records import Commit, Pull
 
 
@@ -32,8 +32,7 @@ class Period(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class ForgeRelease:
+class ForgeRelease(Frozen):
     id: int
     tag: str
     body: str
@@ -43,8 +42,7 @@ class ForgeRelease:
     name: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class WantedRelease:
+class WantedRelease(Frozen):
     tag: str
     name: str
     body: str

@@ -2,16 +2,18 @@
 
 import json
 import os
-import sqlite3
 import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from relnotes.progress import Progress
 from relnotes.records import Pull
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
 T = TypeVar("T")
 
@@ -42,7 +44,7 @@ class Cache:
         self._is_usable = True
 
     def get(self, keys: Collection[str]) -> dict[str, Cached]:
-        def read(database: sqlite3.Connection) -> dict[str, Cached]:
+        def read(database: "Connection") -> dict[str, Cached]:
             database.execute("BEGIN")  # One lock for all, not one for each.
             rows = (
                 (key, database.execute(_SELECT, (self._project, key)).fetchone()) for key in keys
@@ -59,9 +61,9 @@ class Cache:
         if rows:
             self._use(lambda db: db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows))
 
-    def _use(
-        self, work: Callable[[sqlite3.Connection], T], *, may_rebuild: bool = True
-    ) -> T | None:
+    def _use(self, work: "Callable[[Connection], T]", *, may_rebuild: bool = True) -> T | None:
+        import sqlite3  # Without a cache file, an offline run has no use for it.
+
         if not self._is_usable:
             return None
         try:

@@ -17,7 +17,7 @@ Freshness = Literal["offline", "recent", "current"]
 _SETTLING_SECONDS = 3600
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class PullData:
     by_number: dict[int, Pull] = field(default_factory=dict)
     by_commit: dict[str, list[Pull]] = field(default_factory=dict)

@@ -15,7 +15,6 @@ from typing import cast
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.patterns import lazy_pattern
 
-_NO_GIT = "git is not on PATH; install it from https://git-scm.com or add its folder to PATH"
 _CREDENTIALS = lazy_pattern(r"(?<=://)[^/\s]*@")
 
 
@@ -33,12 +32,10 @@ class NoRepositoryError(UsageError):
 
 class Git:
     def __init__(self, folder: Path, *, offline: bool) -> None:
-        if shutil.which("git") is None:
-            raise RelnotesError(_NO_GIT)
         try:
-            from git.cmd import Git as Runner  # Importing it runs git, so it comes after the check.
+            from git.cmd import Git as Runner  # Importing all of GitPython runs git.
         except ImportError:
-            raise RelnotesError("git is on PATH but does not run; reinstall it") from None
+            raise _no_git() from None
         self._folder = folder
         self._runner = Runner(folder)
         # Without GIT_FLUSH, git makes one system call for each commit that it prints to a pipe.
@@ -69,15 +66,20 @@ class Git:
             feeder.join()
 
     def _execute(self, args: tuple[str, ...], stdin: object, or_none: bool) -> bytes:
-        result = self._runner.execute(  # type: ignore[call-overload]
-            ["git", *args],
-            istream=stdin,
-            env=self._env,
-            with_extended_output=True,
-            with_exceptions=False,
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-        )
+        from git.exc import GitCommandNotFound
+
+        try:
+            result = self._runner.execute(  # type: ignore[call-overload]
+                ["git", *args],
+                istream=stdin,
+                env=self._env,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+            )
+        except (GitCommandNotFound, PermissionError):
+            raise _no_git() from None
         status, output, complaint = cast(tuple[int, bytes, str], result)
         if status == 0 or (status == 1 and or_none):
             return output
@@ -94,8 +96,20 @@ class Git:
                 f"git distrusts {self._folder} because another user owns it; if you trust it, "
                 f"run: git config --global --add safe.directory {named[1] if named else 'DIR'}"
             )
+        if command == "version":
+            return _no_git()
+        if command == "rev-parse":  # The first call: the fault may be git's own.
+            self.run("version")
         last_line = _CREDENTIALS.sub("", complaint).strip().rpartition("\n")[2]
         return GitError(f"git {command} failed in {self._folder}", last_line)
+
+
+def _no_git() -> RelnotesError:
+    if shutil.which("git"):
+        return RelnotesError("git is on PATH but does not run; reinstall it")
+    return RelnotesError(
+        "git is not on PATH; install it from https://git-scm.com or add its folder to PATH"
+    )
 
 
 def _feed(writing: int, data: bytes) -> None:

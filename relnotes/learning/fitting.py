@@ -65,7 +65,11 @@ def fit(examples: Sequence[Example]) -> Classifier | None:
             weights[sign, place] = weights.get((sign, place), 0) + weight
     bias = [weights.pop((_BIAS, n), 0) + float(model.intercept_[0]) for n in range(len(labels))]
     # Against a class with no weights, a label's score is its own log-odds.
-    return Classifier([*labels, NO_LABEL], [*(round(b, 2) for b in bias), 0], _largest(weights))
+    return Classifier(
+        labels=[*labels, NO_LABEL],
+        bias=[*(round(b, 2) for b in bias), 0],
+        weights=_largest(weights),
+    )
 
 
 def _own_features(examples: Sequence[Example]) -> list[dict[str, float]]:

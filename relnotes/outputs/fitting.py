@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from relnotes.errors import RelnotesError
-from relnotes.model import Entry, Release, Section
+from relnotes.model import Entry, Release, Section, all_sections
 from relnotes.rendering.document import render_document, render_part
-from relnotes.rendering.helpers import all_sections
 
 
 def length(text: str) -> int:

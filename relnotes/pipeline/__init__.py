@@ -1,7 +1,6 @@
-"""The stages from a range to a release, as a plain run of calls."""
+"""From a range to its commits, and through the stages to a release."""
 
 import os
-from collections.abc import Mapping
 
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
@@ -9,15 +8,13 @@ from relnotes.history.ranges import resolve_range
 from relnotes.history.series import every_release
 from relnotes.model import Release
 from relnotes.options import check_warnings
-from relnotes.pipeline.describing import describe_changes, guess_labels, look_up_changes
-from relnotes.pipeline.draft import Draft
-from relnotes.pipeline.finishing import finish
-from relnotes.pipeline.selecting import select_changes, telling_bodies
 from relnotes.records import Span, Walk
 from relnotes.settings.scope import find_scope
 from relnotes.text import one_line
 from relnotes.versions import parse_version
 from relnotes.workspace import Workspace
+
+_FEW_COMMITS = 200  # Up to here, it costs little to read the paths of some that are no entries.
 
 
 def find_span(space: Workspace, typed: str | None) -> Span:
@@ -66,25 +63,10 @@ def walk_every_release(space: Workspace) -> dict[Span, Walk]:
 def build_release(space: Workspace, span: Span) -> Release:
     with space.progress.working("Reading the history"):
         walk = space.commits.walk(span.base, span.head)
+    if len(walk.commits) + len(walk.shipped) <= _FEW_COMMITS:
+        space.diffs.expect([*walk.commits, *walk.shipped])
+    from relnotes.pipeline.stages import build_releases  # They load while git reads the paths.
+
     [release] = build_releases(space, {span: walk})
     check_warnings(space.options, release.warnings)
     return release
-
-
-def build_releases(space: Workspace, walks: Mapping[Span, Walk]) -> list[Release]:
-    """Each stage takes all the releases at once, so that git and the forge are asked in bulk."""
-    drafts = []
-    for span, walk in walks.items():
-        papers = space.desk.papers(span)
-        with space.progress.working("Finding what is new"):
-            members = select_changes(space, span, walk, papers, {})
-        drafts.append(Draft(span, walk, papers, members))
-    data = look_up_changes(space, drafts)
-    with space.progress.working("Labelling"):
-        for draft in drafts:
-            if bodies := telling_bodies(draft.members, data):
-                draft.members = select_changes(space, draft.span, draft.walk, draft.papers, bodies)
-            describe_changes(space, draft, data)
-        guess_labels(space, drafts)
-    with space.progress.working("Sorting into sections"):
-        return [finish(space, draft, data.fault) for draft in drafts]

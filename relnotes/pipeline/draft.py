@@ -9,7 +9,7 @@ from relnotes.desk import Papers
 from relnotes.records import Change, Span, Walk
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Draft:
     span: Span
     walk: Walk

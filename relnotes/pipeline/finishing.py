@@ -2,24 +2,21 @@
 
 import datetime
 
-from relnotes.core.credit import find_contributors, named_in_trailers
 from relnotes.core.doubts import doubt_warnings
 from relnotes.core.sections import arrange
 from relnotes.core.topics import place_by_hand
 from relnotes.desk.prose import tag_highlights
-from relnotes.history.people import PeopleReader
 from relnotes.model import Contributor, Release
 from relnotes.options import parse_date
 from relnotes.pipeline.draft import Draft
 from relnotes.records import Span
+from relnotes.rendering.gaps import language_warnings
 from relnotes.workspace import Workspace
 
 UNRELEASED = "Unreleased"
 
 
 def finish(space: Workspace, draft: Draft, fault: Exception | None) -> Release:
-    from relnotes.rendering.document import language_warnings  # Babel is slow to import.
-
     span, site, papers = draft.span, space.site, draft.papers
     items = draft.items[::-1] if space.settings.oldest_first else draft.items
     items, rules = place_by_hand(items, space.settings.sections, papers.edits)
@@ -66,6 +63,9 @@ def _credit(space: Workspace, draft: Draft) -> tuple[Contributor, ...]:
     asked = space.options.get("contributors")
     if not (space.settings.credit.contributors if asked is None else asked) or not draft.items:
         return ()
+    from relnotes.core.credit import find_contributors, named_in_trailers  # Few runs ask.
+    from relnotes.history.people import PeopleReader
+
     people = PeopleReader(space.repository)
     earlier = people.everyone(draft.span.base) if draft.span.base else ()
     mailmap = people.mapped(named_in_trailers(draft.items))

@@ -1,13 +1,12 @@
 """A release as a document, once for each voice that its style asks for."""
 
-import datetime
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from relnotes.model import Release, Section, Style
+from relnotes.model import Release, Style
 from relnotes.rendering.formats import MARKDOWN, TextFormat
-from relnotes.rendering.helpers import Helpers, all_sections
+from relnotes.rendering.helpers import Helpers
 from relnotes.rendering.languages import Voice, load_languages
 from relnotes.rendering.templating import Templates
 from relnotes.resources import TEMPLATES
@@ -45,38 +44,11 @@ def release_name(release: Release) -> str:
     return _voice(release.style).translated(release.name) if release.name else release.version
 
 
-def warm_up(style: Style) -> None:
-    """Do ahead of time what the first rendering would wait for."""
-    _voice(style).date(datetime.date.min)
-    _templates(None, MARKDOWN).compile()
-
-
-def language_warnings(
-    sections: Sequence[Section], highlights: Mapping[str, str], style: Style
-) -> list[str]:
-    """One for each language that lacks section titles or highlights which another has."""
-    warnings = []
-    languages = load_languages(style.languages, style.catalogs)
-    for language in languages:
-        ids = [s.id for s in all_sections(sections) if language.find(s.title) is None]
-        if ids and style.layout != "flat":
-            warnings.append(
-                f"no '{language.code}' title for the sections {', '.join(ids)}, so another "
-                "language's stands in; add it to their 'title'"
-            )
-        is_alone = len(languages) == 1 or style.bilingual == "stacked"
-        if is_alone and (
-            ids := [s.id for s in all_sections(sections) if s.intro and not language.find(s.intro)]
-        ):
-            warnings.append(
-                f"no '{language.code}' intro for {', '.join(ids)}; add it to their 'intro'"
-            )
-        if highlights and is_alone and language.find(highlights) is None:
-            warnings.append(
-                f"no '{language.code}' highlights, so another language's stand in; "
-                f"add the release's .{language.code}.md file in .relnotes/"
-            )
-    return warnings
+def warm_up(form: TextFormat = MARKDOWN) -> None:
+    """Do ahead of time what the first rendering would most likely wait for."""
+    load_languages(["zh", "en"], None)
+    form.escape("_`a`")
+    _templates(None, form).compile()
 
 
 def _voice(style: Style) -> Voice:

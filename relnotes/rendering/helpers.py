@@ -1,17 +1,17 @@
 """The functions that templates call. docs/templates.md lists them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
-from relnotes.model import ANY_LANGUAGE, Contributor, Entry, Label, Release, Section, Style
+from relnotes.model import ANY_LANGUAGE, Contributor, Entry, Label, Release, Style, all_sections
 from relnotes.patterns import lazy_pattern
 from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.languages import Voice
 from relnotes.rendering.markdown import escape
-from relnotes.settings.checks import LINE_VARIABLE
+from relnotes.settings.schema import LINE_VARIABLE
 
 _LOGIN = lazy_pattern(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
 
@@ -23,6 +23,8 @@ class Helpers:
 
     def context(self) -> dict[str, object]:
         voice = self._voice
+        # The locale's data is slow to load, and our Markdown has no use for it.
+        may_name_language = self._form is not MARKDOWN or self._style.template
         return {
             "release": self._release,
             "layout": self._style.layout,
@@ -33,7 +35,7 @@ class Helpers:
             "title_of": self.title_of,
             "needs_mark": self.needs_mark,
             "bullet_title": self.bullet_title,
-            "language_name": voice.languages[0].name,
+            "language_name": voice.languages[0].name if may_name_language else "",
             "tagged_title": self.tagged_title,
             "link": self.link,
             "mention": self.mention,
@@ -169,7 +171,3 @@ def bullets(entries: Iterable[Entry]) -> list[list[Entry]]:
 def heading(title: Markup, level: int) -> Markup:
     """An underlined heading, from text that is escaped already."""
     return Markup(rst.heading(title, level))
-
-
-def all_sections(sections: Sequence[Section]) -> list[Section]:
-    return [inner for section in sections for inner in (section, *all_sections(section.sections))]

@@ -12,7 +12,6 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.dates import format_date
 from babel.messages.mofile import write_mo
-from babel.numbers import format_decimal
 
 from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text
@@ -23,6 +22,7 @@ from relnotes.resources import CATALOGS
 from relnotes.settings.scalars import date_pattern
 
 _SOURCE_LANGUAGE = "en"
+_FIRST_GROUPED = 1000
 _COUNT = "%(count)s"
 _PLACEHOLDER = lazy_pattern(r"%\((\w+)\)s")
 
@@ -60,7 +60,14 @@ class Language:
     def ngettext(self, singular: str, plural: str, count: int) -> str:
         """The form for `count`, with `%(count)s` filled in."""
         message = self._messages.ngettext(singular, plural, count)
-        return message.replace(_COUNT, format_decimal(count, locale=self._locale))
+        return message.replace(_COUNT, self._number(count))
+
+    def _number(self, count: int) -> str:
+        if count < _FIRST_GROUPED:  # The locale's data is slow to load.
+            return str(count)
+        from babel.numbers import format_decimal
+
+        return format_decimal(count, locale=self._locale)
 
     def find(self, texts: Mapping[str, str]) -> str | None:
         """This language's text, or the one for every language."""

@@ -4,24 +4,10 @@ from collections.abc import Iterator
 
 from relnotes.errors import suggest
 from relnotes.files import short_path
-from relnotes.patterns import lazy_pattern
 from relnotes.resources import PRESETS
 from relnotes.settings.decoding import Fields
-from relnotes.settings.schema import Settings
+from relnotes.settings.schema import LINE_VARIABLE, LINE_VARIABLES, Settings
 from relnotes.settings.vocabulary import Vocabulary
-
-LINE_VARIABLE = lazy_pattern(r"\$([A-Z][A-Z_]*)")
-LINE_VARIABLES = (
-    "TITLE",
-    "NUMBER",
-    "URL",
-    "REFERENCE",
-    "LABELS",
-    "CATEGORY",
-    "AUTHOR",
-    "AUTHORS",
-    "AUTHOR_URL",
-)
 
 
 def check_settings(fields: Fields, settings: Settings) -> None:

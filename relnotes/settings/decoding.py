@@ -4,16 +4,17 @@ import dataclasses
 import re
 import types
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hints
 
 from relnotes.errors import UsageError, suggest
 from relnotes.files import is_inside
 from relnotes.model import ANY_LANGUAGE
-from relnotes.resources import TEMPLATES, template_path
+from relnotes.patterns import lazy_pattern
+from relnotes.resources import PRESETS, TEMPLATES, template_path
 from relnotes.settings import scalars
-from relnotes.settings.schema import DateFormats, Name, Reference, TemplatePath, Translated
+from relnotes.settings.schema import DateFormats, Name, Reference, Regex, TemplatePath, Translated
 from relnotes.settings.yaml_source import Node
 from relnotes.text import fold, split_list
 
@@ -46,6 +47,8 @@ class Decoder:
         self._folder = folder
         self._root = root
         self._scalars = scalars.READERS | {Path: self.path, TemplatePath: self._template}
+        if root == PRESETS:  # The tests check ours, and a run uses only some.
+            self._scalars[Regex] = partial(lazy_pattern, flags=re.IGNORECASE)
 
     def fields(self, node: Node, schema: type, key: str = "the config") -> Fields:
         known = {name: kind for name, kind in field_types(schema).items() if name != "where"}

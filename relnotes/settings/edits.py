@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from pathlib import Path
 from typing import cast
 
 from relnotes.errors import UsageError
+from relnotes.frozen import Frozen
 from relnotes.patterns import lazy_pattern
 from relnotes.settings.decoding import Decoder, Fields, pairs
 from relnotes.settings.merging import build
@@ -21,8 +22,7 @@ _COMMENTED_NUMBER = lazy_pattern(r"^\s*(?:- +)?#(\d+)\s*(?:[:：]|$)")
 _STUB = lazy_pattern(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Edit:
+class Edit(Frozen):
     was: Translated = key("The title when this was written.", dict)
     title: Translated = key("Its new wording.", dict)
     labels: tuple[Name, ...] | None = key("Its labels, in place of all others.", None)
@@ -36,15 +36,13 @@ class Edit:
     where: str = ""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Bullet:
+class Bullet(Frozen):
     title: Translated = key("The bullet's wording.", dict)
     changes: tuple[Reference, ...] = key("The PRs and commits on it.")
     where: str = ""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Topic:
+class Topic(Frozen):
     title: Translated = key("Its heading.", dict)
     intro: Translated = key("Markdown under the heading.", dict)
     section: str | None = key("The section that it is inside. Default: above the sections.", None)
@@ -53,8 +51,7 @@ class Topic:
     where: str = ""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class _File:
+class _File(Frozen):
     version: int = key("The format of this file.", FORMAT_VERSION)
     name: Translated = key("The release's name.", dict)
     base: str | None = key("The release that it follows.", None)
@@ -62,8 +59,7 @@ class _File:
     topics: tuple[Topic, ...] = key("Headings of your own.")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Edits:
+class Edits(Frozen):
     name: Mapping[str, str] = field(default_factory=dict)
     base: str | None = None
     base_place: str = ""
@@ -117,11 +113,12 @@ def read_edits(text: str, name: str) -> Edits:
 def combine(files: Sequence[Edits]) -> Edits:
     """Oldest first. A later file's word on a change, a bullet or a topic wins."""
     changes: dict[str, Edit] = {}
+    unedited = Edit()
     for target, edit in (item for file in files for item in file.changes.items()):
         said = {
             f.name: v
             for f in fields(Edit)
-            if (v := getattr(edit, f.name)) != getattr(Edit(), f.name)
+            if (v := getattr(edit, f.name)) != getattr(unedited, f.name)
         }
         undone = {"hide": edit.hide, "show": edit.show} if edit.hide or edit.show else {}
         said.update(undone)

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 import warnings
-import zoneinfo
 from collections.abc import Callable
+from datetime import tzinfo
 
 from relnotes.errors import closest, suggest
 from relnotes.patterns import lazy_pattern
@@ -117,7 +117,9 @@ def _regex(text: str) -> Regex:
         ) from None
 
 
-def zone(text: str) -> zoneinfo.ZoneInfo:
+def zone(text: str) -> tzinfo:
+    import zoneinfo  # Few runs name a zone.
+
     try:
         return zoneinfo.ZoneInfo(text)
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
@@ -140,5 +142,5 @@ READERS: dict[object, Callable[[str], object]] = {
     int: _whole_number,
     float: _share,
     Regex: _regex,
-    zoneinfo.ZoneInfo: zone,
+    tzinfo: zone,
 }

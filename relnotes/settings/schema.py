@@ -2,15 +2,29 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+from datetime import tzinfo
 from pathlib import Path
 from typing import Any, Literal, NewType
-from zoneinfo import ZoneInfo
 
+from relnotes.frozen import Frozen
 from relnotes.model import Bilingual, GuessMode, Layout, ShownLabels
+from relnotes.patterns import lazy_pattern
 
 FORMAT_VERSION = 1
 CATCH_ALL = "*"
+LINE_VARIABLE = lazy_pattern(r"\$([A-Z][A-Z_]*)")
+LINE_VARIABLES = (
+    "TITLE",
+    "NUMBER",
+    "URL",
+    "REFERENCE",
+    "LABELS",
+    "CATEGORY",
+    "AUTHOR",
+    "AUTHORS",
+    "AUTHOR_URL",
+)
 
 # One text for every language, or a text for each.
 Translated = NewType("Translated", Mapping[str, str])
@@ -38,8 +52,7 @@ def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:
     return field(default=default, metadata=metadata)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Condition:
+class Condition(Frozen):
     labels: tuple[Name, ...] = key('It has these labels; `"*"` stands for any change.')
     labels_mode: Match = key("`any` (default), `all`, `only` (no others) or `exactly`.", "any")
     paths: tuple[RepoPath, ...] = key("It changes files in these folders or globs.")
@@ -49,8 +62,7 @@ class Condition:
     breaking: bool | None = key("It is breaking, or is not.", None)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class SectionRule:
+class SectionRule(Frozen):
     id: str = key("Its name in the JSON. Default: its first label.", "")
     title: Translated = key("Its heading: one text, or one for each language.", dict)
     labels: tuple[Name, ...] = key('Labels that select it; `"*"` takes the rest. Default: its id.')
@@ -62,8 +74,7 @@ class SectionRule:
     sections: tuple["SectionRule", ...] = key("Sections inside it, with the same keys.")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LabelRules:
+class LabelRules(Frozen):
     types: tuple[Name, ...] = key("Labels that say what kind of change it is.", adds=True)
     components: tuple[Name, ...] = key(
         "Labels that say where it is. A section's label that is no type counts too.", adds=True
@@ -81,8 +92,7 @@ class LabelRules:
     show: ShownLabels = key("Print `all`, `none`, or the `extra` that no heading tells.", "all")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class TitleRules:
+class TitleRules(Frozen):
     strip: tuple[Regex, ...] = key("Noise that is cut out of titles.", adds=True)
     partial: tuple[Regex, ...] = key("Cut out too, and the entry is marked partial.", adds=True)
     series: tuple[Regex, ...] = key("A step's marker; its first group is the ordinal.", adds=True)
@@ -95,8 +105,7 @@ class TitleRules:
     )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Exclusions:
+class Exclusions(Frozen):
     labels: tuple[Name, ...] = key("Leave out changes with one of these labels.", adds=True)
     authors: tuple[str, ...] = key("Leave out these logins, names or e-mail addresses.", adds=True)
     titles: tuple[Regex, ...] = key("Leave out titles that hold one of these patterns.", adds=True)
@@ -104,8 +113,7 @@ class Exclusions:
     unless: tuple[Condition, ...] = key("If given, leave out those that meet none.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class GuessRule:
+class GuessRule(Frozen):
     label: str = key("The label to guess.", "")
     words: tuple[Name, ...] = key("The title holds one of these words or phrases.")
     title: Regex | None = key("The title holds this pattern.", None)
@@ -116,8 +124,7 @@ class GuessRule:
     tree: tuple[RepoPath, ...] = key("The release's tree has one of these paths.")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Guessing:
+class Guessing(Frozen):
     mode: GuessMode = key("As `--guess`.", "place")
     precision: float = key("The share of learnt guesses that should be right.", 0.9)
     ignore_paths: tuple[RepoPath, ...] = key(
@@ -126,37 +133,32 @@ class Guessing:
     rules: tuple[GuessRule, ...] = key("For each kind, the first rule that fits wins.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Package:
+class Package(Frozen):
     paths: tuple[RepoPath, ...] = key("As `--path`.")
     tag_prefix: str | None = key("As `--tag-prefix`.", None)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Credit:
+class Credit(Frozen):
     contributors: bool = key("As `--contributors`.", False)
     bots: tuple[str, ...] = key(
         "Logins, names and addresses to set aside; `*` is a wildcard.", adds=True
     )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LintRules:
+class LintRules(Frozen):
     require: tuple[Kind, ...] = key("The kinds of label that a PR must have.")
     types: tuple[Name, ...] = key("The types that meet that demand. Default: all.")
     headings: tuple[str, ...] = key("Headings that the body must fill; `A | B` takes either.")
     vague_titles: tuple[Regex, ...] = key("Titles that say nothing, in full.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class BumpRules:
+class BumpRules(Frozen):
     major: tuple[Name, ...] = key("Labels that raise it, as breaking changes do.", adds=True)
     minor: tuple[Name, ...] = key("Labels that raise the minor number.", adds=True)
     default: Level = key("What any other change raises.", "patch")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ReportFields:
+class ReportFields(Frozen):
     name: tuple[str, ...] = key("Headings of the person's name.", adds=True)
     project: tuple[str, ...] = key("Headings of their project.", adds=True)
     done: tuple[str, ...] = key("Headings of the work done.", adds=True)
@@ -166,23 +168,20 @@ class ReportFields:
     mentor: tuple[str, ...] = key("Headings of the mentor's comment.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class DigestRules:
+class DigestRules(Frozen):
     aliases: Mapping[str, tuple[str, ...]] = key("For each login, its names and addresses.", dict)
     fields: ReportFields = key("The headings of a weekly report.", ReportFields)
     placeholders: tuple[str, ...] = key("Text that means a field was left blank.", adds=True)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Signs:
+class Signs(Frozen):
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
     project: Regex | None = key("`OWNER/NAME` holds this pattern.", None)
     titles: Regex | None = key("A third of the recent titles hold this pattern.", None)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Settings:
+class Settings(Frozen):
     version: int = key("The format of this file.", FORMAT_VERSION)
     extends: str = key("A preset, a file beside this one, or `none`.", "oneflow")
     replace: tuple[Name, ...] = key("Keys to inherit nothing for, such as `exclude.titles`.")
@@ -195,7 +194,7 @@ class Settings:
     template: TemplatePath | None = key("As `--template`, from this file's folder.", None)
     line: str | None = key("An entry's line, with `$TITLE`, `$NUMBER` and the like.", None)
     catalogs: Path | None = key("A folder of `LANG.po` catalogs, relative to this file.", None)
-    timezone: ZoneInfo | None = key("The zone of the date. Default: the tag's own.", None)
+    timezone: tzinfo | None = key("The zone of the date. Default: the tag's own.", None)
     date_format: DateFormats = key(
         "A CLDR pattern such as `yyyy-MM-dd`, or `short` or `long`.", dict
     )

@@ -5,7 +5,8 @@ Scalars stay text, so `1.10` and `no` mean what they say; the schema gives them 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import yaml
 
@@ -19,13 +20,14 @@ _WIDE_COLON = lazy_pattern(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
 _WIDE_LIST = lazy_pattern(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
 _WIDE_MAPPING = lazy_pattern(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
 _WIDE_PAIR = lazy_pattern(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
+_LINE_ENDS = "\x85\u2028\u2029"  # YAML's own
+_MAY_BE_CUT = lazy_pattern(r" #|[ \t]+#\S")
 _OPENS_BLOCK = lazy_pattern(r"[:：] *[|>][-+]? *$")
 _LOST_NUMBER = lazy_pattern(r"[ \t]+#\d")
 _CURLY_QUOTED = lazy_pattern(r"[“‘]([^“”‘’]*)[”’]")
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     value: "str | list[Node] | list[tuple[Node, Node]] | None"
     is_mapping: bool
     where: str
@@ -119,7 +121,7 @@ def _explain(error: yaml.YAMLError, text: str, name: str) -> UsageError:
 
 class _Converter:
     def __init__(self, text: str, name: str) -> None:
-        self._lines = re.split("[\n\x85\u2028\u2029]", text)  # YAML's own line breaks
+        self._lines = reduce(lambda t, end: t.replace(end, "\n"), _LINE_ENDS, text).split("\n")
         self._name = name
         self._values = 0
 
@@ -130,26 +132,28 @@ class _Converter:
             raise UsageError(f"{where}: YAML aliases expand too far here; write the values out")
         if isinstance(node, yaml.ScalarNode):
             end = node.end_mark
-            after = "".join(self._lines[end.line : end.line + 1])[end.column :]
-            is_cut = not node.style and re.match(r" #|[ \t]+#\S", after) is not None
-            return Node(self._scalar(node, where), False, where, is_cut)
+            is_bare = not node.style and end.line < len(self._lines)
+            after = self._lines[end.line][end.column :] if is_bare else ""
+            comment = after if "#" in after else ""
+            is_cut = bool(comment and _MAY_BE_CUT.match(comment))
+            return Node(_scalar(node, comment, where), False, where, is_cut)
         if isinstance(node, yaml.SequenceNode):
             return Node([self.convert(item, depth + 1) for item in node.value], False, where)
         pairs = [(self.convert(k, depth + 1), self.convert(v, depth + 1)) for k, v in node.value]
         return Node(pairs, True, where)
 
-    def _scalar(self, node: yaml.ScalarNode, where: str) -> str | None:
-        text: str = node.value
-        if not node.tag.startswith("tag:yaml.org"):
-            raise UsageError(f"{where}: YAML reads '{node.tag}' as a tag; put the text in quotes")
-        if node.style:
-            return text
-        end = node.end_mark
-        if end.line < len(self._lines) and _LOST_NUMBER.match(self._lines[end.line], end.column):
-            raise UsageError(
-                f"{where}: YAML drops the '#' and all after it as a comment; "
-                "put the text in quotes, or a space after the '#'"
-            )
-        if quoted := _CURLY_QUOTED.fullmatch(text):
-            return quoted[1]
-        return None if text in ("", "~", "null") else text
+
+def _scalar(node: yaml.ScalarNode, comment: str, where: str) -> str | None:
+    text: str = node.value
+    if not node.tag.startswith("tag:yaml.org"):
+        raise UsageError(f"{where}: YAML reads '{node.tag}' as a tag; put the text in quotes")
+    if node.style:
+        return text
+    if comment and _LOST_NUMBER.match(comment):
+        raise UsageError(
+            f"{where}: YAML drops the '#' and all after it as a comment; "
+            "put the text in quotes, or a space after the '#'"
+        )
+    if text.startswith(("“", "‘")) and (quoted := _CURLY_QUOTED.fullmatch(text)):
+        return quoted[1]
+    return None if text in ("", "~", "null") else text

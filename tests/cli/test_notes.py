@@ -68,7 +68,7 @@ def test_help_and_version_load_no_heavy_library(flag, says):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert says in done.stdout
     assert "click" in loaded
-    assert loaded.isdisjoint({"git", "jinja2", "yaml", "babel", "httpx"})
+    assert loaded.isdisjoint({"git.cmd", "jinja2", "yaml", "babel", "httpx"})
 
 
 @pytest.mark.parametrize(

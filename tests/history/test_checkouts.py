@@ -160,6 +160,16 @@ def test_no_git_on_path(source, tmp_path):
     assert "git is not on PATH; install" in done.stderr
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the broken git is a shell script")
+def test_a_git_that_does_not_run(source, tmp_path):
+    broken = tmp_path / "bin" / "git"
+    broken.parent.mkdir()
+    broken.write_text("#!/bin/sh\nexit 3\n")
+    broken.chmod(0o755)
+    done = run("--offline", cwd=source.path, env={"PATH": str(broken.parent)})
+    assert (done.returncode, "on PATH but does not run" in done.stderr) == (1, True)
+
+
 def test_not_a_repository(tmp_path):
     with pytest.raises(UsageError, match=r"not in a git repository.*-C"):
         notes(tmp_path)

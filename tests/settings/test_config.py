@@ -1,6 +1,7 @@
 import pytest
 
 from relnotes import UsageError
+from relnotes.resources import PRESETS
 from relnotes.settings.loading import Source, load_settings, preset_names
 from tests.support.checks import titles
 
@@ -24,6 +25,12 @@ def test_every_preset_has_both_languages_and_one_place_for_the_rest(name):
     sections = load_settings(preset=name).sections
     assert [section.id for section in sections if "*" in section.labels] == ["other"]
     assert all(set(section.title) in ({"zh", "en"}, {"*"}) for section in sections)
+
+
+@pytest.mark.parametrize("name", preset_names())
+def test_every_preset_passes_the_checks_that_only_a_users_file_gets(name, tmp_path):
+    text = (PRESETS / f"{name}.yml").read_text(encoding="utf-8")
+    assert len(load(tmp_path, text).sections) == len(load_settings(preset=name).sections)
 
 
 def test_values_mean_what_they_say(tmp_path):

@@ -3,9 +3,8 @@
 import re
 from typing import get_args
 
-from relnotes.settings.checks import LINE_VARIABLE, LINE_VARIABLES
 from relnotes.settings.peers.conversion import Config, Conversion, Reader, filled
-from relnotes.settings.schema import CATCH_ALL, Level, Match
+from relnotes.settings.schema import CATCH_ALL, LINE_VARIABLE, LINE_VARIABLES, Level, Match
 
 _KINDS = ("changelog", "pre-include", "pre-exclude", "version-resolver")
 

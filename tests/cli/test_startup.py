@@ -1,0 +1,98 @@
+"""What makes a short run quick must change no byte of it."""
+
+import os
+import subprocess
+import sys
+from dataclasses import FrozenInstanceError, field, replace
+
+import pytest
+
+import relnotes
+from relnotes.frozen import Frozen
+from relnotes.resources import TEMPLATES
+from tests.support.checks import run
+
+HAS_SPARE_CORE = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+
+
+@pytest.fixture
+def repo(repo):
+    repo.commits("[op] Fuse `add` (#1)", "bump version", "修复 crash (#2)")
+    return repo
+
+
+def python(code, cwd=None):
+    done = subprocess.run([sys.executable, "-c", code], cwd=cwd, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.decode()
+
+
+def notes_after(setup, repo):
+    """The notes, and whether the first process had to load Jinja."""
+    *notes, has_jinja = python(
+        f"import os, sys\n{setup}\nfrom relnotes.cli.main import main\n"
+        "main(['--offline'], standalone_mode=False)\nprint('jinja2' in sys.modules)",
+        repo.path,
+    ).splitlines(keepends=True)
+    return "".join(notes), has_jinja.strip() == "True"
+
+
+@pytest.mark.parametrize("format_", ["markdown", "html", "rst", "text"])
+def test_the_command_prints_what_the_library_renders(repo, format_):
+    printed = run("--offline", "--format", format_, cwd=repo.path).stdout
+    assert printed == relnotes.render(repo.notes(), format_)
+
+
+def test_a_spare_core_renders(repo):
+    assert notes_after("", repo) == (relnotes.render(repo.notes()), not HAS_SPARE_CORE)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "os.sched_getaffinity = lambda _: {0}",
+        "def refuse(): raise OSError\nos.fork = refuse",
+        "getattr(os, 'register_at_fork', dict)(after_in_child=lambda: os._exit(9))",
+        "import relnotes.cli.startup as startup; startup._MOST_TO_SEND = 1",
+    ],
+)
+def test_without_the_other_process_it_renders_here(repo, fault):
+    assert notes_after(fault, repo) == (relnotes.render(repo.notes()), True)
+
+
+def test_only_a_users_template_reads_what_is_left_out(repo):
+    assert [p for p in TEMPLATES.rglob("*.j2") if "left_out" in p.read_text(encoding="utf-8")] == []
+    repo.write("own.j2", "{{ release.left_out[0].title }} {{ language_name }}")
+    assert run("--offline", "--template", "own.j2", cwd=repo.path).stdout == "bump version 中文\n"
+
+
+def test_a_templates_fault_is_reported_from_here(repo):
+    repo.write("own.j2", "\n{{ relase }}")
+    done = run("--offline", "--template", "own.j2", cwd=repo.path)
+    assert (done.returncode, done.stderr.count("own.j2:2")) == (2, 1)
+
+
+def test_a_lazy_package_is_whole_once_a_name_is_asked_for():
+    printed = python(
+        "import sys\nfrom relnotes.cli.packages import import_lazily\n"
+        "import_lazily('git', 'gitdb')\nimport git.cmd\nprint('git.repo' in sys.modules)\n"
+        "from git import Git, Repo\nprint('git.repo' in sys.modules, Git is git.cmd.Git)"
+    )
+    assert printed.split() == ["False", "True", "True"]
+
+
+def test_a_frozen_class_is_a_frozen_dataclass():
+    class Box(Frozen):
+        size: int
+        colour: str = "red"
+        things: list[str] = field(default_factory=list)
+
+    box = Box(size=1)
+    assert vars(replace(box, colour="blue")) == {"size": 1, "colour": "blue", "things": []}
+    assert box.things is not Box(size=1).things
+    with pytest.raises(FrozenInstanceError):
+        box.size = 2
+    with pytest.raises(TypeError, match="needs size"):
+        Box()
+    with pytest.raises(TypeError, match="has no weight"):
+        Box(size=1, weight=2)
