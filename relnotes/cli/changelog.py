@@ -98,10 +98,10 @@ def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     from relnotes.cli.cores import spread
     from relnotes.options import check_warnings
     from relnotes.pipeline import walk_every_release
-    from relnotes.pipeline.stages import build_releases
 
-    startup.warm_up_renderer(_WRITER)
+    startup.warm_up_renderer(_WRITER, "relnotes.pipeline.stages")
     walks = walk_every_release(space)
+    from relnotes.pipeline.stages import build_releases
 
     def write(spans: "list[Span]") -> "list[Notes]":
         return _rendered(space, build_releases(space, {span: walks[span] for span in spans}))

@@ -1,6 +1,6 @@
 """The original of each backport that is listed, so that its author gets the credit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from relnotes.core.origins import OriginReader, count_bullets, picked_from
@@ -14,7 +14,7 @@ _NUMBER = lazy_pattern(r"[#!](\d{1,18})")
 
 
 class Searchable(Commits, Protocol):
-    def mentioning(self, numbers: Iterable[int], head: str) -> list[Commit]: ...
+    def mentioning(self, numbers: Iterable[int], head: str) -> Iterator[list[Commit]]: ...
 
 
 def find_originals(
@@ -45,10 +45,11 @@ def find_originals(
         for commit in change.commits
         if change.pr in wanted or not wanted.isdisjoint(map(int, _NUMBER.findall(commit.subject)))
     ]
-    if wanted := wanted - {_as_change(commit, conventions).pr for commit in commits}:
-        commits[:0] = history.mentioning(wanted, head)
-    originals = (_as_change(commit, conventions) for commit in commits)
-    landed = {original.pr: original for original in originals}  # The oldest stays.
+    landed = _by_number(commits, conventions)
+    for more in history.mentioning(wanted - landed.keys(), head) if wanted - landed.keys() else ():
+        landed = _by_number(more, conventions) | landed
+        if wanted <= landed.keys():
+            break
     found = {c: _as_change(by_id[id_], conventions) for c, id_ in picks.items() if id_ in by_id}
     for change, (number, title_gist) in claims.items():
         if number in landed and title_gist in (None, gist(landed[number].title)):
@@ -59,6 +60,11 @@ def find_originals(
         if original.head.is_merge and (tip := tips.get(original.head.parents[1])):
             original.commits = (original.head, tip)
     return {change.head.id: original for change, original in found.items()}
+
+
+def _by_number(commits: Iterable[Commit], conventions: Conventions) -> dict[int | None, Change]:
+    changes = (_as_change(commit, conventions) for commit in commits)
+    return {change.pr: change for change in changes}  # The oldest stays.
 
 
 def _as_change(commit: Commit, conventions: Conventions) -> Change:

@@ -77,21 +77,29 @@ class _Placer:
             )
             for rule in sorted(rules, key=lambda rule: CATCH_ALL in rule.labels)
         ]
+        self._goes_by_labels: bool = all(
+            inner._goes_by_labels and not (rule.when or rule.unless)
+            for rule, _, inner in self._rules
+        )
+        self._known: dict[tuple[frozenset[str], bool], list[SectionRule]] = {}
 
     def place(self, item: Described) -> list[SectionRule]:
         """The sections down to the first that selects it."""
-        if not self._rules:
-            return []
-        keys = {CATCH_ALL, *(self._vocabulary.key(label.name) for label in item.labels)}
+        keys = frozenset([CATCH_ALL, *(self._vocabulary.key(label.name) for label in item.labels)])
+        if not self._goes_by_labels or (keys, item.breaking) not in self._known:
+            self._known[keys, item.breaking] = self._find(item, keys)
+        return self._known[keys, item.breaking]
+
+    def _find(self, item: Described, keys: frozenset[str]) -> list[SectionRule]:
         for rule, labels, inner in self._rules:
             is_selected = (
                 not keys.isdisjoint(labels)
                 or (rule.breaking and item.breaking)
                 or (rule.when and meets_any(item, rule.when, self._vocabulary))
-                or (not (labels or rule.breaking or rule.when) and inner.place(item))
+                or (not (labels or rule.breaking or rule.when) and inner._find(item, keys))
             )
             if is_selected and not meets_any(item, rule.unless, self._vocabulary):
-                return [rule, *inner.place(item)]
+                return [rule, *inner._find(item, keys)]
         return []
 
     def rank(self, place: list[SectionRule]) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Reading the commits that decide a release."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, takewhile
 from operator import not_
 from sys import intern
@@ -90,9 +90,12 @@ class CommitReader:
         older = list(takewhile(lambda row: int(row[0]) < moment, line))
         return older[-1][1] if older else None
 
-    def mentioning(self, numbers: Iterable[int], head: str) -> list[Commit]:
-        """The commits of any branch or tag that may name these numbers."""
+    def mentioning(self, numbers: Iterable[int], head: str) -> Iterator[list[Commit]]:
+        """The commits of any branch or tag that may name these numbers: those at hand first."""
         ordered = sorted(numbers)
+        tips, held = self._whole
+        named = re.compile(rf"[#!](?:{'|'.join(map(str, ordered))})(?![0-9])").search
+        yield [commit for commit in held if named(commit.subject) or named(commit.body)]
         chunks = (
             ordered[n : n + _NUMBERS_AT_ONCE] for n in range(0, len(ordered), _NUMBERS_AT_ONCE)
         )
@@ -101,16 +104,10 @@ class CommitReader:
         if self._repository.is_vast:
             # Reading it all would take far longer than the release, for a name in the credits.
             newest = self._repository.commit_dates([head])[head].timestamp()
-            return self._read(
-                [*options, f"--max-age={max(newest - _LONGEST_WAIT, 0):.0f}"], [f"^{head}"]
-            )[1]
-        tips, held = self._whole
-        named = re.compile(f"[#!](?:{'|'.join(map(str, ordered))})").search
-        unread = self._read([*options, "--tags"], [f"^{tip}" for tip in tips])[1]
-        return [
-            *unread,
-            *(commit for commit in held if named(commit.subject) or named(commit.body)),
-        ]
+            since = f"--max-age={max(newest - _LONGEST_WAIT, 0):.0f}"
+            yield self._read([*options, since], [f"^{head}"])[1]
+        else:
+            yield self._read([*options, "--tags"], [f"^{tip}" for tip in tips])[1]
 
     def _refuse_if_cut(self, commits: list[Commit]) -> None:
         cut = self._repository.cut_commits
