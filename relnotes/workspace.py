@@ -103,6 +103,7 @@ class Workspace(Setup):
 
 def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = False) -> Workspace:
     repository = open_repository(options)
+    repository.read_ahead()
     setup = set_up(options, progress, repository)
     return Workspace(
         **vars(setup),

@@ -15,7 +15,12 @@ from relnotes.digest.period import Period
 from relnotes.errors import UsageError, closest
 from relnotes.history.people import PeopleReader
 from relnotes.model import Entry, Section, all_sections
-from relnotes.pipeline.describing import describe_changes, guess_labels, look_up_changes
+from relnotes.pipeline.describing import (
+    describe_changes,
+    guess_labels,
+    look_up_changes,
+    prepare_guessers,
+)
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.selecting import find_members, inside_scope
 from relnotes.records import Person, Span
@@ -115,7 +120,7 @@ def _work_in(
     draft = Draft(span, walk, papers, members._replace(new=new))
     data = look_up_changes(space, [draft])
     describe_changes(space, draft, data)
-    guess_labels(space, [draft])
+    guess_labels(space, draft, *prepare_guessers(space, [span]))
     warnings += draft.warnings
     if data.fault:
         warnings.append(f"{data.fault}. Git's titles and names stand in; --offline skips the forge")

@@ -7,14 +7,15 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.patterns import lazy_pattern
 
+_FITS_ANY_PIPE = 512
 _CREDENTIALS = lazy_pattern(r"(?<=://)[^/\s]*@")
 
 
@@ -53,37 +54,30 @@ class Git:
         return self.run(*args, stdin=stdin, or_none=or_none).decode(errors="replace")
 
     def run(self, *args: str, stdin: bytes | None = None, or_none: bool = False) -> bytes:
-        if stdin is None:
-            return self._execute(args, None, or_none)
-        # GitPython takes input only as a file. A pipe is one that needs no room on the disk.
-        reading, writing = os.pipe()
-        feeder = threading.Thread(target=_feed, args=[writing, stdin], daemon=True)
-        feeder.start()
-        try:
-            with os.fdopen(reading, "rb") as pipe:
-                return self._execute(args, pipe, or_none)
-        finally:
-            feeder.join()
+        return self.start(*args, stdin=stdin, or_none=or_none)()
 
-    def _execute(self, args: tuple[str, ...], stdin: object, or_none: bool) -> bytes:
+    def start(
+        self, *args: str, stdin: bytes | None = None, or_none: bool = False
+    ) -> Callable[[], bytes]:
+        """Git runs from now on. The function that this returns waits for its output."""
         from git.exc import GitCommandNotFound
 
         try:
-            result = self._runner.execute(  # type: ignore[call-overload]
-                ["git", *args],
-                istream=stdin,
-                env=self._env,
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-            )
+            with nullcontext() if stdin is None else _pipe_of(stdin) as pipe:
+                # GitPython ends the process if this is dropped before it is over.
+                running = self._runner.execute(
+                    ["git", *args], istream=pipe, env=self._env, as_process=True
+                )
         except (GitCommandNotFound, PermissionError):
             raise _no_git() from None
-        status, output, complaint = cast(tuple[int, bytes, str], result)
-        if status == 0 or (status == 1 and or_none):
-            return output
-        raise self._explain(args[0], complaint)
+
+        def output() -> bytes:
+            printed, complaint = cast(tuple[bytes, bytes], running.communicate())
+            if running.returncode == 0 or (running.returncode == 1 and or_none):
+                return printed
+            raise self._explain(args[0], complaint.decode(errors="replace"))
+
+        return output
 
     def _explain(self, command: str, complaint: str) -> RelnotesError:
         if "not a git repository" in complaint:
@@ -110,6 +104,16 @@ def _no_git() -> RelnotesError:
     return RelnotesError(
         "git is not on PATH; install it from https://git-scm.com or add its folder to PATH"
     )
+
+
+def _pipe_of(data: bytes) -> BinaryIO:
+    """GitPython takes input only as a file. A pipe is one that needs no room on the disk."""
+    reading, writing = os.pipe()
+    if len(data) <= _FITS_ANY_PIPE:
+        _feed(writing, data)
+    else:
+        threading.Thread(target=_feed, args=[writing, data], daemon=True).start()
+    return os.fdopen(reading, "rb")
 
 
 def _feed(writing: int, data: bytes) -> None:

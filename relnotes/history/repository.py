@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -20,6 +20,13 @@ _TAG_FIELDS = (
     "*committerdate:raw",
     "if:equals=tag)%(objecttype)%(then)%(contents)%(end",
 )
+_LIST_TAGS = (
+    "for-each-ref",
+    "--format=" + "".join(f"%({field})%00" for field in _TAG_FIELDS),
+    "refs/tags",
+)
+_REMOTE_KEYS = r"^(remote\..*\.(url|tagopt|promisor)|url\..*\.insteadof)$"
+_LIST_REMOTES = ("config", "-z", "--get-regexp", _REMOTE_KEYS)
 _VAST = 1_000_000  # objects, which is some 100,000 commits
 
 
@@ -37,6 +44,15 @@ class Repository:
         # In a subfolder git would report that folder's paths only.
         self.git = Git(self.root, offline=offline)
         self._shallow_file = folder / shallow
+        self._started: dict[tuple[str, ...], Callable[[], bytes]] = {}
+
+    def read_ahead(self) -> None:
+        """Git lists the remotes and the tags, while the caller does something else."""
+        self._started = {c: self.git.start(*c, or_none=True) for c in (_LIST_REMOTES, _LIST_TAGS)}
+
+    def _listing(self, command: tuple[str, ...]) -> str:
+        output = self._started.pop(command, None) or self.git.start(*command, or_none=True)
+        return output().decode(errors="replace")
 
     @cached_property
     def cut_commits(self) -> frozenset[str]:
@@ -48,8 +64,7 @@ class Repository:
     @cached_property
     def tags(self) -> dict[str, Tag]:
         """The tags that lead to a commit, by name."""
-        layout = "%00".join(f"%({field})" for field in _TAG_FIELDS)
-        output = self.git.text("for-each-ref", f"--format={layout}%00", "refs/tags")
+        output = self._listing(_LIST_TAGS)
         fields = [iter(f"\n{output}".split("\0"))] * len(_TAG_FIELDS)
         rows = [(name[1:], *rest) for name, *rest in zip(*fields, strict=False)]
         # Before git 2.45, `*` peels only one level of a tag of a tag.
@@ -128,8 +143,7 @@ class Repository:
 
     @cached_property
     def _remote_config(self) -> list[tuple[str, str]]:
-        keys = r"^(remote\..*\.(url|tagopt|promisor)|url\..*\.insteadof)$"
-        output = self.git.text("config", "-z", "--get-regexp", keys, or_none=True)
+        output = self._listing(_LIST_REMOTES)
         rows = (item.partition("\n") for item in output.split("\0") if item)
         return [(key, value) for key, _, value in rows]
 

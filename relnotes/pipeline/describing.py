@@ -1,6 +1,6 @@
 """Titles and labels for a release's changes: from git, the forge, people's edits, then guesses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from relnotes.core.attribution import attribute_pulls
@@ -9,12 +9,13 @@ from relnotes.core.conditions import may_depend_on_paths
 from relnotes.core.duplicates import fold_parts
 from relnotes.core.editing import apply_edits
 from relnotes.core.exclusions import exclusion
+from relnotes.core.guessing import Guesser
 from relnotes.core.labels import Described, describe
 from relnotes.core.membership import leave_out
 from relnotes.core.steps import share_bullets
 from relnotes.forge.lookup import PullData
 from relnotes.pipeline.draft import Draft
-from relnotes.records import Change, Person
+from relnotes.records import Change, Person, Span
 from relnotes.text import listing
 from relnotes.workspace import Workspace
 
@@ -71,13 +72,17 @@ def describe_changes(space: Workspace, draft: Draft, data: PullData) -> None:
         )
 
 
-def guess_labels(space: Workspace, drafts: Sequence[Draft]) -> None:
+def prepare_guessers(space: Workspace, spans: Iterable[Span]) -> list[Guesser | None]:
+    """One for each release: some rules hold only where the tree has certain paths."""
     if space.guess == "off":
-        return
-    config = space.settings.guess
-    asked = (path for rule in config.rules for path in rule.tree)
-    trees = space.repository.paths_in([draft.span.head for draft in drafts], asked)
-    for draft, guesser in zip(drafts, map(space.guesser_for, trees), strict=True):
+        return [None for _ in spans]
+    asked = (path for rule in space.settings.guess.rules for path in rule.tree)
+    trees = space.repository.paths_in([span.head for span in spans], asked)
+    return list(map(space.guesser_for, trees))
+
+
+def guess_labels(space: Workspace, draft: Draft, guesser: Guesser | None) -> None:
+    if guesser:
         diffs = space.diffs.diffs(i.change.head for i in draft.items if guesser.needs_paths(i))
         for item in draft.items:
             diff = diffs.get(item.change.head.id)

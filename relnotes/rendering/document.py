@@ -1,5 +1,6 @@
 """A release as a document, once for each voice that its style asks for."""
 
+import datetime
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -46,8 +47,8 @@ def release_name(release: Release) -> str:
 
 def warm_up(form: TextFormat = MARKDOWN) -> None:
     """Do ahead of time what the first rendering would most likely wait for."""
-    load_languages(["zh", "en"], None)
-    form.escape("_`a`")
+    Voice(load_languages(["zh", "en"], None), {}).date(datetime.date.min, "dd/MM/yyyy")
+    form.escape("[a] _b_ `c`")
     _templates(None, form).compile()
 
 

@@ -96,3 +96,12 @@ def test_a_frozen_class_is_a_frozen_dataclass():
         Box()
     with pytest.raises(TypeError, match="has no weight"):
         Box(size=1, weight=2)
+
+
+def test_yaml_with_lazy_patterns_still_reads_without_its_c_loader():
+    printed = python(
+        "import re\nfrom relnotes.cli.packages import import_with_lazy_patterns\n"
+        "import_with_lazy_patterns('yaml')\nimport yaml\n"
+        "print(yaml.load('a: [1.5, no]', yaml.SafeLoader), type(re.compile('a')).__name__)"
+    )
+    assert printed.strip() == "{'a': [1.5, False]} Pattern"
