@@ -2,10 +2,15 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
+from relnotes.text import count
+
 
 class Progress:
     def note(self, message: str) -> None:
         """Something that the user should know, such as a wait, but that is no warning."""
+
+    def used_cache(self, changes: int) -> None:
+        self.note(f"PR data for {count(changes, 'change')} is from the cache; --refresh renews it")
 
     def advance(self, task: str, done: int, total: int) -> None:
         """More of the task is done."""

@@ -94,6 +94,7 @@ def parse_version(tag: str) -> Version | None:
     return Version(tag[: match.start()].casefold(), order, written)
 
 
+@lru_cache(maxsize=65536)
 def spell(tag: str) -> Spelling:
     match = _find_number(tag)
     assert match is not None, f"{tag} is no version"

@@ -60,7 +60,7 @@ def main() -> None:
 @click.argument("ranges", nargs=-1)
 @click.option("--cliff-config", type=_FOLDER, help="Without it, git-cliff uses its default.")
 @click.option("--cliff-path", default="**/*.py", help="The one path filter that git-cliff gets.")
-@click.option("--runs", default=11, help="Fewer are made of the whole changelog.")
+@click.option("--runs", default=11, help="Ranges get three times as many, and paths a quarter.")
 def peers(
     repository: Path, ranges: list[str], cliff_config: Path | None, cliff_path: str, runs: int
 ) -> None:
@@ -80,9 +80,9 @@ def peers(
             compare(title, {name: (job, clone) for name, job in jobs.items()}, runs)
 
         for span in ranges:
-            against(span, [*cliff, span], [_RELNOTES, "--offline", span], [span], runs)
+            against(span, [*cliff, span], [_RELNOTES, "--offline", span], [span], runs * 3)
         title = "changelog --all"
-        against(f"{title} --guess off", cliff, [*everything, "--guess", "off"], [], runs // 2 + 1)
+        against(f"{title} --guess off", cliff, [*everything, "--guess", "off"], [], runs)
         cold = ["sh", "-c", 'rm -rf .git/git-cliff*; exec "$@"', "sh"]
         filtered = [*cold, *cliff, "--include-path", cliff_path]
         against(title, filtered, everything, ["--name-only", "--no-renames"], runs // 4 + 1)

@@ -98,6 +98,20 @@ def test_a_changelog_is_the_same_on_several_cores(tmp_path, worker):
     assert (process.communicate()[0], process.returncode) == ("++", 0)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares the work")
+def test_several_cores_speak_of_the_cache_once(repo, github):
+    for number in range(1, 4):
+        repo.release(f"v1.{number}.0", f"Fix it (#{number})")
+        github.pull(number, "Fix it")
+    assert call(repo, "changelog", "--all").exit_code == 0
+    prelude = (
+        "import relnotes.cli.cores\nrelnotes.cli.cores._WORTH_A_PROCESS = 1\n"
+        "os.sched_getaffinity = lambda _: {0, 1, 2}"
+    )
+    said = start(repo, prelude, "changelog", "--all").communicate()[1]
+    assert (said.count("from the cache"), "PR data for 4 changes" in said) == (1, True), said
+
+
 def test_a_folder_that_stays_locked_is_not_written_to(repo, monkeypatch):
     fcntl, folder = pytest.importorskip("fcntl"), os.open(repo.path, os.O_RDONLY)
     monkeypatch.setattr("relnotes.writing._LOCK_TRIES", 2)

@@ -8,7 +8,7 @@ import click
 
 from relnotes.cli import console, startup
 from relnotes.cli.shared import FILE, range_argument, release_options
-from relnotes.cli.terminal import Terminal
+from relnotes.cli.terminal import Tally, Terminal
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.text import count, listing
 
@@ -95,21 +95,12 @@ def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], 
 
 
 def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
-    from relnotes.cli.cores import spread
     from relnotes.options import check_warnings
     from relnotes.pipeline import walk_every_release
 
     startup.warm_up_renderer(_WRITER, "relnotes.pipeline.stages")
     walks = walk_every_release(space)
-    from relnotes.pipeline.stages import build_releases
-
-    def write(spans: "list[Span]") -> "list[Notes]":
-        return _rendered(space, build_releases(space, {span: walks[span] for span in spans}))
-
-    if space.asks_forge:  # It is asked about all releases at once, and that takes the longest.
-        releases = write(list(walks))
-    else:
-        releases = spread(write, {span: _effort(walk) for span, walk in walks.items()})
+    releases = _notes_of_all(space, walks)
     # A warning that several releases share is said once.
     warned = {warning: notes.name for notes in reversed(releases) for warning in notes.warnings}
     warnings = [w if name in w else f"{name}: {w}" for w, name in reversed(warned.items())]
@@ -119,6 +110,27 @@ def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     for warning in warnings:
         console.warn(warning)
     return releases, releases[0].name
+
+
+def _notes_of_all(space: "Workspace", walks: "dict[Span, Walk]") -> "list[Notes]":
+    from dataclasses import replace
+
+    from relnotes.cli.cores import spread
+    from relnotes.pipeline.stages import build_releases
+
+    if space.asks_forge:  # It is asked about all releases at once, and that takes the longest.
+        return _rendered(space, build_releases(space, walks))
+    tally = Tally()
+    counting = replace(space, progress=tally)
+
+    def write(spans: "list[Span]") -> "list[tuple[Notes, int]]":
+        releases = build_releases(counting, {span: walks[span] for span in spans})
+        return [(notes, tally.take()) for notes in _rendered(counting, releases)]
+
+    written = spread(write, {span: _effort(walk) for span, walk in walks.items()})
+    if from_cache := sum(changes for _, changes in written):
+        space.progress.used_cache(from_cache)
+    return [notes for notes, _ in written]
 
 
 def _effort(walk: "Walk") -> int:

@@ -25,6 +25,7 @@ def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> No
     from relnotes.advice.starter import starter_config, starter_workflow
     from relnotes.advice.survey import survey
     from relnotes.files import is_inside, short_path
+    from relnotes.forge.github import GITHUB
     from relnotes.progress import Progress
     from relnotes.settings.loading import CONFIG_NAMES
     from relnotes.workspace import config_finder, open_workspace
@@ -59,6 +60,11 @@ def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> No
                 else f": preset {found.preset}, as {found.why}"
             )
         console.say(f"wrote {short_path(path)}{todo}")
+    if root / _WORKFLOW in files and space.site.forge is not GITHUB:
+        console.warn(
+            f"that workflow is for GitHub, and this project is on {space.site.forge.name}; "
+            "see docs/ci.md for other CI"
+        )
 
 
 @click.command()

@@ -59,3 +59,19 @@ class Terminal(Progress):
     def _show(self, line: str) -> None:
         self._shown = line
         console.write_err(f"\r{line}")
+
+
+class Tally(Terminal):
+    """For work that is done in parts: it counts what each would have said of the cache."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._from_cache = 0
+
+    def used_cache(self, changes: int) -> None:
+        self._from_cache += changes
+
+    def take(self) -> int:
+        """How many changes had cached PR data since this was last asked."""
+        taken, self._from_cache = self._from_cache, 0
+        return taken

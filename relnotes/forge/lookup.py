@@ -42,9 +42,7 @@ def look_up(
     if freshness == "offline":
         missing = {}
     if reused := len(cached.keys() - missing.keys()):
-        progress.note(
-            f"PR data for {count(reused, 'change')} is from the cache; --refresh renews it"
-        )
+        progress.used_cache(reused)
 
     data, total = PullData(), len(missing)
     try:

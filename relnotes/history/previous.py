@@ -1,8 +1,9 @@
 """Which release came before."""
 
 import datetime
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import takewhile, tee
 from typing import NamedTuple, Protocol
 
 from relnotes.history.repository import Repository
@@ -52,11 +53,11 @@ def before_version(repository: TagGraph, found: Sequence[Released], target: Rele
 
     A final release looks back to a final one. A tag on an ancestor counts whatever its date.
     """
-    lower = [
+    lower, again = tee(
         tag
-        for tag, version in found
+        for tag, version in found[_first_below(found, target) :]
         if version.precedes(target.version) and (version.is_final or not target.version.is_final)
-    ]
+    )
     head = target.tag
 
     def is_doubtful(tag: Tag) -> bool:
@@ -66,7 +67,11 @@ def before_version(repository: TagGraph, found: Sequence[Released], target: Rele
     ancestors = repository.tags_before(head.commit, [tag.name for tag in doubtful])
     in_time = [tag.name for tag in doubtful if tag.date <= head.date and tag.name not in ancestors]
     eligible = ancestors | (set(in_time) - repository.tags_after(head.commit, in_time))
-    return next((tag for tag in lower if tag.name in eligible or not is_doubtful(tag)), None)
+    return next((tag for tag in again if tag.name in eligible or not is_doubtful(tag)), None)
+
+
+def _first_below(found: Sequence[Released], target: Released) -> int:
+    return bisect_left(found, True, key=lambda other: other.version.order < target.version.order)
 
 
 def before_name(
@@ -129,10 +134,10 @@ def misplaced(repository: TagGraph, found: Sequence[Released], target: Released)
     commit = target.tag.commit
     older = [
         release
-        for release in reversed(found)
-        if release.version.is_final
+        for release in reversed(found[: _first_below(found, target)])
+        if release.tag.committed < target.tag.committed
+        and release.version.is_final
         and target.version.precedes(release.version)
-        and release.tag.committed < target.tag.committed
     ]
     patches = [tag.name for tag, version in older if version.series == target.version.series]
     others = [tag.name for tag, version in older if version.series != target.version.series]

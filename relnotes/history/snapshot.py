@@ -34,9 +34,9 @@ class Snapshot:
 
     def tags_before(self, commit: str, among: Sequence[str]) -> set[str]:
         reached = {commit}
-        oldest = max(self._places(among), default=-1)
+        oldest = max(self._places(among), default=0)
         for item in self._commits[self._position[commit] : oldest]:
-            if item.id in reached and oldest >= 0:
+            if item.id in reached:
                 reached.update(item.parents)
         return {name for name in among if self.tags[name].commit in reached}
 

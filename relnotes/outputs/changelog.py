@@ -4,15 +4,23 @@ A release's heading stands above its markers, so that people can write under it.
 """
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from relnotes.errors import UsageError
 from relnotes.model import Release
 from relnotes.outputs import marked
-from relnotes.outputs.headings import UNRELEASED, comparable, is_same_release, release_name
+from relnotes.outputs.headings import (
+    UNRELEASED,
+    comparable,
+    is_same_release,
+    release_name,
+    rough_key,
+)
 from relnotes.outputs.outline import Part, read_outline
 from relnotes.patterns import lazy_pattern
 from relnotes.rendering.document import render_document, render_part
@@ -90,8 +98,13 @@ class _Changelog:
 
     def update(self, releases: Sequence[Notes], *, folding: bool) -> Outcome:
         parts = self._outline.parts
-        for notes in reversed(releases) if self._is_ascending() else releases:
-            same = [part for part in parts if is_same_release(part.name, notes.name)]
+        alike: dict[Hashable, list[Part]] = defaultdict(list)
+        for old in parts:
+            alike[rough_key(old.name)].append(old)
+        asked_for: set[int] = set()
+        for notes in reversed(releases) if self._is_ascending else releases:
+            same = [p for p in alike[rough_key(notes.name)] if is_same_release(p.name, notes.name)]
+            asked_for.update(part.start for part in same)
             part = next((part for part in same if part.block), same[0] if same else None)
             if part is None:
                 self._insert(notes)
@@ -102,11 +115,11 @@ class _Changelog:
                 self._write(notes, part.start, part.stop, text)
             else:
                 self._outcome.hand_written.append(notes.name)
-        written = [notes for notes in releases if notes.name in self._outcome.written]
+        names = set(self._outcome.written)
+        written = [notes for notes in releases if notes.name in names]
         for part in parts:
-            is_untouched = part.block and not part.block.is_edited
-            is_asked_for = any(is_same_release(part.name, notes.name) for notes in releases)
-            if is_untouched and not is_asked_for and _is_superseded(part, written, folding=folding):
+            is_spare = part.block and not part.block.is_edited and part.start not in asked_for
+            if is_spare and _is_superseded(part, written, folding=folding):
                 self._remove(part)
         self._outcome.text = self._apply()
         return self._outcome
@@ -154,7 +167,7 @@ class _Changelog:
 
     def _place(self, name: str) -> int:
         """The line that the new section goes before."""
-        parts, is_ascending = self._outline.parts, self._is_ascending()
+        parts, is_ascending = self._outline.parts, self._is_ascending
         compared = [(part, pair) for part in parts if (pair := comparable(part.name, name))]
         for part, (theirs, ours) in compared:
             if (theirs.order > ours.order) == is_ascending:
@@ -167,6 +180,7 @@ class _Changelog:
         released = [part for part in parts if part.name != UNRELEASED]
         return released[0].start if released and not compared else self._outline.end
 
+    @cached_property
     def _is_ascending(self) -> bool:
         orders = [v.order for part in self._outline.parts if (v := parse_version(part.name))]
         return sum(a < b for a, b in pairwise(orders)) * 2 > len(orders) - 1 > 0

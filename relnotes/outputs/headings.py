@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Hashable
 
 from relnotes.patterns import lazy_pattern
 from relnotes.versions import Version, parse_version, spell
@@ -39,6 +40,11 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
 def is_same_release(heading: str, name: str) -> bool:
     versions = comparable(heading, name)
     return versions[0].order == versions[1].order if versions else heading == name
+
+
+def rough_key(name: str) -> Hashable:
+    """Equal for any two names that are the same release."""
+    return version.order if (version := parse_version(name)) else name
 
 
 def comparable(heading: str, name: str) -> tuple[Version, Version] | None:

@@ -58,6 +58,11 @@ def test_a_monorepos_packages_and_its_workflow(repo):
     assert workflow["jobs"]["draft"]["steps"][-1] == {"uses": "acme/relnotes@v1"}
 
 
+def test_a_workflow_for_a_project_on_another_forge_gets_a_warning(repo):
+    said = call(repo, "init", "--offline", "--workflow", "--repo", "https://gitee.com/a/b").stderr
+    assert "that workflow is for GitHub, and this project is on Gitee" in said
+
+
 def test_it_overwrites_nothing(repo):
     mine = repo.write(".relnotes.yaml", "layout: flat")
     assert call(repo, "init", "--offline").exit_code == 1
