@@ -109,7 +109,7 @@ def test_several_cores_speak_of_the_cache_once(repo, github):
         "os.sched_getaffinity = lambda _: {0, 1, 2}"
     )
     said = start(repo, prelude, "changelog", "--all").communicate()[1]
-    assert (said.count("from the cache"), "PR data for 4 changes" in said) == (1, True), said
+    assert (said.count("from the cache"), "PR data for 124 changes" in said) == (1, True), said
 
 
 def test_a_folder_that_stays_locked_is_not_written_to(repo, monkeypatch):
