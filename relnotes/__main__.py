@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
 
@@ -11,6 +12,7 @@ from relnotes.errors import INTERRUPTED
 def run() -> None:
     gc.disable()  # A run makes much data and few cycles, and all of it ends with the process.
     sys.setswitchinterval(0.001)  # A thread that waits for git needs Python after every pipeful.
+    _mend_what_was_inherited()
     try:
         from relnotes.cli.main import main
         from relnotes.cli.packages import import_lazily
@@ -29,6 +31,15 @@ def run() -> None:
                 sys.stderr.flush()
             os._exit(end.code)
         raise
+
+
+def _mend_what_was_inherited() -> None:
+    # While this signal is ignored, no child's exit status can be had, git's neither.
+    if sys.platform != "win32":
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed, as by `2>&-`.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ class Tag(NamedTuple):
 
 
 class Span(Frozen):
-    """A range, resolved to commits."""
+    """A range, resolved to commits. It is equal only to itself."""
 
     head: str
     base: str | None

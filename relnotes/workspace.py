@@ -103,8 +103,8 @@ class Workspace(Setup):
 
 def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = False) -> Workspace:
     repository = open_repository(options)
-    repository.read_ahead()
-    setup = set_up(options, progress, repository)
+    with repository.reading_ahead():
+        setup = set_up(options, progress, repository)
     return Workspace(
         **vars(setup),
         repository=repository,

@@ -48,14 +48,14 @@ def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
 
 def test_too_little_data_writes_nothing(repo):
     result = learn(repo, "--until", "HEAD~150")
-    assert (result.exit_code, "too little data" in result.stderr) == (1, True)
+    assert (result.exit_code, "too little data for types, which" in result.stderr) == (1, True)
     assert not (repo.path / ".relnotes").exists()
 
 
 def test_edited_labels_are_learnt(repo):
     edits = "".join(f"{n}: {{add_labels: Odd}}\n" for n in range(1, 201, 4))
     repo.write(".relnotes/v1.1.0.yml", edits)
-    assert "\n  Odd " in learn(repo).stdout
+    assert "not guessed here: Odd" in learn(repo).stdout
 
 
 def test_format_1_opens_and_the_precision_can_be_changed(empty):
@@ -92,6 +92,8 @@ def test_a_label_with_the_projects_name_before_it_is_the_same_label(repo):
     repo.commits(*(f"[bug][app-web] crash {number}" for number in range(10)))
     assert "app-web" not in learn(repo, "--repo", "acme/app").stdout
     assert "app-web" in learn(repo, "--repo", "acme/other").stdout
+    repo.write(".relnotes.yml", "labels: {components: [app-web]}")
+    assert "app-web" in learn(repo, "--repo", "acme/app").stdout
 
 
 def test_an_area_that_never_has_a_component_gets_none(repo):
@@ -107,7 +109,40 @@ def test_an_area_that_never_has_a_component_gets_none(repo):
 def test_format_2_opens_and_an_author_alone_decides_nothing(empty):
     author = empty.git("log", "-1", "--format=%an", empty.commit("Zap")).strip().lower()
     weights = {f"author {author}": [[0, 5.0]], "word zap": [[0, 0.1]]}
-    kind = {"labels": ["bug", ""], "bias": [0, 0], "weights": weights, "thresholds": [[1, 0.9]]}
+    kind = {"labels": ["bug", "feature"], "bias": [0, 1], "weights": weights}
+    kind |= {"thresholds": [[1, 0.9]], "is_independent": True}
     empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
     empty.commit("Qqq")
     assert [labels(entry) for entry in empty.notes().entries] == [{}, {"bug": "guessed"}]
+
+
+def test_labels_that_go_together_are_guessed(empty):
+    for number in range(120):
+        both, folder = [("[op][eager]", "kernels"), ("[python][ci]", "scripts")][number % 2]
+        empty.commit(f"{both} Change {number}", [f"{folder}/f{number}.c"])
+    learn(empty)
+    empty.commit("Zap", ["kernels/new.c"])
+    assert set(labels(empty.notes().entries[0])) in ({"op"}, {"eager"})
+
+
+def test_an_area_whose_only_typed_changes_are_fixes_is_not_all_fixes(repo):
+    for number in range(120):
+        title = "[bug][ci] crash" if number % 10 == 0 else "[ci] runner"
+        repo.commit(f"{title} {number}", [f"jobs/f{number}.yml"])
+    learn(repo)
+    repo.commit("[ci] runner zzz (#300)", ["jobs/new.yml"])
+    assert labels(repo.notes().entries[0]) == {"ci": "title"}
+
+
+def test_without_paths_a_rule_stands_in_for_weights_that_are_unsure(empty):
+    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {}, "is_independent": True}
+    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    empty.commit("Fix it", ["a.c"])
+    assert labels(empty.notes().entries[0]) == {}
+    assert "Suggested labels: bug" in call(empty, "lint", "--title", "Fix the parser").stderr
+
+
+def test_the_report_says_when_it_never_guesses(empty):
+    chance = random.Random(2)
+    empty.commits(*(f"[{chance.choice(['bug', 'feature', 'docs'])}] x{n}" for n in range(200)))
+    assert "It made no guess, as it could not be 90% right" in learn(empty).stdout

@@ -28,25 +28,30 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
     from relnotes.files import short_path
     from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
     from relnotes.learning.report import report
+    from relnotes.text import count
     from relnotes.workspace import open_workspace
     from relnotes.writing import write_atomically
 
     with open_workspace(options, Terminal()) as space:
         path, head = space.desk.weights_path(), space.repository.resolve([until])[0]
+        if head is None and until == "HEAD":
+            raise RelnotesError("there is no commit to learn from; check out a branch that has one")
         if head is None:
             raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
         examples = find_examples(space, head)
     learnt = {}
     for kind, of_kind in examples.by_kind.items():
-        if trained := training.train(of_kind, space.settings.guess.precision):
+        if trained := training.train(of_kind, kind, space.settings.guess.precision):
             if kind == "type":
                 trained = training.with_gaps(trained, of_kind, examples.untyped)
             learnt[kind] = trained.classifier
-            console.write_lines([*report(kind, trained), ""])
+            console.write_lines([*report(kind, trained, space.settings.guess.precision), ""])
         else:
+            labelled = count(sum(bool(example.labels) for example in of_kind), "change")
             console.say(
-                f"too little data for {kind}s: that takes {training.FEWEST_EXAMPLES} labelled "
-                f"changes, and {FEWEST_OF_A_LABEL} each of two labels"
+                f"too little data for {kind}s, which {labelled} have: that takes "
+                f"{training.FEWEST_EXAMPLES}, and {FEWEST_OF_A_LABEL} each of two labels "
+                "before the newest fifth"
             )
     if not learnt:
         raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from relnotes.model import Format, Release
 
-_MOST_TO_SEND = 3000  # With more changes, copying them costs more than the head start saves.
+_MOST_TO_SEND = 3000  # With more entries, copying them costs more than the head start saves.
 
 
 @contextmanager
@@ -27,6 +27,7 @@ def renderer(format_: "Format") -> Iterator[Callable[["Release"], str]]:
 
     from relnotes.cli.cores import elsewhere, usable_cores
     from relnotes.model import Release  # Loaded once, for both processes.
+    from relnotes.resources import TEMPLATES
 
     def here(release: Release) -> str:
         from relnotes.api import render
@@ -46,19 +47,21 @@ def renderer(format_: "Format") -> Iterator[Callable[["Release"], str]]:
 
         os.close(writing)
         warm_up(FORMATS[format_])
-        release = pickle.load(os.fdopen(reading, "rb"))
+        with os.fdopen(reading, "rb") as pipe:
+            release = pickle.load(pipe)
         return render_document(release, release.style, FORMATS[format_])
 
     with elsewhere(there) as collect, os.fdopen(writing, "wb") as pipe:
         os.close(reading)
 
         def render(release: Release) -> str:
-            # What is left out can be most of a release, and no template of ours prints it.
-            sent = release if release.style.template else replace(release, left_out=())
-            if len(sent.entries) + len(sent.left_out) > _MOST_TO_SEND:
+            template = release.style.template
+            # A user's template is read only once: it may come from a pipe.
+            if (template and template.parent != TEMPLATES) or len(release.entries) > _MOST_TO_SEND:
                 return here(release)
             with suppress(OSError), pipe:
-                pickle.dump(sent, pipe)
+                # What is left out can be most of a release, and no template of ours prints it.
+                pickle.dump(replace(release, left_out=()), pipe)
             return collect() or here(release)
 
         yield render

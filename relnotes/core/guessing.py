@@ -67,7 +67,9 @@ class Guesser:
         left_to_rules = (
             rule.label
             for kind, rule in by_rules.items()
-            if kind in firm or (kind not in learnt and rule.key not in self._learnt_kinds)
+            # The weights lean on paths, which `lint` lacks.
+            if kind not in learnt
+            and (kind in firm or not paths or rule.key not in self._learnt_kinds)
         )
         return (*learnt.values(), *left_to_rules)
 

@@ -8,8 +8,12 @@ from relnotes.core.features import AUTHOR
 from relnotes.frozen import Frozen
 from relnotes.settings.schema import Kind
 
-# The class of changes that have none of the labels.
+# In format 1, the class of changes that have none of the labels.
 NO_LABEL = ""
+
+# However well the easy guesses do, they do not carry one that is this far under the precision.
+_WIDEST_SHORTFALL = 0.4
+_HOPELESS = 100  # Larger odds against would overflow.
 
 
 class Verdict(NamedTuple):
@@ -26,6 +30,8 @@ class Classifier(Frozen):
     """Pairs of a precision and the least confidence that reached it on held-out changes."""
     yields_to: Sequence[str] = ()
     """Types that the project leaves unlabelled, so that only their rules can tell them."""
+    is_independent: bool = False
+    """Each score is its label's own log-odds. In format 1 the labels share one probability."""
 
     def judge(self, found: Mapping[str, float]) -> Verdict | None:
         """None when it has seen nothing like this. Who wrote it is not enough."""
@@ -36,13 +42,15 @@ class Classifier(Frozen):
             for place, weight in row:
                 scores[int(place)] += weight * value
         best = max(scores)
-        confidence = 1 / sum(math.exp(score - best) for score in scores)
+        rivals = (0, best) if self.is_independent else scores
+        confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)
         return Verdict(scores.index(best), confidence) if has_evidence else None
 
     def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
         least = min(
             (at for reached, at in self.thresholds if reached >= precision), default=math.inf
         )
+        least = max(least, precision - _WIDEST_SHORTFALL) if self.is_independent else least
         verdict = self.judge(found)
         is_sure = verdict and verdict.confidence >= least and self.labels[verdict.place] != NO_LABEL
         return verdict if is_sure else None

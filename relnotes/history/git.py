@@ -3,6 +3,7 @@
 Callers use plumbing commands, whose output no user setting changes.
 """
 
+import errno
 import os
 import re
 import shutil
@@ -68,8 +69,12 @@ class Git:
                 running = self._runner.execute(
                     ["git", *args], istream=pipe, env=self._env, as_process=True
                 )
-        except (GitCommandNotFound, PermissionError):
+        except GitCommandNotFound:
             raise _no_git() from None
+        except OSError as error:
+            if error.errno in (errno.EACCES, errno.ENOEXEC):
+                raise _no_git() from None
+            raise
 
         def output() -> bytes:
             printed, complaint = cast(tuple[bytes, bytes], running.communicate())

@@ -2,7 +2,8 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -46,9 +47,15 @@ class Repository:
         self._shallow_file = folder / shallow
         self._started: dict[tuple[str, ...], Callable[[], bytes]] = {}
 
-    def read_ahead(self) -> None:
+    @contextmanager
+    def reading_ahead(self) -> Iterator[None]:
         """Git lists the remotes and the tags, while the caller does something else."""
         self._started = {c: self.git.start(*c, or_none=True) for c in (_LIST_REMOTES, _LIST_TAGS)}
+        try:
+            yield
+            _ = self.tags
+        finally:
+            self._started.clear()  # GitPython ends what is left.
 
     def _listing(self, command: tuple[str, ...]) -> str:
         output = self._started.pop(command, None) or self.git.start(*command, or_none=True)

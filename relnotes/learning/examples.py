@@ -14,7 +14,6 @@ from relnotes.core.labels import Described, describe
 from relnotes.core.ports import Sources
 from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Kind
-from relnotes.text import fold
 from relnotes.workspace import Workspace
 
 FEWEST_OF_A_LABEL = 5
@@ -25,7 +24,7 @@ _STEP = lazy_pattern(r"\d+/\w+")  # `[2/N]`, where the preset does not fold seri
 class Example(NamedTuple):
     features: Mapping[str, float]
     labels: frozenset[str]
-    """Of one kind. Empty for a change that has a type but no component."""
+    """Of one kind. Empty for a change that has labels only of the other."""
     by_rules: str | None
 
 
@@ -55,9 +54,7 @@ def find_examples(space: Workspace, head: str) -> Examples:
                 name for name in names if (vocabulary.kind(name) or "component") == kind
             )
             ruled = next((x.name for x in by_rules if vocabulary.kind(x.name) == kind), None)
-            # Every change is of some type, but not every change is in a component.
-            if own or kind == "component":
-                of_kind.append(Example(found | by_rule(ruled), own, ruled))
+            of_kind.append(Example(found | by_rule(ruled), own, ruled))
     untyped = Counter(
         next(
             (x.name for x in rules.guesses(item, ()) if vocabulary.kind(x.name) == "type"),
@@ -75,14 +72,19 @@ def frequent_labels(of_changes: Iterable[Iterable[str]]) -> list[str]:
 
 
 def _label_names(items: Sequence[Described], space: Workspace) -> list[set[str]]:
-    """One spelling for each label. In a project `app`, `app-core` is `core` if both are in use."""
-    key, project = space.vocabulary.key, fold((space.site.project_path or "").rpartition("/")[2])
+    """One spelling for each label.
+
+    In a project `app`, `app-core` is `core` if both are in use, unless the config knows `app-core`.
+    """
+    key, project = space.vocabulary.key, (space.site.project_path or "").rpartition("/")[2].lower()
     spellings: dict[str, str] = {}
     for label in (label for item in items for label in item.labels):
         spellings.setdefault(key(label.name), label.name)
 
     def spelling(name: str) -> str:
-        return spellings.get(key(fold(name).removeprefix(project))) or spellings[key(name)]
+        is_long = name.lower().startswith((f"{project}-", f"{project}_"))
+        short = name[len(project) + 1 :] if is_long and not space.vocabulary.knows(name) else name
+        return spellings.get(key(short)) or spellings[key(name)]
 
     return [{spelling(label.name) for label in item.labels} for item in items]
 

@@ -17,8 +17,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from relnotes.core.features import SIGNS, signs_of
-from relnotes.core.learnt import NO_LABEL, Classifier
+from relnotes.core.learnt import Classifier
 from relnotes.learning.examples import Example, frequent_labels
+from relnotes.settings.schema import Kind
 
 _MOST_PAIRS = 150_000  # Bounds the time and the memory; the oldest changes go first.
 _ALWAYS_READ = 1500
@@ -26,11 +27,13 @@ _MOST_WEIGHTS = 16_000  # Keeps two kinds under a megabyte.
 _LONGEST_FEATURE = 100
 _SMALLEST_WEIGHT = 0.05
 _NEWEST_TO_OLDEST = 150  # Habits change, so newer examples count for more.
-_UNLABELLED_WEIGHT = 0.1  # A missing label is as often forgotten as meant.
+# A missing label is often only forgotten. But where none is ever given, none should be guessed:
+# a project that calls its CI work a fix or nothing has not made all of it fixes.
+_UNLABELLED_WEIGHT: dict[Kind, float] = {"type": 0.3, "component": 0.1}
 _BIAS = ""
 
 
-def fit(examples: Sequence[Example]) -> Classifier | None:
+def fit(examples: Sequence[Example], kind: Kind) -> Classifier | None:
     """`examples` run oldest first. None when fewer than two labels have enough of them."""
     labels = frequent_labels(example.labels for example in examples)
     if len(labels) < 2:
@@ -46,6 +49,7 @@ def fit(examples: Sequence[Example]) -> Classifier | None:
     answers = [label in example.labels for example in examples for label in labels]
     if len(set(answers)) < 2:
         return None
+    importance = numpy.repeat(_importance(examples, _UNLABELLED_WEIGHT[kind]), len(labels))
     model = LogisticRegression(
         C=2, solver="liblinear", dual=True, tol=0.3, intercept_scaling=2, random_state=0
     )
@@ -53,7 +57,7 @@ def fit(examples: Sequence[Example]) -> Classifier | None:
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "'C' was deprecated")  # pyproject.toml pins for it.
         warnings.simplefilter("ignore", ConvergenceWarning)  # The report measures the result.
-        model.fit(pairs, answers, sample_weight=numpy.repeat(_importance(examples), len(labels)))
+        model.fit(pairs, answers, sample_weight=importance)
     names = vectorizer.feature_names_
     table, of_signs = numpy.split(model.coef_[0], [len(names) * len(labels)])
     weights = {
@@ -64,11 +68,11 @@ def fit(examples: Sequence[Example]) -> Classifier | None:
         for sign, weight in zip(row, of_signs.tolist(), strict=True):
             weights[sign, place] = weights.get((sign, place), 0) + weight
     bias = [weights.pop((_BIAS, n), 0) + float(model.intercept_[0]) for n in range(len(labels))]
-    # Against a class with no weights, a label's score is its own log-odds.
     return Classifier(
-        labels=[*labels, NO_LABEL],
-        bias=[*(round(b, 2) for b in bias), 0],
+        labels=labels,
+        bias=[round(b, 2) for b in bias],
         weights=_largest(weights),
+        is_independent=True,
     )
 
 
@@ -82,13 +86,13 @@ def _own_features(examples: Sequence[Example]) -> list[dict[str, float]]:
     return [{k: v for k, v in e.features.items() if k in usable} | {_BIAS: 1} for e in examples]
 
 
-def _importance(examples: Sequence[Example]) -> list[float]:
+def _importance(examples: Sequence[Example], of_unlabelled: float) -> list[float]:
     """The labelled examples average 1."""
     recency = [math.pow(_NEWEST_TO_OLDEST, n / len(examples)) for n in range(len(examples))]
     pairs = list(zip(examples, recency, strict=True))
     labelled = [weight for example, weight in pairs if example.labels]
     usual = sum(labelled) / len(labelled)
-    return [weight / usual * (1 if e.labels else _UNLABELLED_WEIGHT) for e, weight in pairs]
+    return [weight / usual * (1 if e.labels else of_unlabelled) for e, weight in pairs]
 
 
 def _largest(weights: dict[tuple[str, int], float]) -> dict[str, list[list[float]]]:

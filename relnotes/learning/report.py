@@ -3,39 +3,46 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from relnotes.core.learnt import NO_LABEL
 from relnotes.learning.examples import Example
 from relnotes.learning.training import Trained
 from relnotes.text import count, listing
 
 
-def report(kind: str, trained: Trained) -> Iterator[str]:
+def report(kind: str, trained: Trained, precision: float) -> Iterator[str]:
     held_out, classifier = trained.held_out, trained.classifier
     rules = [example.by_rules for example in held_out]
     used = [
         ruled if ruled in classifier.yields_to else guess
         for ruled, guess in zip(rules, trained.guesses, strict=True)
     ]
+    counts = Counter(label for example in held_out for label in sorted(example.labels))
+    majority = counts.most_common(1)[0][0]
     rows: dict[str, Sequence[str | None]] = {"learnt": used, "the preset's rules": rules}
-    rows[f"always {trained.majority}"] = [trained.majority] * len(held_out)
-    counts = Counter(label for example in held_out for label in example.labels)
-    labels = sorted(set(classifier.labels) - {NO_LABEL}, key=lambda x: (-counts[x], x))
-    untested = [label for label in labels if not counts[label] and label not in used]
+    rows[f"always {majority}"] = [majority] * len(held_out)
+    checked = [(g, e.labels) for g, e in zip(used, held_out, strict=True) if e.labels]
+    guessed = {guess for guess, _ in checked} | {e.by_rules for e in held_out if e.labels}
+    labels = sorted(classifier.labels, key=lambda label: (-counts[label], label))
     width = max(map(len, [*labels, *rows]))
+
     yield f"{kind.title() + 's':{width + 2}} {'held out':>9} {'guesses':>8} {'right':>6}"
-    labelled = sum(bool(example.labels) for example in held_out)
     for name, guesses in rows.items():
-        yield f"  {name:{width}} {labelled:9} {_scores(held_out, guesses, None)}"
-    for label in (label for label in labels if label not in untested):
+        yield f"  {name:{width}} {len(checked):9} {_scores(held_out, guesses, None)}"
+    yield f"{'By label':{width + 2}} {'held out':>9} {'found':>8} {'right':>6}   and by the rules"
+    for label in (label for label in labels if label in guessed):
         own, ruled = (_scores(held_out, guesses, label) for guesses in (used, rules))
-        yield f"  {label:{width}} {counts[label]:9} {own}   rules: {ruled}"
-    if untested:
-        yield f"  learnt, but not among the held-out changes: {listing(untested, 20)}"
-    if bare := [guess for guess, e in zip(used, held_out, strict=True) if not e.labels]:
-        guessed = f"{sum(map(bool, bare)):,} of {count(len(bare), 'change')}"
-        yield f"  not counted, as nothing can check them: guesses for {guessed} with no {kind}"
+        yield f"  {label:{width}} {counts[label]:9} {own}   {ruled}"
+    if idle := [label for label in labels if label not in guessed]:
+        yield f"Learnt, but not guessed here: {listing(idle, 12)}"
     if left := classifier.yields_to:
-        yield f"  left to the rules, as such changes seldom have a label: {', '.join(left)}"
+        yield f"Left to the rules, as such changes seldom have a label: {', '.join(left)}"
+    if bare := [guess for guess, e in zip(used, held_out, strict=True) if not e.labels]:
+        made = f"{sum(map(bool, bare)):,} of {count(len(bare), 'change')}"
+        yield f"Not counted, as nothing can check them: guesses for {made} with no {kind}"
+    is_right = [guess in own for guess, own in checked if guess]
+    if not is_right:
+        yield f"It made no guess, as it could not be {precision:.0%} right; see guess.precision"
+    elif round(sum(is_right) / len(is_right), 2) < precision:
+        yield f"That is under the {precision:.0%} asked for; raise guess.precision to be surer"
 
 
 def _scores(held_out: Sequence[Example], guesses: Sequence[str | None], label: str | None) -> str:

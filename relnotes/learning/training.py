@@ -7,16 +7,16 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from relnotes.core.learnt import NO_LABEL, Classifier
+from relnotes.core.learnt import Classifier
 from relnotes.learning.examples import Example
 from relnotes.learning.fitting import fit
+from relnotes.settings.schema import Kind
 
 FEWEST_EXAMPLES = 100
 
 _ENOUGH_OF_A_TYPE = 20  # With fewer, its rule may know it better.
 _FEWEST_GUESSES = 10  # A precision over fewer is chance.
 _ENOUGH_TRIALS = 30
-_LEAST_CONFIDENCE = 0.5  # However well the easy ones do, no guess is likelier wrong than right.
 
 
 class Trained(NamedTuple):
@@ -24,10 +24,9 @@ class Trained(NamedTuple):
     held_out: Sequence[Example]
     guesses: list[str | None]
     """For the held-out examples, by a classifier and a threshold that saw none of them."""
-    majority: str
 
 
-def train(examples: Sequence[Example], precision: float) -> Trained | None:
+def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained | None:
     """`examples` run oldest first. None when there are too few.
 
     A classifier takes its thresholds from the last fifth that it learns from, as one that had not
@@ -38,7 +37,7 @@ def train(examples: Sequence[Example], precision: float) -> Trained | None:
         return None
     # Where the second, third, fourth and newest fifths start, and where the newest ends.
     cuts = [*(labelled[-n * (len(labelled) // 5)] for n in (4, 3, 2, 1)), len(examples)]
-    trained_before = cache(lambda cut: fit(examples[:cut]))
+    trained_before = cache(lambda cut: fit(examples[:cut], kind))
 
     def calibrated(own_cuts: list[int]) -> Classifier | None:
         trials: list[tuple[float, bool]] = []
@@ -52,13 +51,15 @@ def train(examples: Sequence[Example], precision: float) -> Trained | None:
     if not (tested and final):
         return None
     verdicts = (tested.guess(example.features, precision) for example in held_out)
-    seen = Counter(label for example in examples[: cuts[-2]] for label in sorted(example.labels))
     guesses = [tested.labels[verdict.place] if verdict else None for verdict in verdicts]
-    return Trained(final, held_out, guesses, seen.most_common(1)[0][0])
+    return Trained(final, held_out, guesses)
 
 
-def with_gaps(trained: Trained, typed: Sequence[Example], untyped: Counter[str | None]) -> Trained:
+def with_gaps(
+    trained: Trained, examples: Sequence[Example], untyped: Counter[str | None]
+) -> Trained:
     """Weights that hardly saw a type would force its changes into the types that they know."""
+    typed = [example for example in examples if example.labels]
     labelled = Counter(example.by_rules for example in typed)
     usual = len(typed) / (len(typed) + untyped.total())
     own = Counter(label for example in typed for label in example.labels)
@@ -74,9 +75,8 @@ def with_gaps(trained: Trained, typed: Sequence[Example], untyped: Counter[str |
 def _trials(classifier: Classifier, unseen: Sequence[Example]) -> Iterator[tuple[float, bool]]:
     """How sure each guess is, and whether it is right."""
     for example in unseen:
-        verdict = classifier.judge(example.features) if example.labels else None
-        if verdict and (label := classifier.labels[verdict.place]) != NO_LABEL:
-            yield verdict.confidence, label in example.labels
+        if example.labels and (verdict := classifier.judge(example.features)):
+            yield verdict.confidence, classifier.labels[verdict.place] in example.labels
 
 
 def _thresholds(trials: Iterable[tuple[float, bool]]) -> list[list[float]]:
@@ -86,10 +86,10 @@ def _thresholds(trials: Iterable[tuple[float, bool]]) -> list[list[float]]:
     for count, (doubt, is_right) in enumerate(results, start=1):
         right += is_right
         if count >= _FEWEST_GUESSES:
-            lowest[100 * right // count / 100] = max(_LEAST_CONFIDENCE, int(-doubt * 1000) / 1000)
+            lowest[100 * right // count / 100] = int(-doubt * 1000) / 1000
     if lowest:
         # Where even the least sure trial was very sure, a confidence speaks for itself.
-        for percent in range(int(_LEAST_CONFIDENCE * 100), 100 * right // len(results) + 1):
+        for percent in range(50, 100 * right // len(results) + 1):
             if percent / 100 < -results[-1][0]:
                 lowest[percent / 100] = percent / 100
     return [[precision, confidence] for precision, confidence in sorted(lowest.items())]

@@ -16,7 +16,8 @@ def language_warnings(
         *(s.title for s in sections),
         *filter(None, [highlights, *(s.intro for s in sections)]),
     ]
-    if codes and codes <= _BUILT_IN and all(ANY_LANGUAGE in t or codes <= set(t) for t in texts):
+    is_plain = codes and codes <= _BUILT_IN and not (style.catalogs and style.catalogs.exists())
+    if is_plain and all(ANY_LANGUAGE in t or codes <= set(t) for t in texts):
         return []
     from relnotes.rendering.languages import load_languages  # Babel is slow to import.
 

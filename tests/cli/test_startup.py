@@ -72,6 +72,35 @@ def test_a_templates_fault_is_reported_from_here(repo):
     assert (done.returncode, done.stderr.count("own.j2:2")) == (2, 1)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/stdin and a POSIX shell")
+@pytest.mark.parametrize(
+    ("script", "status", "says"),
+    [
+        ("echo '{{ nope }}' | \"$@\" --template /dev/stdin", 2, "'nope' is undefined"),
+        ("trap '' CHLD; exec \"$@\"", 0, "Fuse"),
+        ('"$@" >&-', 0, "entries"),
+        ('"$@" 2>&-', 0, "Fuse"),
+        ('"$@" <&-', 0, "Fuse"),
+    ],
+)
+def test_what_a_shell_hands_down(repo, script, status, says):
+    command = ["bash", "-c", script, "bash", sys.executable, "-m", "relnotes", "--offline"]
+    done = subprocess.run(command, cwd=repo.path, capture_output=True, check=False)
+    assert (done.returncode, says in (done.stdout + done.stderr).decode()) == (status, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts /proc/self/fd")
+def test_a_failed_call_of_the_library_leaves_no_git_behind(repo):
+    printed = python(
+        "import os, relnotes\nkept = []\nfor _ in range(3):\n"
+        "    try: relnotes.generate(offline=True, config='nope.yml')\n"
+        "    except relnotes.UsageError as error: kept.append(error)\n"
+        "    print(len(os.listdir('/proc/self/fd')))",
+        repo.path,
+    )
+    assert len(set(printed.split())) == 1
+
+
 def test_a_lazy_package_is_whole_once_a_name_is_asked_for():
     printed = python(
         "import sys\nfrom relnotes.cli.packages import import_lazily\n"

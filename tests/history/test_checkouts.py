@@ -161,10 +161,11 @@ def test_no_git_on_path(source, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the broken git is a shell script")
-def test_a_git_that_does_not_run(source, tmp_path):
+@pytest.mark.parametrize("content", ["#!/bin/sh\nexit 3\n", "junk"])
+def test_a_git_that_does_not_run(source, tmp_path, content):
     broken = tmp_path / "bin" / "git"
     broken.parent.mkdir()
-    broken.write_text("#!/bin/sh\nexit 3\n")
+    broken.write_text(content)
     broken.chmod(0o755)
     done = run("--offline", cwd=source.path, env={"PATH": str(broken.parent)})
     assert (done.returncode, "on PATH but does not run" in done.stderr) == (1, True)
