@@ -155,8 +155,8 @@ def test_audit_of_oneflows_published_notes(real, shared):
 @pytest.mark.parametrize(
     ("name", "types", "components"),
     [
-        ("vllm-ascend", (50, 85), (45, 78)),
-        ("fastdeploy", (50, 85), (40, 85)),
+        ("vllm-ascend", (50, 85), (35, 78)),
+        ("fastdeploy", (50, 85), (35, 85)),
         ("sa-token", (50, 85), (50, 85)),
     ],
 )

@@ -35,16 +35,18 @@ class Classifier(Frozen):
 
     def judge(self, found: Mapping[str, float]) -> Verdict | None:
         """None when it has seen nothing like this. Who wrote it is not enough."""
-        scores, has_evidence = list(self.bias), False
-        for name, value in found.items():
-            row = self.weights.get(name, ())
-            has_evidence = has_evidence or (bool(row) and not name.startswith(AUTHOR))
-            for place, weight in row:
+        known = [name for name in found if name in self.weights]
+        if all(name.startswith(AUTHOR) or not self.weights[name] for name in known):
+            return None
+        scores = list(self.bias)
+        for name in known:
+            value = found[name]
+            for place, weight in self.weights[name]:
                 scores[int(place)] += weight * value
         best = max(scores)
         rivals = (0, best) if self.is_independent else scores
         confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)
-        return Verdict(scores.index(best), confidence) if has_evidence else None
+        return Verdict(scores.index(best), confidence)
 
     def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
         least = min(

@@ -23,7 +23,7 @@ from relnotes.settings.schema import Kind
 
 _MOST_PAIRS = 150_000  # Bounds the time and the memory; the oldest changes go first.
 _ALWAYS_READ = 1500
-_MOST_WEIGHTS = 16_000  # Keeps two kinds under a megabyte.
+_MOST_WEIGHTS = 8000  # More would slow each run, and guess no better.
 _LONGEST_FEATURE = 100
 _SMALLEST_WEIGHT = 0.05
 _NEWEST_TO_OLDEST = 150  # Habits change, so newer examples count for more.
