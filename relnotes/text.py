@@ -1,6 +1,5 @@
 """Small helpers for text that people typed."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -41,7 +40,8 @@ def fold(name: str) -> str:
 
 def split_list(text: str) -> list[str]:
     """The items of `a, b`, whichever comma the keyboard gave."""
-    return [item.strip() for item in re.split(r"[,，、]", text) if item.strip()]
+    items = text.replace("，", ",").replace("、", ",").split(",")
+    return [item.strip() for item in items if item.strip()]
 
 
 def count(number: int, singular: str, plural: str | None = None) -> str:

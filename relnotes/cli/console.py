@@ -38,7 +38,8 @@ def write_diff(old: str, new: str) -> None:
 
 def inert(line: str) -> str:
     """One line, with its spacing, that commands neither a terminal nor a CI runner."""
-    return without_ci_commands(" ".join(visible_lines(line).splitlines()).rstrip())
+    line = line if line.isprintable() else " ".join(visible_lines(line).splitlines())
+    return without_ci_commands(line.rstrip())
 
 
 def say(message: str) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from relnotes.errors import RelnotesError
 
@@ -18,7 +17,7 @@ def choice(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
 
 
-def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     from relnotes.history.repository import Repository
 
     commands = [name for name in getattr(context.command, "commands", ()) if name.startswith(typed)]
@@ -30,7 +29,7 @@ def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> l
         tags = ()
     start, dots, end = typed.rpartition("..")
     ranges = [start + dots + tag for tag in tags if tag.startswith(end)]
-    return [CompletionItem(word) for word in (*commands, *ranges)]
+    return [*commands, *ranges]
 
 
 range_argument = click.argument(

@@ -5,7 +5,6 @@ import os
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
 from relnotes.history.ranges import resolve_range
-from relnotes.history.series import every_release
 from relnotes.model import Release
 from relnotes.options import check_warnings
 from relnotes.records import Span, Walk
@@ -50,6 +49,8 @@ def check_package(space: Workspace, span: Span) -> None:
 
 def walk_every_release(space: Workspace) -> dict[Span, Walk]:
     """Highest first, from one reading of the history."""
+    from relnotes.history.series import every_release
+
     family = find_scope(space.options, space.settings).family
     with space.progress.working("Reading the history"):
         spans, snapshot = every_release(space.repository, space.commits, family)

@@ -37,7 +37,7 @@ def _conditions(fields: Fields) -> Iterator[Fields]:
 
 
 def _check_guess_rules(fields: Fields, settings: Settings) -> None:
-    vocabulary = Vocabulary(settings)
+    vocabulary, presets = Vocabulary(settings), short_path(PRESETS)
     for rule in fields.get("guess", {}).get("rules", ()):
         if "label" not in rule:
             raise rule.error("this rule guesses nothing; give it a 'label'")
@@ -46,7 +46,7 @@ def _check_guess_rules(fields: Fields, settings: Settings) -> None:
         if "share" in rule and not rule.get("paths"):
             raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
         # A preset's rule for a label that the config has dropped is idle, not wrong.
-        is_inherited = rule.where.startswith(short_path(PRESETS))
+        is_inherited = rule.where.startswith(presets)
         if vocabulary.kind(rule["label"]) is None and not is_inherited:
             hint = suggest(rule["label"], vocabulary.guessable)
             raise rule.error(

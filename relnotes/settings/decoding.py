@@ -40,6 +40,13 @@ def field_types(schema: type) -> dict[str, Any]:
     }
 
 
+@cache
+def _keys(schema: type) -> tuple[dict[str, Any], dict[str, str]]:
+    """The type of each key that a file may set, and the key for each folded spelling."""
+    known = {name: kind for name, kind in field_types(schema).items() if name != "where"}
+    return known, {fold(name): name for name in known}
+
+
 class Decoder:
     """Decodes one file. Paths in it start at `folder` and must stay inside `root`."""
 
@@ -51,8 +58,7 @@ class Decoder:
             self._scalars[Regex] = partial(lazy_pattern, flags=re.IGNORECASE)
 
     def fields(self, node: Node, schema: type, key: str = "the config") -> Fields:
-        known = {name: kind for name, kind in field_types(schema).items() if name != "where"}
-        by_spelling = {fold(name): name for name in known}
+        known, by_spelling = _keys(schema)
         result = Fields(node.where)
         for name_node, typed, value in pairs(node, key, example=next(iter(known))):
             name = by_spelling.get(fold(typed))
