@@ -1,7 +1,6 @@
 """Regular expressions that are compiled on first use: a run needs few of them."""
 
 import re
-from re import compile as _compile
 from typing import cast
 
 
@@ -10,7 +9,7 @@ class _Lazy:
         self._source, self._flags = source, flags
 
     def __getattr__(self, name: str) -> object:
-        method = getattr(_compile(self._source, self._flags), name)
+        method = getattr(re.compile(self._source, self._flags), name)
         setattr(self, name, method)  # Later calls cost what a compiled pattern's do.
         return method
 

@@ -9,7 +9,6 @@ import click
 from relnotes import __version__
 from relnotes.cli import console
 from relnotes.cli.notes import print_notes
-from relnotes.cli.packages import import_with_lazy_patterns
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
 
@@ -72,7 +71,6 @@ class _Main(click.Command):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            import_with_lazy_patterns("yaml")
             return click.Command.invoke(ctx.command, ctx)
         except RelnotesError as error:
             console.say(f"error: {error}")

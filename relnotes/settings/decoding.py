@@ -14,8 +14,8 @@ from relnotes.model import ANY_LANGUAGE
 from relnotes.patterns import lazy_pattern
 from relnotes.resources import PRESETS, TEMPLATES, template_path
 from relnotes.settings import scalars
+from relnotes.settings.nodes import Node
 from relnotes.settings.schema import DateFormats, Name, Reference, Regex, TemplatePath, Translated
-from relnotes.settings.yaml_source import Node
 from relnotes.text import fold, split_list
 
 

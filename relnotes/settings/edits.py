@@ -11,9 +11,9 @@ from relnotes.frozen import Frozen
 from relnotes.patterns import lazy_pattern
 from relnotes.settings.decoding import Decoder, Fields, pairs
 from relnotes.settings.merging import build
+from relnotes.settings.nodes import Node
 from relnotes.settings.scalars import reference
 from relnotes.settings.schema import Name, Reference, Translated, key
-from relnotes.settings.yaml_source import Node, outside_block_text, read_yaml
 
 FORMAT_VERSION = 1
 
@@ -73,6 +73,8 @@ class Edits(Frozen):
 
 
 def read_edits(text: str, name: str) -> Edits:
+    from relnotes.settings.yaml_source import outside_block_text, read_yaml  # Slow to import.
+
     for number, line in outside_block_text(text):
         if lost := _COMMENTED_NUMBER.match(line):
             raise UsageError(

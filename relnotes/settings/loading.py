@@ -9,8 +9,9 @@ from relnotes.resources import PRESETS
 from relnotes.settings.checks import check_settings
 from relnotes.settings.decoding import Decoder, Fields
 from relnotes.settings.merging import build, extend
+from relnotes.settings.nodes import Node
+from relnotes.settings.parsed import read_parsed
 from relnotes.settings.schema import FORMAT_VERSION, Settings
-from relnotes.settings.yaml_source import read_yaml
 from relnotes.text import fold
 
 CONFIG_NAMES = (".relnotes.yml", ".relnotes.yaml")
@@ -43,9 +44,7 @@ def load_settings(source: Source | None = None, preset: str | None = None) -> Se
 
 def _load(source: Source, preset: str | None, depth: int) -> Fields:
     decoder = Decoder(source.path.parent, source.root)
-    fields = decoder.fields(
-        read_yaml(source.text, short_path(source.path), is_ours=source.root == PRESETS), Settings
-    )
+    fields = decoder.fields(_read(source), Settings)
     if fields.get("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise fields.error(
             f"this relnotes reads config version {FORMAT_VERSION}, not {fields['version']}; "
@@ -64,6 +63,15 @@ def _load(source: Source, preset: str | None, depth: int) -> Fields:
     except ValueError as error:
         raise fields.error(f"extends: {error}", "extends") from None
     return extend(_load(Source(read_text(path), path, source.root), None, depth + 1), fields)
+
+
+def _read(source: Source) -> Node:
+    is_ours, name = source.root == PRESETS, short_path(source.path)
+    if is_ours and (parsed := read_parsed(source.path, source.text, name)):
+        return parsed
+    from relnotes.settings.yaml_source import read_yaml  # PyYAML is slow to import.
+
+    return read_yaml(source.text, name, is_ours=is_ours)
 
 
 def _load_preset(name: str, depth: int, where: str | None = None) -> Fields:

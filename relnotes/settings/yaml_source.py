@@ -6,13 +6,13 @@ Scalars stay text, so `1.10` and `no` mean what they say; the schema gives them 
 import re
 from collections.abc import Iterator
 from functools import reduce
-from typing import NamedTuple
 
 import yaml
 
 from relnotes import limits
 from relnotes.errors import UsageError
 from relnotes.patterns import lazy_pattern
+from relnotes.settings.nodes import Node
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = lazy_pattern(r"^[ \t\u00a0\u3000]+", re.M)
@@ -25,17 +25,6 @@ _MAY_BE_CUT = lazy_pattern(r" #|[ \t]+#\S")
 _OPENS_BLOCK = lazy_pattern(r"[:：] *[|>][-+]? *$")
 _LOST_NUMBER = lazy_pattern(r"[ \t]+#\d")
 _CURLY_QUOTED = lazy_pattern(r"[“‘]([^“”‘’]*)[”’]")
-
-
-class Node(NamedTuple):
-    value: "str | list[Node] | list[tuple[Node, Node]] | None"
-    is_mapping: bool
-    where: str
-    may_be_cut: bool = False
-    """A comment follows it so closely that it may have been meant as part of the text."""
-
-    def error(self, message: str) -> UsageError:
-        return UsageError(f"{self.where}: {message}")
 
 
 def read_yaml(text: str, name: str, *, is_ours: bool = False) -> Node:

@@ -8,8 +8,11 @@ from dataclasses import FrozenInstanceError, field, replace
 import pytest
 
 import relnotes
+from relnotes.files import read_text
 from relnotes.frozen import Frozen
-from relnotes.resources import TEMPLATES
+from relnotes.resources import PRESETS, TEMPLATES
+from relnotes.settings.parsed import ENDING, dump_parsed, read_parsed
+from relnotes.settings.yaml_source import read_yaml
 from tests.support.checks import run
 
 HAS_SPARE_CORE = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
@@ -127,10 +130,10 @@ def test_a_frozen_class_is_a_frozen_dataclass():
         Box(size=1, weight=2)
 
 
-def test_yaml_with_lazy_patterns_still_reads_without_its_c_loader():
-    printed = python(
-        "import re\nfrom relnotes.cli.packages import import_with_lazy_patterns\n"
-        "import_with_lazy_patterns('yaml')\nimport yaml\n"
-        "print(yaml.load('a: [1.5, no]', yaml.SafeLoader), type(re.compile('a')).__name__)"
-    )
-    assert printed.strip() == "{'a': [1.5, False]} Pattern"
+@pytest.mark.parametrize("preset", sorted(PRESETS.glob("*.yml")), ids=lambda path: path.stem)
+def test_a_parsed_preset_is_its_yaml_until_that_changes(preset, tmp_path):
+    text, copy = read_text(preset), tmp_path / preset.name
+    assert read_parsed(copy, text, "here") is None
+    copy.with_suffix(ENDING).write_text(dump_parsed(text, read_yaml(text, "", is_ours=True)))
+    assert read_parsed(copy, text, "here") == read_yaml(text, "here", is_ours=True)
+    assert read_parsed(copy, f"{text}layout: flat\n", "here") is None

@@ -8,8 +8,8 @@ from typing import Any, cast
 from relnotes.errors import suggest
 from relnotes.settings.decoding import pairs, scalar_text
 from relnotes.settings.loading import load_settings
+from relnotes.settings.nodes import Node
 from relnotes.settings.vocabulary import Vocabulary
-from relnotes.settings.yaml_source import Node
 from relnotes.text import fold
 
 Config = dict[str, Any]
