@@ -17,8 +17,7 @@ _DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
 def breaking_note(bodies: Iterable[str]) -> str | None:
     """The text of the first `BREAKING CHANGE:` footer, which may be empty; None without one."""
     for body in bodies:
-        text = _own_words(body) if "BREAKING" in body else ""
-        if footer := _FOOTER.search(text):
+        if "BREAKING" in body and (footer := _FOOTER.search(text := _own_words(body))):
             note = _NOTES_END.split(text[footer.end() :].lstrip(), maxsplit=1)[0]
             note = one_line(_LIST_ITEM.sub("• ", note))
             if fold(note) not in _DENIALS:

@@ -36,7 +36,7 @@ def may_depend_on_paths(items: Sequence[Described], settings: Settings) -> list[
 
 
 def _meets(item: Described, rule: Condition, vocabulary: Vocabulary) -> bool:
-    if rule.title and not rule.title.search(item.typed_title):
+    if (rule.paths and not item.paths) or (rule.title and not rule.title.search(item.typed_title)):
         return False
 
     def same_label(wanted: str, label: str) -> bool:

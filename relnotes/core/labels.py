@@ -81,7 +81,8 @@ def describe(
         ("title", filter(vocabulary.is_label, tags)),
     )
     note = breaking_note([pull.body, *(commit.body for commit in change.commits)])
-    inner = (parse_title(commit.subject, vocabulary.is_prefix) for commit in change.commits[1:])
+    subjects = (commit.subject for commit in change.commits[1:])
+    inner = (parse_title(s, vocabulary.is_prefix) for s in subjects if "!" in s or "！" in s)
     breaking = (
         note is not None
         or any(parsed.breaking for parsed in (title, *inner))

@@ -115,6 +115,15 @@ class _Place:
         self.is_breaking = any(rule.breaking for rule in rules)
         self._vocabulary = vocabulary
         self.tells = cache(self._tells)
+        self._has_conditions = any(rule.when for rule in rules)
+        self._reasons: dict[object, str] = {}
+
+    def reason(self, item: Described) -> str:
+        case = *(label.name for label in item.labels), item.breaking, item.step is None
+        if self._has_conditions or case not in self._reasons:
+            reasons = (_reason(item, rule, self._vocabulary) for rule in self.rules)
+            self._reasons[case] = "; ".join(reasons)
+        return self._reasons[case]
 
     def _tells(self, label: str) -> bool:
         """Whether the headings say what the label would."""
@@ -150,9 +159,7 @@ def _entry(item: Described, place: _Place, vocabulary: Vocabulary, links: Links)
         is_under_breaking=place.is_breaking,
         notes=item.notes,
         original_title=item.original_title,
-        placed_by=f"an edit at {item.edited_at} put it there"
-        if item.place
-        else "; ".join(_reason(item, rule, vocabulary) for rule in place.rules),
+        placed_by=f"an edit at {item.edited_at} put it there" if item.place else place.reason(item),
         shown_by=f"'show' at {item.edited_at}" if item.is_shown else "",
         extra_labels=tuple([label for label in labels if not place.tells(label.name)]),
     )

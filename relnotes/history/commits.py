@@ -94,8 +94,11 @@ class CommitReader:
         """The commits of any branch or tag that may name these numbers: those at hand first."""
         ordered = sorted(numbers)
         tips, held = self._whole
-        named = re.compile(rf"[#!](?:{'|'.join(map(str, ordered))})(?![0-9])").search
-        yield [commit for commit in held if named(commit.subject) or named(commit.body)]
+        # A pattern that starts with a literal is searched for many times faster.
+        either = "|".join(map(str, ordered))
+        hashed, banged = (re.compile(f"{sigil}(?:{either})(?![0-9])").search for sigil in "#!")
+        texts = ((commit, f"{commit.subject}\n{commit.body}") for commit in held)
+        yield [commit for commit, text in texts if hashed(text) or banged(text)]
         chunks = (
             ordered[n : n + _NUMBERS_AT_ONCE] for n in range(0, len(ordered), _NUMBERS_AT_ONCE)
         )

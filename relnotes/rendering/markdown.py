@@ -10,7 +10,7 @@ from relnotes.patterns import lazy_pattern
 
 _BACKTICKS = lazy_pattern(r"`+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_MAY_BE_SPECIAL = lazy_pattern(r"[\\`*_<&\[\]:~$@]|[wW]{3}")
+_MAY_BE_SPECIAL = lazy_pattern(r"[\\`*<&\[\]:~$@]|_(?:(?![^\W_])|(?<![^\W_]_))|[wW]{3}")
 _SPECIAL = lazy_pattern(
     "|".join(
         [
@@ -110,6 +110,8 @@ def _escape_plain(part: str, harmless: str) -> str:
 
 def _are_balanced(text: str) -> bool:
     """Whether brackets pair up, so that they cannot end a link that the text is put in."""
+    if "[" not in text:
+        return "]" not in text
     if "##[" in text or "[^" in text:
         return False
     depth = 0

@@ -9,7 +9,7 @@ from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.runtime import Context
+from jinja2.runtime import Context, new_context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -26,7 +26,17 @@ _LONGEST_CHAIN = 10
 _READABLE_MODULES = ("builtins", "datetime", "jinja2", "markupsafe", "relnotes.model")
 
 
+class _Context(Context):
+    def derived(self, locals: dict[str, Any] | None = None) -> Context:
+        """Jinja would copy the table of blocks for every entry, though it no longer changes."""
+        context = new_context(self.environment, self.name, {}, self.get_all(), True, None, locals)
+        context.eval_ctx, context.blocks = self.eval_ctx, self.blocks
+        return context
+
+
 class _Sandbox(ImmutableSandboxedEnvironment):
+    context_class = _Context
+
     def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
         """Only plain data is open. Jinja alone would allow `read_text` on any path it can reach."""
         is_plain = type(obj).__module__.startswith(_READABLE_MODULES)
