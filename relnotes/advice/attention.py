@@ -35,7 +35,7 @@ def to_append(release: Release, edits: Edits, settings: Settings) -> tuple[str, 
         "Poor or cut titles": is_poor,
         "May have been released already": lambda entry: entry.same_title_as,
         "In Other": lambda entry: entry.section == OTHER,
-        "Guessed labels": lambda entry: any(label.origin == "guessed" for label in entry.labels),
+        "Guessed labels": _guesses,
     }
     unseen = {key: entry for entry in release.entries if (key := _key(entry)) not in edits.seen}
     edited = {key: unseen.pop(key) for key in list(unseen) if key in edits.changes}
@@ -57,9 +57,20 @@ def _group(heading: str, entries: dict[str, Entry]) -> str:
         names = ", ".join(_quoted(label.name) for label in entry.labels)
         title = json.dumps(entry.original_title or entry.title, ensure_ascii=False)
         edit = "hide: true" if entry.same_title_as else f"labels: [{names}]"
-        remark = f"  # as {entry.same_title_as[:10]}" if entry.same_title_as else ""
-        lines.append(f"# {key}: {{was: {title}, {edit}}}{remark}\n")
+        lines.append(f"# {key}: {{was: {title}, {edit}}}{_remark(entry)}\n")
     return f"\n## {heading}\n{''.join(lines)}" if lines else ""
+
+
+def _remark(entry: Entry) -> str:
+    if entry.same_title_as:
+        return f"  # as {entry.same_title_as[:10]}"
+    guesses = _guesses(entry)
+    is_mixed = 0 < len(guesses) < len(entry.labels)
+    return f"  # guessed: {', '.join(map(_quoted, guesses))}" if is_mixed else ""
+
+
+def _guesses(entry: Entry) -> list[str]:
+    return [label.name for label in entry.labels if label.origin == "guessed"]
 
 
 def _quoted(name: str) -> str:

@@ -21,6 +21,16 @@ def lines(release, lang="en"):
     return [text for _, text in Rendered(relnotes.render(release, lang=lang)).lines]
 
 
+def test_edit_tells_a_guess_from_a_real_label(repo):
+    repo.commit("[op] Add five (#5)")
+    repo.git("tag", "-f", "v1.1.0")
+    call(repo, "edit", "--offline")
+    text = (repo.path / ".relnotes/v1.1.0.yml").read_text(encoding="utf-8")
+    assert '# 5: {was: "Add five", labels: [feature, op]}  # guessed: feature\n' in text
+    release = edited(repo, text.replace("# 5:", "5:"))
+    assert labels(release.entries[0]) == {"feature": "edited", "op": "edited"}
+
+
 def test_edit_lists_what_needs_attention_and_only_ever_appends(repo):
     path = repo.path / ".relnotes/v1.1.0.yml"
     assert call(repo, "edit", "--offline").stdout.strip().endswith(".relnotes/v1.1.0.yml")
