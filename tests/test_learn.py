@@ -72,6 +72,15 @@ def test_format_1_opens_and_the_precision_can_be_changed(empty):
         empty.notes()
 
 
+@pytest.mark.parametrize("place", [2, -1, 0.5, 1.0, "0", None])
+def test_a_weight_must_be_for_one_of_the_labels(empty, place):
+    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {"word zap": [[place, 1.0]]}}
+    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    empty.commit("Zap")
+    with pytest.raises(UsageError, match="is damaged"):
+        empty.notes()
+
+
 def test_a_rule_for_a_type_that_the_project_never_labels_wins(repo):
     repo.commits(*(f"Speed up part {number}" for number in range(20)))
     assert "seldom have a label: performance" in learn(repo).stdout

@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 class Classifier(Frozen):
     labels: Sequence[str]
     bias: Sequence[float]
-    weights: Mapping[str, Sequence[Sequence[float]]]
+    weights: Mapping[str, Sequence[tuple[int, float]]]
     """For each feature, pairs of a label's place and its weight."""
     thresholds: Sequence[Sequence[float]] = ()
     """Pairs of a precision and the least confidence that reached it on held-out changes."""
@@ -42,7 +42,7 @@ class Classifier(Frozen):
         for name in known:
             value = found[name]
             for place, weight in self.weights[name]:
-                scores[int(place)] += weight * value
+                scores[place] += weight * value
         best = max(scores)
         rivals = (0, best) if self.is_independent else scores
         confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)

@@ -43,7 +43,7 @@ def _checked(classifier: Classifier) -> Classifier:
     if (
         len(classifier.bias) != len(places)
         or not all(label.isprintable() for label in (*classifier.labels, *classifier.yields_to))
-        or not all(place in places for place, _ in pairs)
+        or not all(isinstance(place, int) and place in places for place, _ in pairs)
         or not abs(sum(numbers)) < 1e12
     ):
         raise ValueError

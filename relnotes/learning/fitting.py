@@ -95,9 +95,9 @@ def _importance(examples: Sequence[Example], of_unlabelled: float) -> list[float
     return [weight / usual * (1 if e.labels else of_unlabelled) for e, weight in pairs]
 
 
-def _largest(weights: dict[tuple[str, int], float]) -> dict[str, list[list[float]]]:
+def _largest(weights: dict[tuple[str, int], float]) -> dict[str, list[tuple[int, float]]]:
     rounded = sorted((-abs(round(w, 2)), key, round(w, 2)) for key, w in weights.items())
-    by_feature: dict[str, list[list[float]]] = {}
+    by_feature: dict[str, list[tuple[int, float]]] = {}
     for (name, place), weight in sorted(row[1:] for row in rounded[:_MOST_WEIGHTS] if row[2]):
-        by_feature.setdefault(name, []).append([place, weight])
+        by_feature.setdefault(name, []).append((place, weight))
     return by_feature
