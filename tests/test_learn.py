@@ -72,13 +72,22 @@ def test_format_1_opens_and_the_precision_can_be_changed(empty):
         empty.notes()
 
 
-@pytest.mark.parametrize("place", [2, -1, 0.5, 1.0, "0", None])
-def test_a_weight_must_be_for_one_of_the_labels(empty, place):
-    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {"word zap": [[place, 1.0]]}}
-    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
-    empty.commit("Zap")
+def with_one_weight(repo, place, version=2):
+    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {"word zap": [[place, 5.0]]}}
+    kind["thresholds"] = [[0.9, 0.5]]
+    repo.write(".relnotes/labels.json", json.dumps({"version": version, "kinds": {"type": kind}}))
+    repo.commit("Zap")
+    return repo.notes()
+
+
+@pytest.mark.parametrize(("place", "version"), [(2, 2), (-1, 2), (0.5, 2), ("0", 2), (0, "2")])
+def test_weights_with_an_impossible_number_are_damaged(empty, place, version):
     with pytest.raises(UsageError, match="is damaged"):
-        empty.notes()
+        with_one_weight(empty, place, version)
+
+
+def test_whole_numbers_may_have_a_point(empty):
+    assert labels(with_one_weight(empty, 1.0, 2.0).entries[0]) == {"feature": "guessed"}
 
 
 def test_a_rule_for_a_type_that_the_project_never_labels_wins(repo):

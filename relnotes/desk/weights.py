@@ -1,6 +1,7 @@
 """The file of learnt weights: plain JSON, small enough to commit."""
 
 import json
+from dataclasses import replace
 from typing import get_args
 
 from relnotes.core.learnt import Classifier, Learnt
@@ -8,8 +9,7 @@ from relnotes.errors import UsageError
 from relnotes.settings.schema import Kind
 
 FILE_NAME = "labels.json"
-FORMAT_VERSION = 2
-_READABLE_VERSIONS = (1, FORMAT_VERSION)  # Version 1 has weights for fewer features.
+FORMAT_VERSION = 2  # Version 1 has weights for fewer features.
 
 
 def dump_weights(learnt: Learnt) -> bytes:
@@ -24,7 +24,7 @@ def dump_weights(learnt: Learnt) -> bytes:
 def load_weights(text: str, where: str) -> Learnt:
     try:
         document = json.loads(text)
-        if document["version"] not in _READABLE_VERSIONS:
+        if document["version"] > FORMAT_VERSION:
             raise UsageError(f"{where} is from a later relnotes; upgrade relnotes")
         found = ((kind, document["kinds"].get(kind)) for kind in get_args(Kind))
         return {kind: _checked(Classifier(**fields)) for kind, fields in found if fields}
@@ -43,8 +43,10 @@ def _checked(classifier: Classifier) -> Classifier:
     if (
         len(classifier.bias) != len(places)
         or not all(label.isprintable() for label in (*classifier.labels, *classifier.yields_to))
-        or not all(isinstance(place, int) and place in places for place, _ in pairs)
+        or not all(place in places for place, _ in pairs)
         or not abs(sum(numbers)) < 1e12
     ):
         raise ValueError
-    return classifier
+    # Some formatters write every number with a point.
+    weights = {name: [(int(n), w) for n, w in row] for name, row in classifier.weights.items()}
+    return replace(classifier, weights=weights)
