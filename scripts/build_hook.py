@@ -20,5 +20,6 @@ class ParsePresets(BuildHookInterface):
         self._scratch = tempfile.TemporaryDirectory()
         for preset in Path(self.root, "config").glob("*.yml"):
             text, parsed = read_text(preset), Path(self._scratch.name, preset.stem + ENDING)
-            parsed.write_text(dump_parsed(text, read_yaml(text, "", is_ours=True)), "ascii")
+            root = read_yaml(text, preset.name, is_ours=True)
+            parsed.write_text(dump_parsed(text, root), "ascii")
             build_data["force_include"][str(parsed)] = f"relnotes/_data/config/{parsed.name}"

@@ -11,6 +11,7 @@ from relnotes.settings.edits import Edits
 from relnotes.settings.schema import Settings
 from relnotes.settings.sections import OTHER
 
+_GUESSED = "Guessed labels"
 _CUT_SHORT = lazy_pattern(r"(?:…|\.\.\.)$")
 
 
@@ -35,7 +36,7 @@ def to_append(release: Release, edits: Edits, settings: Settings) -> tuple[str, 
         "Poor or cut titles": is_poor,
         "May have been released already": lambda entry: entry.same_title_as,
         "In Other": lambda entry: entry.section == OTHER,
-        "Guessed labels": _guesses,
+        _GUESSED: _guesses,
     }
     unseen = {key: entry for entry in release.entries if (key := _key(entry)) not in edits.seen}
     edited = {key: unseen.pop(key) for key in list(unseen) if key in edits.changes}
@@ -57,16 +58,16 @@ def _group(heading: str, entries: dict[str, Entry]) -> str:
         names = ", ".join(_quoted(label.name) for label in entry.labels)
         title = json.dumps(entry.original_title or entry.title, ensure_ascii=False)
         edit = "hide: true" if entry.same_title_as else f"labels: [{names}]"
-        lines.append(f"# {key}: {{was: {title}, {edit}}}{_remark(entry)}\n")
+        lines.append(f"# {key}: {{was: {title}, {edit}}}{_remark(heading, entry)}\n")
     return f"\n## {heading}\n{''.join(lines)}" if lines else ""
 
 
-def _remark(entry: Entry) -> str:
+def _remark(heading: str, entry: Entry) -> str:
     if entry.same_title_as:
         return f"  # as {entry.same_title_as[:10]}"
     guesses = _guesses(entry)
-    is_mixed = 0 < len(guesses) < len(entry.labels)
-    return f"  # guessed: {', '.join(map(_quoted, guesses))}" if is_mixed else ""
+    is_said = heading == _GUESSED and len(guesses) == len(entry.labels)
+    return f"  # guessed: {', '.join(map(_quoted, guesses))}" if guesses and not is_said else ""
 
 
 def _guesses(entry: Entry) -> list[str]:

@@ -45,7 +45,7 @@ def edit(range_: str | None, **options: "Unpack[Options]") -> None:
             text = old + (gap + comments).replace("\n", line_end(old))
             write_atomically(path, text.encode(encoding))
     console.write_out(f"{short_path(path)}\n")
-    console.say(f"{count(total, 'more entry', 'more entries')} to look at")
+    console.say(f"added {count(total, 'entry', 'entries')} to look at")
 
 
 @click.command()

@@ -8,7 +8,10 @@ from types import ModuleType
 
 
 def import_lazily(*packages: str) -> None:
-    """Their modules can be imported, but `__init__.py` runs only if a name in it is asked for."""
+    """Their modules can be imported, but `__init__.py` runs only if a name in it is asked for.
+
+    This holds for the whole process, so call it before any thread starts.
+    """
     for spec in filter(None, map(find_spec, set(packages) - sys.modules.keys())):
         package = sys.modules[spec.name] = module_from_spec(spec)
         vars(package)["__getattr__"] = partial(_finish_import, package)

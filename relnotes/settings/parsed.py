@@ -22,7 +22,7 @@ def dump_parsed(text: str, root: Node) -> str:
 
 
 def read_parsed(preset: Path, text: str, name: str) -> Node | None:
-    """None in a checkout, and when the preset's text has changed since."""
+    """None in a checkout, when it is cut short, and when the preset's text has changed since."""
 
     def node(row: list[Any]) -> Node:
         value, is_mapping, line, may_be_cut = row
@@ -34,6 +34,6 @@ def read_parsed(preset: Path, text: str, name: str) -> Node | None:
 
     try:
         source, root = json.loads(preset.with_suffix(ENDING).read_bytes())
-    except FileNotFoundError:
+    except (OSError, ValueError):
         return None
     return node(root) if source == text else None

@@ -22,11 +22,12 @@ def lines(release, lang="en"):
 
 
 def test_edit_tells_a_guess_from_a_real_label(repo):
-    repo.commit("[op] Add five (#5)")
+    repo.commits("Fix the crash when… (#6)", "[op] Add five (#5)")
     repo.git("tag", "-f", "v1.1.0")
     call(repo, "edit", "--offline")
     text = (repo.path / ".relnotes/v1.1.0.yml").read_text(encoding="utf-8")
     assert '# 5: {was: "Add five", labels: [feature, op]}  # guessed: feature\n' in text
+    assert '# 6: {was: "Fix the crash when…", labels: [bug]}  # guessed: bug\n' in text
     release = edited(repo, text.replace("# 5:", "5:"))
     assert labels(release.entries[0]) == {"feature": "edited", "op": "edited"}
 

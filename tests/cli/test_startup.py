@@ -137,3 +137,5 @@ def test_a_parsed_preset_is_its_yaml_until_that_changes(preset, tmp_path):
     copy.with_suffix(ENDING).write_text(dump_parsed(text, read_yaml(text, "", is_ours=True)))
     assert read_parsed(copy, text, "here") == read_yaml(text, "here", is_ours=True)
     assert read_parsed(copy, f"{text}layout: flat\n", "here") is None
+    copy.with_suffix(ENDING).write_text("[")
+    assert read_parsed(copy, text, "here") is None
