@@ -30,7 +30,9 @@ def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
     assert len({len(line) for line in report.splitlines()[:4]}) == 1  # The columns line up.
     assert ("the preset's rules" in report, "always" in report) == (True, True)
     first = (repo.path / ".relnotes/labels.json").read_bytes()
-    assert run("learn", "--offline", cwd=repo.path, env={"PYTHONHASHSEED": "7"}).returncode == 0
+    again = run("learn", "--offline", cwd=repo.path, env={"PYTHONHASHSEED": "7"})
+    assert (again.returncode, again.stdout) == (0, report)
+    assert again.stderr.startswith("relnotes: wrote ")  # No library's notice comes first.
     assert (repo.path / ".relnotes/labels.json").read_bytes() == first
 
     repo.commit("崩溃 crash aaa (#300)", ["store/new.c"])

@@ -55,7 +55,7 @@ def fit(examples: Sequence[Example], kind: Kind) -> Classifier | None:
     )
     # Sums in another order would give other last digits, and so another file.
     with threadpool_limits(1), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "'C' was deprecated")  # pyproject.toml pins for it.
+        warnings.simplefilter("ignore", FutureWarning)  # pyproject.toml pins for what will go.
         warnings.simplefilter("ignore", ConvergenceWarning)  # The report measures the result.
         model.fit(pairs, answers, sample_weight=importance)
     names = vectorizer.feature_names_
