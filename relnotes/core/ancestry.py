@@ -24,6 +24,10 @@ class Ancestry:
         """Whether a commit of the range was made without a commit of the base in place."""
         return self._base.lacks(self._base.reach[commit.id], shipped)
 
+    def has_whole_base(self, commit: Commit) -> bool:
+        """Whether a commit of the range is surely beside no commit of the base."""
+        return self._base.reach[commit.id][0] >= self._base.whole_from
+
     def is_beside_range(self, shipped: Commit) -> bool:
         """The same for any commit of the range."""
         return any(self._base.lacks(reach, shipped) for reach in self._base.least_reaches)
@@ -111,6 +115,7 @@ class _BaseReach:
                 for parent in commit.parents:
                     held_from[parent] = min(height, held_from.get(parent, height))
                     held_by[parent] |= held_by[commit.id]
+        self.whole_from = max((held_from.get(c.id, self._never) for c in walk.shipped), default=0)
 
     def lacks(self, reach: _Reach, shipped: Commit) -> bool:
         height, others = reach

@@ -91,7 +91,8 @@ def _find_released(
         twins = {id_: twin for id_, twin in twins.items() if twin.id not in withdrawn}
 
     rest = [change for change in changes if change.head.id not in twins]
-    twins |= TwinFinder(sources, ancestry.is_beside_base).find(rest, shipped, withdrawn)
+    beside = [change for change in rest if not all(map(ancestry.has_whole_base, change.commits))]
+    twins |= TwinFinder(sources, ancestry.is_beside_base).find(beside, shipped, withdrawn)
     gone = withdrawn | {twin.id for twin in twins.values()}
     partial = partial_backports(rest, twins, shipped, sources)
     unreleased = {doubt.change for doubt in partial}

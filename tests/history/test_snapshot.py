@@ -38,6 +38,8 @@ def test_walks_and_ancestry_agree_with_git(empty, seed):
             assert beside == {
                 (c.id, s.id) for c in commits for s in walk.shipped if ancestry.is_beside_base(c, s)
             }
+            whole = {commit.id for commit in commits if ancestry.has_whole_base(commit)}
+            assert whole.isdisjoint(id_ for id_, _ in beside)
             assert not any(
                 ancestry.are_parallel(a, b)
                 for a in commits
