@@ -82,7 +82,9 @@ def with_one_weight(repo, place, version=2):
     return repo.notes()
 
 
-@pytest.mark.parametrize(("place", "version"), [(2, 2), (-1, 2), (0.5, 2), ("0", 2), (0, "2")])
+@pytest.mark.parametrize(
+    ("place", "version"), [(2, 2), (-1, 2), (0.5, 2), ("0", 2), (0, "2"), (0, 0), (0, 1.5)]
+)
 def test_weights_with_an_impossible_number_are_damaged(empty, place, version):
     with pytest.raises(UsageError, match="is damaged"):
         with_one_weight(empty, place, version)

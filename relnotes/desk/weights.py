@@ -26,6 +26,8 @@ def load_weights(text: str, where: str) -> Learnt:
         document = json.loads(text)
         if document["version"] > FORMAT_VERSION:
             raise UsageError(f"{where} is from a later relnotes; upgrade relnotes")
+        if document["version"] not in range(1, FORMAT_VERSION + 1):
+            raise ValueError
         found = ((kind, document["kinds"].get(kind)) for kind in get_args(Kind))
         return {kind: _checked(Classifier(**fields)) for kind, fields in found if fields}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
