@@ -164,7 +164,39 @@ def test_without_paths_a_rule_stands_in_for_weights_that_are_unsure(empty):
     assert "Suggested labels: bug" in call(empty, "lint", "--title", "Fix the parser").stderr
 
 
-def test_the_report_says_when_it_never_guesses(empty):
+def test_weights_that_can_never_guess_say_so_and_leave_the_rules_alone(empty):
     chance = random.Random(2)
     empty.commits(*(f"[{chance.choice(['bug', 'feature', 'docs'])}] x{n}" for n in range(200)))
-    assert "It made no guess, as it could not be 90% right" in learn(empty).stdout
+    result = learn(empty)
+    assert "It made no guess, as it could not be 90% right" in result.stdout
+    assert "The file guesses no type" in result.stdout
+    assert "it guesses nothing" in result.stderr
+    empty.commit("Fix it", ["a.c"])
+    assert labels(empty.notes().entries[0]) == {"bug": "guessed"}
+
+
+def test_the_report_names_the_rules_that_go_and_those_that_stay(repo):
+    repo.commits(*(f"[refactor] {word}" for word in ("one", "two", "three", "four", "five")))
+    report = learn(repo).stdout
+    assert "in place of the rules for: bug, feature\n" in report
+    assert "still apply, as it was never sure enough, for: refactor\n" in report
+
+
+def with_surest(repo, surest):
+    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {}, "is_independent": True}
+    kind |= {"thresholds": [[0.8, 0.6], [0.9, 0.8]], "surest": surest}
+    repo.write(".relnotes/labels.json", json.dumps({"version": 3, "kinds": {"type": kind}}))
+    repo.commit("Fix it", ["a.c"])
+    return repo.notes()
+
+
+def test_format_3_opens_and_the_precision_decides_which_rules_apply(empty):
+    assert labels(with_surest(empty, [0.7, 0.9]).entries[0]) == {"bug": "guessed"}
+    empty.write(".relnotes.yml", "guess: {precision: 80%}")
+    assert labels(empty.notes().entries[0]) == {}
+
+
+@pytest.mark.parametrize("surest", [[1], [1, "1"], [1, None], [1, float("nan")], 1, None, "ab"])
+def test_weights_with_impossible_confidences_are_damaged(empty, surest):
+    with pytest.raises(UsageError, match="is damaged"):
+        with_surest(empty, surest)

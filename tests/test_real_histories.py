@@ -173,6 +173,18 @@ def test_labels_are_learnt(real, tmp_path, name, types, components):
     assert (clone / ".relnotes/labels.json").stat().st_size < 1_000_000
 
 
+def test_learning_from_few_labels_loses_no_component(real, shared, tmp_path):
+    subprocess.run(["git", "clone", "-q", "--no-checkout", real("oneflow"), tmp_path], check=True)
+    options = "--offline", "-C", tmp_path, "--preset", "oneflow", "--repo", "Oneflow-Inc/oneflow"
+
+    def ops():
+        return run("v0.3.3..v0.4.0", "--guess", "show", *options).stdout.count("[op]")
+
+    before = ops()
+    assert run("learn", *options, "--pulls", shared / "oneflow/pulls.json").returncode == 0
+    assert ops() == before > 100
+
+
 def test_sa_tokens_gitee_prs(notes):
     pulls = [entry for entry in notes("sa-token", "v1.44.0..v1.45.0").entries if entry.pr]
     assert [e.url for e in pulls] == [

@@ -27,7 +27,7 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
     from relnotes.desk.weights import dump_weights
     from relnotes.files import short_path
     from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
-    from relnotes.learning.report import report
+    from relnotes.learning.report import effect, report
     from relnotes.text import count
     from relnotes.workspace import open_workspace
     from relnotes.writing import write_atomically
@@ -39,13 +39,15 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
         if head is None:
             raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
         examples = find_examples(space, head)
-    learnt = {}
+    learnt, precision = {}, space.settings.guess.precision
+    ruled = {space.vocabulary.spelling(rule.label) for rule in space.settings.guess.rules}
     for kind, of_kind in examples.by_kind.items():
-        if trained := training.train(of_kind, kind, space.settings.guess.precision):
+        if trained := training.train(of_kind, kind, precision):
             if kind == "type":
                 trained = training.with_gaps(trained, of_kind, examples.untyped)
             learnt[kind] = trained.classifier
-            console.write_lines([*report(kind, trained, space.settings.guess.precision), ""])
+            console.write_lines(report(kind, trained, precision))
+            console.write_lines([*effect(kind, trained.classifier, precision, ruled), ""])
         else:
             labelled = count(sum(bool(example.labels) for example in of_kind), "change")
             console.say(
@@ -56,4 +58,9 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
     if not learnt:
         raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")
     write_atomically(path, dump_weights(learnt))
-    console.say(f"wrote {short_path(path)}; commit it, and the notes will use it")
+    advice = (
+        "commit it, and the notes will use it"
+        if any(classifier.known(precision) for classifier in learnt.values())
+        else "it guesses nothing, so lower guess.precision or delete it"
+    )
+    console.say(f"wrote {short_path(path)}; {advice}")

@@ -25,7 +25,9 @@ class Guesser:
     ) -> None:
         """`tree` has those of the rules' `tree` paths that the release has."""
         self._vocabulary = vocabulary
-        self._learnt, self._precision = learnt, config.precision
+        self._precision = precision = config.precision
+        self._learnt = learnt = {kind: c for kind, c in learnt.items() if c.known(precision)}
+        self._known = {vocabulary.key(x) for c in learnt.values() for x in c.known(precision)}
         self._learnt_kinds = {
             vocabulary.key(x): kind for kind, c in learnt.items() for x in c.labels
         }
@@ -68,8 +70,7 @@ class Guesser:
             rule.label
             for kind, rule in by_rules.items()
             # The weights lean on paths, which `lint` lacks.
-            if kind not in learnt
-            and (kind in firm or not paths or rule.key not in self._learnt_kinds)
+            if kind not in learnt and (kind in firm or not paths or rule.key not in self._known)
         )
         return (*learnt.values(), *left_to_rules)
 

@@ -30,6 +30,8 @@ class Classifier(Frozen):
     """Pairs of a precision and the least confidence that reached it on held-out changes."""
     yields_to: Sequence[str] = ()
     """Types that the project leaves unlabelled, so that only their rules can tell them."""
+    surest: Sequence[float] = ()
+    """For each label, the highest confidence that it got on held-out changes. From format 3."""
     is_independent: bool = False
     """Each score is its label's own log-odds. In format 1 the labels share one probability."""
 
@@ -48,11 +50,21 @@ class Classifier(Frozen):
         confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)
         return Verdict(scores.index(best), confidence)
 
-    def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
+    def known(self, precision: float) -> Sequence[str]:
+        """The labels that it can be sure enough of, and so guesses in place of their rules."""
+        if not self.surest:  # An upgrade alone must not rewrite a changelog.
+            return self.labels
+        least = self._threshold(precision)
+        return [label for label, at in zip(self.labels, self.surest, strict=True) if at >= least]
+
+    def _threshold(self, precision: float) -> float:
         least = min(
             (at for reached, at in self.thresholds if reached >= precision), default=math.inf
         )
-        least = max(least, precision - _WIDEST_SHORTFALL) if self.is_independent else least
+        return max(least, precision - _WIDEST_SHORTFALL) if self.is_independent else least
+
+    def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
+        least = self._threshold(precision)
         verdict = self.judge(found)
         is_sure = verdict and verdict.confidence >= least and self.labels[verdict.place] != NO_LABEL
         return verdict if is_sure else None

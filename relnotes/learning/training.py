@@ -26,6 +26,12 @@ class Trained(NamedTuple):
     """For the held-out examples, by a classifier and a threshold that saw none of them."""
 
 
+class _Trial(NamedTuple):
+    label: str
+    confidence: float
+    is_right: bool
+
+
 def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained | None:
     """`examples` run oldest first. None when there are too few.
 
@@ -40,12 +46,14 @@ def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained 
     trained_before = cache(lambda cut: fit(examples[:cut], kind))
 
     def calibrated(own_cuts: list[int]) -> Classifier | None:
-        trials: list[tuple[float, bool]] = []
+        trials: list[_Trial] = []
         for start, end in reversed(list(pairwise(own_cuts))):
             if len(trials) < _ENOUGH_TRIALS and (earlier := trained_before(start)):
                 trials += _trials(earlier, examples[start:end])
         classifier = trained_before(own_cuts[-1])
-        return classifier and replace(classifier, thresholds=_thresholds(trials))
+        return classifier and replace(
+            classifier, thresholds=_thresholds(trials), surest=_surest(classifier.labels, trials)
+        )
 
     tested, final, held_out = calibrated(cuts[:-1]), calibrated(cuts), examples[cuts[-2] :]
     if not (tested and final):
@@ -72,21 +80,32 @@ def with_gaps(
     return trained._replace(classifier=replace(trained.classifier, yields_to=gaps))
 
 
-def _trials(classifier: Classifier, unseen: Sequence[Example]) -> Iterator[tuple[float, bool]]:
-    """How sure each guess is, and whether it is right."""
+def _trials(classifier: Classifier, unseen: Sequence[Example]) -> Iterator[_Trial]:
     for example in unseen:
         if example.labels and (verdict := classifier.judge(example.features)):
-            yield verdict.confidence, classifier.labels[verdict.place] in example.labels
+            label = classifier.labels[verdict.place]
+            yield _Trial(label, verdict.confidence, label in example.labels)
 
 
-def _thresholds(trials: Iterable[tuple[float, bool]]) -> list[list[float]]:
+def _surest(labels: Iterable[str], trials: Sequence[_Trial]) -> list[float]:
+    return [
+        _stored(max((trial.confidence for trial in trials if trial.label == label), default=0))
+        for label in labels
+    ]
+
+
+def _stored(confidence: float) -> float:
+    return int(confidence * 1000) / 1000
+
+
+def _thresholds(trials: Iterable[_Trial]) -> list[list[float]]:
     """For each precision, the lowest confidence at which the guesses still reached it."""
-    results = sorted((-confidence, is_right) for confidence, is_right in trials)
+    results = sorted((-trial.confidence, trial.is_right) for trial in trials)
     lowest, right = {}, 0
     for count, (doubt, is_right) in enumerate(results, start=1):
         right += is_right
         if count >= _FEWEST_GUESSES:
-            lowest[100 * right // count / 100] = int(-doubt * 1000) / 1000
+            lowest[100 * right // count / 100] = _stored(-doubt)
     if lowest:
         # Where even the least sure trial was very sure, a confidence speaks for itself.
         for percent in range(50, 100 * right // len(results) + 1):
