@@ -176,10 +176,11 @@ def test_weights_that_can_never_guess_say_so_and_leave_the_rules_alone(empty):
 
 
 def test_the_report_names_the_rules_that_go_and_those_that_stay(repo):
-    repo.commits(*(f"[refactor] {word}" for word in ("one", "two", "three", "four", "five")))
+    repo.commits(*(f"[refactor][op] Rename {number}" for number in range(5)))
     report = learn(repo).stdout
-    assert "in place of the rules for: bug, feature\n" in report
+    assert "in place of the rules for: bug\n" in report
     assert "still apply, as it was never sure enough, for: refactor\n" in report
+    assert "for: op" not in report  # Its rules are for another project's tree.
 
 
 def with_surest(repo, surest):

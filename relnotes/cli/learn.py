@@ -40,11 +40,11 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
             raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
         examples = find_examples(space, head)
     learnt, precision = {}, space.settings.guess.precision
-    ruled = {space.vocabulary.spelling(rule.label) for rule in space.settings.guess.rules}
     for kind, of_kind in examples.by_kind.items():
         if trained := training.train(of_kind, kind, precision):
             if kind == "type":
                 trained = training.with_gaps(trained, of_kind, examples.untyped)
+            ruled = {example.by_rules for example in of_kind}
             learnt[kind] = trained.classifier
             console.write_lines(report(kind, trained, precision))
             console.write_lines([*effect(kind, trained.classifier, precision, ruled), ""])

@@ -49,7 +49,7 @@ def report(kind: str, trained: Trained, precision: float) -> Iterator[str]:
 
 
 def effect(
-    kind: str, classifier: Classifier, precision: float, ruled: Container[str]
+    kind: str, classifier: Classifier, precision: float, ruled: Container[str | None]
 ) -> Iterator[str]:
     """What the file will do to the rules. It has learnt from the newest fifth too."""
     known = classifier.known(precision)
