@@ -138,6 +138,18 @@ def test_format_2_opens_and_an_author_alone_decides_nothing(empty):
     assert [labels(entry) for entry in empty.notes().entries] == [{}, {"bug": "guessed"}]
 
 
+def test_explain_says_whole_words_and_how_many_files(empty):
+    names = "first word suppor", "word suppor stream", "files 2", "ending py", "path a word b"
+    weights = {name: [[0, 5.0 - place / 2]] for place, name in enumerate(names)}
+    kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": weights}
+    kind["thresholds"] = [[0.9, 0.5]]
+    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    empty.commit("Support StreamingIO (#3)", ["a word b/x.py", "a word b/y.py"])
+    said = call(empty, "explain", "3", "--offline").stdout
+    expected = "first word support,", "word support streaming", "2 or 3 files", "file ending in py"
+    assert [text for text in (*expected, "path a word b") if text not in said] == []
+
+
 def test_labels_that_go_together_are_guessed(empty):
     for number in range(120):
         both, folder = [("[op][eager]", "kernels"), ("[python][ci]", "scripts")][number % 2]

@@ -23,6 +23,9 @@ _MOST_PATHS = 60
 _DEEPEST_FOLDER = 4
 _MOST_WORDS = 60
 _MOST_PARTS = 4
+_STEM_LENGTH = 6
+_SIZES = "1 file", "2 or 3 files", "4 to 7 files", "8 to 15 files", "16 or more files"
+_SIZE_NAMES = {f"files {bits}": size for bits, size in enumerate(_SIZES, start=1)}
 
 
 class FeatureReader:
@@ -67,6 +70,17 @@ def signs_of(label: str) -> list[str]:
     return [sign + _name(label) for sign in SIGNS]
 
 
+def spoken(name: str, title: str) -> str:
+    """A feature as a person would say it, with the title's whole words in place of stems."""
+    start, _, rest = name.partition("word ")
+    if rest and start in ("", "first "):
+        whole = {word[:_STEM_LENGTH]: word for word in reversed(_split(title))}
+        return f"{start}word {' '.join(whole[stem] for stem in rest.split())}"
+    if name.startswith("ending "):
+        return f"a file ending in {name.removeprefix('ending ')}"
+    return _SIZE_NAMES.get(name, name)
+
+
 def _name(label: str) -> str:
     return "".join(_parts(label)).removesuffix("s")
 
@@ -75,16 +89,20 @@ def _parts(text: str) -> list[str]:
     return _PART_OF_A_NAME.findall(_CAMEL_HUMP.sub(" ", text).lower())
 
 
+@lru_cache(maxsize=1)  # `spoken` asks again for the title that was just read.
+def _split(title: str) -> Sequence[str]:
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", title).lower())[:_MOST_WORDS]
+
+
 def _words(title: str) -> dict[str, float]:
-    words = _WORD.findall(_CAMEL_HUMP.sub(" ", title).lower())[:_MOST_WORDS]
-    stems = [word[:6] for word in words]
+    stems = [word[:_STEM_LENGTH] for word in _split(title)]
     pairs = (f"word {a} {b}" for a, b in zip(stems, stems[1:], strict=False))  # noqa: RUF007
     said = dict.fromkeys([*(f"word {stem}" for stem in stems), *pairs], 1.0)
     return _unit(said) | {f"first word {stem}": 0.5 for stem in stems[:1]}
 
 
 def _places(sample: Sequence[str], files: int) -> dict[str, float]:
-    size = {f"files {min(files.bit_length(), 5)}": 0.3} if files else {}
+    size = {f"files {min(files.bit_length(), len(_SIZES))}": 0.3} if files else {}
     return size | _unit(Counter(chain.from_iterable(map(_places_of, sample))))
 
 

@@ -77,7 +77,8 @@ class Guesser:
     def _learnt_guesses(
         self, item: Described, paths: Sequence[str], kinds: list[Kind], rules: "dict[Kind, _Rule]"
     ) -> dict[Kind, Label]:
-        read = self._features.read(item.original_title or item.title, paths, item.person.name)
+        title = item.original_title or item.title
+        read = self._features.read(title, paths, item.person.name)
         guesses = {}
         for kind in kinds:
             classifier = self._learnt[kind]
@@ -85,7 +86,7 @@ class Guesser:
             verdict = classifier.guess(found, self._precision)
             name = self._vocabulary.spelling(classifier.labels[verdict.place]) if verdict else ""
             if verdict and self._vocabulary.key(name) not in item.refused:
-                guesses[kind] = Label(name, "guessed", classifier.evidence(found, verdict))
+                guesses[kind] = Label(name, "guessed", classifier.evidence(found, verdict, title))
         return guesses
 
     def _kinds(self, item: Described) -> set[Kind | None]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from relnotes.core.features import AUTHOR
+from relnotes.core.features import AUTHOR, spoken
 from relnotes.frozen import Frozen
 from relnotes.settings.schema import Kind
 
@@ -69,14 +69,14 @@ class Classifier(Frozen):
         is_sure = verdict and verdict.confidence >= least and self.labels[verdict.place] != NO_LABEL
         return verdict if is_sure else None
 
-    def evidence(self, found: Mapping[str, float], verdict: Verdict) -> str:
+    def evidence(self, found: Mapping[str, float], verdict: Verdict, title: str) -> str:
         pulls = sorted(
             (-weight * value, name)
             for name, value in found.items()
             for place, weight in self.weights.get(name, ())
             if place == verdict.place and weight > 0
         )
-        names = ", ".join(name for _, name in pulls[:5])
+        names = ", ".join(spoken(name, title) for _, name in pulls[:5])
         return f"learnt, {verdict.confidence:.0%} sure, from: {names}"
 
 
