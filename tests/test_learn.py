@@ -144,9 +144,9 @@ def test_explain_says_whole_words_and_how_many_files(empty):
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": weights}
     kind["thresholds"] = [[0.9, 0.5]]
     empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
-    empty.commit("Support StreamingIO (#3)", ["a word b/x.py", "a word b/y.py"])
+    empty.commit("Support supported StreamingIO (#3)", ["a word b/x.py", "a word b/y.py"])
     said = call(empty, "explain", "3", "--offline").stdout
-    expected = "first word support,", "word support streaming", "2 or 3 files", "file ending in py"
+    expected = "first word support,", "supported streaming", "2 or 3 files", "file ending in py"
     assert [text for text in (*expected, "path a word b") if text not in said] == []
 
 
@@ -181,35 +181,63 @@ def test_weights_that_can_never_guess_say_so_and_leave_the_rules_alone(empty):
     empty.commits(*(f"[{chance.choice(['bug', 'feature', 'docs'])}] x{n}" for n in range(200)))
     result = learn(empty)
     assert "It made no guess, as it could not be 90% right" in result.stdout
-    assert "The file guesses no type" in result.stdout
     assert "it guesses nothing" in result.stderr
     empty.commit("Fix it", ["a.c"])
     assert labels(empty.notes().entries[0]) == {"bug": "guessed"}
 
 
-def test_the_report_names_the_rules_that_go_and_those_that_stay(repo):
-    repo.commits(*(f"[refactor][op] Rename {number}" for number in range(5)))
-    report = learn(repo).stdout
-    assert "in place of the rules for: bug\n" in report
-    assert "still apply, as it was never sure enough, for: refactor\n" in report
-    assert "for: op" not in report  # Its rules are for another project's tree.
+def test_the_report_counts_the_guesses_that_the_notes_will_make(repo):
+    for number in range(3):
+        repo.commit(f"export aaa {number}", [f"web/new{number}.c"])
+    repo.commit("Drop zzz", {})
+    table = learn(repo).stdout.partition("Guesses for the newest")[2].splitlines()[1:]
+    assert {tuple(line.split()) for line in table} == {
+        ("all", "labels", "7", "1"),
+        ("feature", "3", "0"),
+        ("Web", "3", "0"),
+        ("purge", "1", "1"),
+    }
+    assert sum(len(entry.labels) for entry in repo.notes().entries) == 7
 
 
-def with_surest(repo, surest):
+def test_wrong_guesses_do_not_prove_a_label(empty):
+    for number in range(400):
+        is_odd = number % 12 == 0
+        kind = "bug" if is_odd and number < 320 else "docs" if number % 2 else "feature"
+        empty.commit(f"[{kind}] {'odd' if is_odd else kind[:2]}", [f"f{number}.c"])
+    learn(empty)
+    stored = json.loads((empty.path / ".relnotes/labels.json").read_text())
+    assert (stored["version"], stored["kinds"]["type"]["unproven"]) == (3, ["bug"])
+
+
+def with_format_3(repo, title, **fields):
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {}, "is_independent": True}
-    kind |= {"thresholds": [[0.8, 0.6], [0.9, 0.8]], "surest": surest}
+    kind |= {"thresholds": [[0.9, 0.8]], "unproven": [], **fields}
     repo.write(".relnotes/labels.json", json.dumps({"version": 3, "kinds": {"type": kind}}))
-    repo.commit("Fix it", ["a.c"])
-    return repo.notes()
+    repo.commit(title, ["a.c"])
+    return labels(repo.notes().entries[0])
 
 
-def test_format_3_opens_and_the_precision_decides_which_rules_apply(empty):
-    assert labels(with_surest(empty, [0.7, 0.9]).entries[0]) == {"bug": "guessed"}
-    empty.write(".relnotes.yml", "guess: {precision: 80%}")
-    assert labels(empty.notes().entries[0]) == {}
+@pytest.mark.parametrize("precision", [0.5, 0.9, 1])
+def test_only_an_unproven_label_keeps_its_rule_at_any_precision(empty, precision):
+    empty.write(".relnotes.yml", f"guess: {{precision: {precision}}}")
+    assert with_format_3(empty, "Fix it", unproven=["bug"]) == {"bug": "guessed"}
+    assert with_format_3(empty, "Support it", unproven=["bug"]) == {}
 
 
-@pytest.mark.parametrize("surest", [[1], [1, "1"], [1, None], [1, float("nan")], 1, None, "ab"])
-def test_weights_with_impossible_confidences_are_damaged(empty, surest):
+@pytest.mark.parametrize("unproven", [["other"], [1], [["bug"]], 1, None, "bug"])
+def test_unproven_labels_that_it_does_not_have_are_damage(empty, unproven):
     with pytest.raises(UsageError, match="is damaged"):
-        with_surest(empty, surest)
+        with_format_3(empty, "Zap", unproven=unproven)
+
+
+def test_a_label_renamed_after_the_training_keeps_its_weights(empty):
+    empty.write(".relnotes.yml", "extends: base\nlabels: {aliases: {defect: [bug]}}")
+    weights = {"the rule for bug": [[0, 5.0]]}
+    assert with_format_3(empty, "Fix it", weights=weights) == {"defect": "guessed"}
+
+
+def test_a_label_that_the_config_gives_the_other_kind_is_not_guessed_as_this_one(empty):
+    fields = {"labels": ["ci", "bug"], "weights": {"word zap": [[0, 5.0]], "word it": [[1, 5.0]]}}
+    assert with_format_3(empty, "Zap", **fields) == {}
+    assert with_format_3(empty, "[ci] it", **fields) == {"ci": "title", "bug": "guessed"}

@@ -26,8 +26,9 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
         ) from None
     from relnotes.desk.weights import dump_weights
     from relnotes.files import short_path
+    from relnotes.learning.effect import effect
     from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
-    from relnotes.learning.report import effect, report
+    from relnotes.learning.report import report
     from relnotes.text import count
     from relnotes.workspace import open_workspace
     from relnotes.writing import write_atomically
@@ -44,10 +45,8 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
         if trained := training.train(of_kind, kind, precision):
             if kind == "type":
                 trained = training.with_gaps(trained, of_kind, examples.untyped)
-            ruled = {example.by_rules for example in of_kind}
             learnt[kind] = trained.classifier
-            console.write_lines(report(kind, trained, precision))
-            console.write_lines([*effect(kind, trained.classifier, precision, ruled), ""])
+            console.write_lines([*report(kind, trained, precision), ""])
         else:
             labelled = count(sum(bool(example.labels) for example in of_kind), "change")
             console.say(
@@ -57,10 +56,11 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
             )
     if not learnt:
         raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")
+    console.write_lines(effect(space, examples, learnt))
     write_atomically(path, dump_weights(learnt))
     advice = (
-        "commit it, and the notes will use it"
-        if any(classifier.known(precision) for classifier in learnt.values())
-        else "it guesses nothing, so lower guess.precision or delete it"
+        "it guesses nothing, so lower guess.precision or delete it"
+        if all(classifier.is_idle(precision) for classifier in learnt.values())
+        else "commit it, and the notes will use it"
     )
     console.say(f"wrote {short_path(path)}; {advice}")

@@ -74,8 +74,9 @@ def spoken(name: str, title: str) -> str:
     """A feature as a person would say it, with the title's whole words in place of stems."""
     start, _, rest = name.partition("word ")
     if rest and start in ("", "first "):
-        whole = {word[:_STEM_LENGTH]: word for word in reversed(_split(title))}
-        return f"{start}word {' '.join(whole[stem] for stem in rest.split())}"
+        words, stems = _split(title), rest.split()
+        runs = (words[at : at + len(stems)] for at, x in enumerate(words) if x.startswith(stems[0]))
+        return f"{start}word {' '.join(next(run for run in runs if _stems(run) == stems))}"
     if name.startswith("ending "):
         return f"a file ending in {name.removeprefix('ending ')}"
     return _SIZE_NAMES.get(name, name)
@@ -94,8 +95,12 @@ def _split(title: str) -> Sequence[str]:
     return _WORD.findall(_CAMEL_HUMP.sub(" ", title).lower())[:_MOST_WORDS]
 
 
+def _stems(words: Iterable[str]) -> list[str]:
+    return [word[:_STEM_LENGTH] for word in words]
+
+
 def _words(title: str) -> dict[str, float]:
-    stems = [word[:_STEM_LENGTH] for word in _split(title)]
+    stems = _stems(_split(title))
     pairs = (f"word {a} {b}" for a, b in zip(stems, stems[1:], strict=False))  # noqa: RUF007
     said = dict.fromkeys([*(f"word {stem}" for stem in stems), *pairs], 1.0)
     return _unit(said) | {f"first word {stem}": 0.5 for stem in stems[:1]}

@@ -25,12 +25,18 @@ class Guesser:
     ) -> None:
         """`tree` has those of the rules' `tree` paths that the release has."""
         self._vocabulary = vocabulary
-        self._precision = precision = config.precision
-        self._learnt = learnt = {kind: c for kind, c in learnt.items() if c.known(precision)}
-        self._known = {vocabulary.key(x) for c in learnt.values() for x in c.known(precision)}
-        self._learnt_kinds = {
-            vocabulary.key(x): kind for kind, c in learnt.items() for x in c.labels
-        }
+        self._precision = config.precision
+        self._learnt = learnt = {k: c for k, c in learnt.items() if not c.is_idle(config.precision)}
+        # Since the training, the config may have renamed a label or moved it to the other kind.
+        usable = [
+            (vocabulary.key(label), label, kind)
+            for kind, classifier in learnt.items()
+            for label in classifier.labels
+            if vocabulary.kind(label) in (None, kind)
+        ]
+        self._learnt_kinds = {key: kind for key, _, kind in usable}
+        self._learnt_names = {key: label for key, label, _ in usable}
+        self._replaced = {key for key, label, kind in usable if label not in learnt[kind].unproven}
         self._features = FeatureReader(x for c in learnt.values() for x in c.labels)
         self._before_learnt = {vocabulary.key(x) for c in learnt.values() for x in c.yields_to}
         self._is_ignored = path_matcher(config.ignore_paths)
@@ -70,7 +76,7 @@ class Guesser:
             rule.label
             for kind, rule in by_rules.items()
             # The weights lean on paths, which `lint` lacks.
-            if kind not in learnt and (kind in firm or not paths or rule.key not in self._known)
+            if kind not in learnt and (kind in firm or not paths or rule.key not in self._replaced)
         )
         return (*learnt.values(), *left_to_rules)
 
@@ -82,11 +88,15 @@ class Guesser:
         guesses = {}
         for kind in kinds:
             classifier = self._learnt[kind]
-            found = read | by_rule(rules[kind].label.name if kind in rules else None)
-            verdict = classifier.guess(found, self._precision)
-            name = self._vocabulary.spelling(classifier.labels[verdict.place]) if verdict else ""
-            if verdict and self._vocabulary.key(name) not in item.refused:
-                guesses[kind] = Label(name, "guessed", classifier.evidence(found, verdict, title))
+            rule = rules.get(kind)
+            ruled = self._learnt_names.get(rule.key, rule.label.name) if rule else None
+            found = read | by_rule(ruled)
+            if verdict := classifier.guess(found, self._precision):
+                name = self._vocabulary.spelling(classifier.labels[verdict.place])
+                key = self._vocabulary.key(name)
+                if self._learnt_kinds.get(key) == kind and key not in item.refused:
+                    evidence = classifier.evidence(found, verdict, title)
+                    guesses[kind] = Label(name, "guessed", evidence)
         return guesses
 
     def _kinds(self, item: Described) -> set[Kind | None]:

@@ -30,8 +30,8 @@ class Classifier(Frozen):
     """Pairs of a precision and the least confidence that reached it on held-out changes."""
     yields_to: Sequence[str] = ()
     """Types that the project leaves unlabelled, so that only their rules can tell them."""
-    surest: Sequence[float] = ()
-    """For each label, the highest confidence that it got on held-out changes. From format 3."""
+    unproven: Sequence[str] = ()
+    """Labels that it has not shown it can guess, so that their rules stay. From format 3."""
     is_independent: bool = False
     """Each score is its label's own log-odds. In format 1 the labels share one probability."""
 
@@ -50,21 +50,18 @@ class Classifier(Frozen):
         confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)
         return Verdict(scores.index(best), confidence)
 
-    def known(self, precision: float) -> Sequence[str]:
-        """The labels that it can be sure enough of, and so guesses in place of their rules."""
-        if not self.surest:  # An upgrade alone must not rewrite a changelog.
-            return self.labels
-        least = self._threshold(precision)
-        return [label for label, at in zip(self.labels, self.surest, strict=True) if at >= least]
+    def is_idle(self, precision: float) -> bool:
+        """It neither guesses nor replaces a rule."""
+        return self.threshold(precision) > 1 and set(self.unproven) >= set(self.labels)
 
-    def _threshold(self, precision: float) -> float:
+    def threshold(self, precision: float) -> float:
         least = min(
             (at for reached, at in self.thresholds if reached >= precision), default=math.inf
         )
         return max(least, precision - _WIDEST_SHORTFALL) if self.is_independent else least
 
     def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
-        least = self._threshold(precision)
+        least = self.threshold(precision)
         verdict = self.judge(found)
         is_sure = verdict and verdict.confidence >= least and self.labels[verdict.place] != NO_LABEL
         return verdict if is_sure else None

@@ -9,7 +9,7 @@ from relnotes.errors import UsageError
 from relnotes.settings.schema import Kind
 
 FILE_NAME = "labels.json"
-FORMAT_VERSION = 3  # Version 2 lacks `surest`, and version 1 also has weights for fewer features.
+FORMAT_VERSION = 3  # Version 2 lacks `unproven`; version 1 also has weights for fewer features.
 
 
 def dump_weights(learnt: Learnt) -> bytes:
@@ -39,14 +39,13 @@ def _checked(classifier: Classifier) -> Classifier:
     pairs = [pair for row in classifier.weights.values() for pair in row]
     numbers = [
         *classifier.bias,
-        *classifier.surest,
         *(weight for _, weight in pairs),
         *(a + b for a, b in classifier.thresholds),
     ]
     if (
         len(classifier.bias) != len(places)
-        or len(classifier.surest) not in (0, len(places))
         or not all(label.isprintable() for label in (*classifier.labels, *classifier.yields_to))
+        or not set(classifier.unproven) <= set(classifier.labels)
         or not all(place in places for place, _ in pairs)
         or not abs(sum(numbers)) < 1e12
     ):

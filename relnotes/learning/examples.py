@@ -1,7 +1,7 @@
 """The changes of a history that have real labels, as examples for each kind."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
@@ -18,6 +18,7 @@ from relnotes.workspace import Workspace
 
 FEWEST_OF_A_LABEL = 5
 
+_RECENT_CHANGES = 500
 _STEP = lazy_pattern(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
 
 
@@ -33,12 +34,17 @@ class Examples(NamedTuple):
     """Oldest first."""
     untyped: Counter[str | None]
     """What the rules make of the titles of the changes that have no type."""
+    recent: Sequence[tuple[Described, Sequence[str]]]
+    """The newest changes, labelled or not, with their paths."""
+    tree: Container[str]
+    """Those of the rules' `tree` paths that the project has."""
 
 
 def find_examples(space: Workspace, head: str) -> Examples:
     everything, vocabulary, config = _described(space, head), space.vocabulary, space.settings.guess
     items = [item for item in reversed(everything) if item.labels]
-    diffs = space.diffs.diffs(item.change.head for item in items)
+    newest = everything[:_RECENT_CHANGES]
+    diffs = space.diffs.diffs(item.change.head for item in (*items, *newest))
     tree = space.repository.paths_in([head], (path for rule in config.rules for path in rule.tree))
     rules = Guesser(config, vocabulary, tree[0], {})
     named = _label_names(items, space)
@@ -63,7 +69,8 @@ def find_examples(space: Workspace, head: str) -> Examples:
         for item in everything
         if all(vocabulary.kind(label.name) != "type" for label in item.labels)
     )
-    return Examples(examples, untyped)
+    recent = [(item, diffs[item.change.head.id].paths) for item in newest]
+    return Examples(examples, untyped, recent, tree[0])
 
 
 def frequent_labels(of_changes: Iterable[Iterable[str]]) -> list[str]:

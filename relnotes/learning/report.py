@@ -1,9 +1,8 @@
 """How the guesses did on the newest fifth."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from relnotes.core.learnt import Classifier
 from relnotes.learning.examples import Example
 from relnotes.learning.training import Trained
 from relnotes.text import count, listing
@@ -36,31 +35,15 @@ def report(kind: str, trained: Trained, precision: float) -> Iterator[str]:
         yield f"Learnt, but not guessed here: {listing(idle, 12)}"
     if left := classifier.yields_to:
         yield f"Left to the rules, as such changes seldom have a label: {', '.join(left)}"
-    if bare := [(g, e.by_rules) for g, e in zip(used, held_out, strict=True) if not e.labels]:
-        by_weights, by_rules = (sum(map(bool, column)) for column in zip(*bare, strict=True))
-        made = f"{by_weights:,} of {count(len(bare), 'change')} with no {kind}"
-        made += f" (by the rules: {by_rules:,})"
-        yield f"Not counted, as nothing can check them: guesses for {made}"
+    if bare := [guess for guess, e in zip(used, held_out, strict=True) if not e.labels]:
+        made = f"{sum(map(bool, bare)):,} of {count(len(bare), 'change')}"
+        yield f"Not counted, as nothing can check them: guesses for {made} with no {kind}"
     is_right = [guess in own for guess, own in checked if guess]
     if not is_right:
         yield f"It made no guess, as it could not be {precision:.0%} right; see guess.precision"
     elif round(sum(is_right) / len(is_right), 2) < precision:
-        yield f"That is under the {precision:.0%} asked for; raise guess.precision to be surer"
-
-
-def effect(
-    kind: str, classifier: Classifier, precision: float, ruled: Container[str | None]
-) -> Iterator[str]:
-    """What the file will do to the rules. It has learnt from the newest fifth too."""
-    known = classifier.known(precision)
-    with_rule = [x for x in classifier.labels if x in ruled and x not in classifier.yields_to]
-    if not known:
-        yield f"The file guesses no {kind} at this precision, and changes no rule for one"
-        return
-    if replaced := [label for label in with_rule if label in known]:
-        yield f"The file guesses in place of the rules for: {listing(replaced, 12)}"
-    if kept := [label for label in with_rule if label not in known]:
-        yield f"The rules still apply, as it was never sure enough, for: {listing(kept, 12)}"
+        cure = "; raise guess.precision for fewer and surer guesses" if precision < 1 else ""
+        yield f"That is under the {precision:.0%} asked for{cure}"
 
 
 def _scores(held_out: Sequence[Example], guesses: Sequence[str | None], label: str | None) -> str:

@@ -17,6 +17,9 @@ FEWEST_EXAMPLES = 100
 _ENOUGH_OF_A_TYPE = 20  # With fewer, its rule may know it better.
 _FEWEST_GUESSES = 10  # A precision over fewer is chance.
 _ENOUGH_TRIALS = 30
+# A label replaces its rule after this many right guesses at this precision. It is not the config's:
+# asking for surer guesses must not bring back a rule that is less sure.
+_PROVING_GUESSES, _PROVING_PRECISION = 5, 0.9
 
 
 class Trained(NamedTuple):
@@ -51,9 +54,7 @@ def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained 
             if len(trials) < _ENOUGH_TRIALS and (earlier := trained_before(start)):
                 trials += _trials(earlier, examples[start:end])
         classifier = trained_before(own_cuts[-1])
-        return classifier and replace(
-            classifier, thresholds=_thresholds(trials), surest=_surest(classifier.labels, trials)
-        )
+        return classifier and _with_thresholds(classifier, trials)
 
     tested, final, held_out = calibrated(cuts[:-1]), calibrated(cuts), examples[cuts[-2] :]
     if not (tested and final):
@@ -87,15 +88,12 @@ def _trials(classifier: Classifier, unseen: Sequence[Example]) -> Iterator[_Tria
             yield _Trial(label, verdict.confidence, label in example.labels)
 
 
-def _surest(labels: Iterable[str], trials: Sequence[_Trial]) -> list[float]:
-    return [
-        _stored(max((trial.confidence for trial in trials if trial.label == label), default=0))
-        for label in labels
-    ]
-
-
-def _stored(confidence: float) -> float:
-    return int(confidence * 1000) / 1000
+def _with_thresholds(classifier: Classifier, trials: Sequence[_Trial]) -> Classifier:
+    classifier = replace(classifier, thresholds=_thresholds(trials))
+    least = classifier.threshold(_PROVING_PRECISION)
+    right = Counter(t.label for t in trials if t.is_right and t.confidence >= least)
+    unproven = [label for label in classifier.labels if right[label] < _PROVING_GUESSES]
+    return replace(classifier, unproven=unproven)
 
 
 def _thresholds(trials: Iterable[_Trial]) -> list[list[float]]:
@@ -105,7 +103,7 @@ def _thresholds(trials: Iterable[_Trial]) -> list[list[float]]:
     for count, (doubt, is_right) in enumerate(results, start=1):
         right += is_right
         if count >= _FEWEST_GUESSES:
-            lowest[100 * right // count / 100] = _stored(-doubt)
+            lowest[100 * right // count / 100] = int(-doubt * 1000) / 1000
     if lowest:
         # Where even the least sure trial was very sure, a confidence speaks for itself.
         for percent in range(50, 100 * right // len(results) + 1):
