@@ -24,6 +24,10 @@ def learn(repo, *args):
     return call(repo, "learn", "--offline", *args)
 
 
+def store_types(repo, kind, version):
+    repo.write(".relnotes/labels.json", json.dumps({"version": version, "kinds": {"type": kind}}))
+
+
 def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
     report = learn(repo).stdout
     assert ["learnt", "40", "100%", "100%"] in [line.split() for line in report.splitlines()]
@@ -64,7 +68,7 @@ def test_format_1_opens_and_the_precision_can_be_changed(empty):
     weights = {"word zap": [[0, 1.0]]}
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": weights}
     kind["thresholds"] = [[0.8, 0.7], [0.95, 0.9]]
-    empty.write(".relnotes/labels.json", json.dumps({"version": 1, "kinds": {"type": kind}}))
+    store_types(empty, kind, version=1)
     empty.commit("Zap")
     assert labels(empty.notes().entries[0]) == {}
     empty.write(".relnotes.yml", "guess: {precision: 80%}")
@@ -77,7 +81,7 @@ def test_format_1_opens_and_the_precision_can_be_changed(empty):
 def with_one_weight(repo, place, version=2):
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {"word zap": [[place, 5.0]]}}
     kind["thresholds"] = [[0.9, 0.5]]
-    repo.write(".relnotes/labels.json", json.dumps({"version": version, "kinds": {"type": kind}}))
+    store_types(repo, kind, version=version)
     repo.commit("Zap")
     return repo.notes()
 
@@ -133,7 +137,7 @@ def test_format_2_opens_and_an_author_alone_decides_nothing(empty):
     weights = {f"author {author}": [[0, 5.0]], "word zap": [[0, 0.1]]}
     kind = {"labels": ["bug", "feature"], "bias": [0, 1], "weights": weights}
     kind |= {"thresholds": [[1, 0.9]], "is_independent": True}
-    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    store_types(empty, kind, version=2)
     empty.commit("Qqq")
     assert [labels(entry) for entry in empty.notes().entries] == [{}, {"bug": "guessed"}]
 
@@ -143,7 +147,7 @@ def test_explain_says_whole_words_and_how_many_files(empty):
     weights = {name: [[0, 5.0 - place / 2]] for place, name in enumerate(names)}
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": weights}
     kind["thresholds"] = [[0.9, 0.5]]
-    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    store_types(empty, kind, version=2)
     empty.commit("Support supported StreamingIO (#3)", ["a word b/x.py", "a word b/y.py"])
     said = call(empty, "explain", "3", "--offline").stdout
     expected = "first word support,", "supported streaming", "2 or 3 files", "file ending in py"
@@ -170,7 +174,7 @@ def test_an_area_whose_only_typed_changes_are_fixes_is_not_all_fixes(repo):
 
 def test_without_paths_a_rule_stands_in_for_weights_that_are_unsure(empty):
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {}, "is_independent": True}
-    empty.write(".relnotes/labels.json", json.dumps({"version": 2, "kinds": {"type": kind}}))
+    store_types(empty, kind, version=2)
     empty.commit("Fix it", ["a.c"])
     assert labels(empty.notes().entries[0]) == {}
     assert "Suggested labels: bug" in call(empty, "lint", "--title", "Fix the parser").stderr
@@ -213,7 +217,7 @@ def test_wrong_guesses_do_not_prove_a_label(empty):
 def with_format_3(repo, title, **fields):
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {}, "is_independent": True}
     kind |= {"thresholds": [[0.9, 0.8]], "unproven": [], **fields}
-    repo.write(".relnotes/labels.json", json.dumps({"version": 3, "kinds": {"type": kind}}))
+    store_types(repo, kind, version=3)
     repo.commit(title, ["a.c"])
     return labels(repo.notes().entries[0])
 
