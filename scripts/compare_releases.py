@@ -140,7 +140,7 @@ def scratch_copy(clone: Path, copy: Path) -> None:
 
 def environment(scratch: Path) -> dict[str, str]:
     """No CI variable, token or git config of the caller's changes a result."""
-    kept = ("PATH", "PYTHONPATH", "SYSTEMROOT")
+    kept = ("PATH", "SYSTEMROOT")  # With PYTHONPATH, both commands would run the same code.
     return {name: os.environ[name] for name in kept if name in os.environ} | {
         "HOME": str(scratch),
         "RELNOTES_CACHE_DIR": str(scratch / "cache"),
@@ -181,7 +181,7 @@ def run(command: list[str], case: Case) -> Result:
 
 def run_once(command: list[str], case: Case, work: Path) -> Result:
     inputs = [stamp(Path(file)) for file in (__file__, command[0], case.pulls) if file]
-    key = fingerprint(command, case, inputs, os.environ.get("PYTHONPATH"))
+    key = fingerprint(command, case, inputs)
     saved = work / "results" / f"{key}.json"
     if not saved.exists():
         saved.parent.mkdir(exist_ok=True)
