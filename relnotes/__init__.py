@@ -1,20 +1,28 @@
 """True, bilingual release notes from git history."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
+
+from relnotes.errors import RelnotesError, UsageError
+from relnotes.model import Contributor, Entry, Label, LeftOut, Release, Section, Step, Style
+from relnotes.options import Options, StyleOptions
 
 if TYPE_CHECKING:
     from relnotes.api import generate, render
-    from relnotes.errors import RelnotesError, UsageError
-    from relnotes.model import Entry, Label, LeftOut, Release, Section
 
 __version__ = "0.1.0"
 __all__ = [
+    "Contributor",
     "Entry",
     "Label",
     "LeftOut",
+    "Options",
     "Release",
     "RelnotesError",
     "Section",
+    "Step",
+    "Style",
+    "StyleOptions",
     "UsageError",
     "generate",
     "render",
@@ -22,10 +30,11 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    # Loaded on first use, so that `relnotes --help` pays for none of it.
+    # The command imports this package before it can catch Ctrl-C, so the rest loads on first use.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from importlib import import_module
+    return getattr(import_module("relnotes.api"), name)
 
-    homes = (import_module(f"relnotes.{module}") for module in ("errors", "model", "api"))
-    return next(getattr(home, name) for home in homes if hasattr(home, name))
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -7,6 +7,9 @@ from relnotes.model import Format, Release
 from relnotes.options import Options, StyleOptions, check_options
 from relnotes.pipeline import build_release, find_span
 from relnotes.progress import Progress
+from relnotes.rendering.as_json import render_json
+from relnotes.rendering.document import render_document
+from relnotes.rendering.formats import FORMATS
 from relnotes.workspace import open_workspace, restyle
 
 
@@ -21,12 +24,7 @@ def render(release: Release, format: Format = "markdown", **style: Unpack[StyleO
     """The notes as text, in the style that the release was generated with unless one is given."""
     check_options(style, StyleOptions)
     if format == "json":
-        from relnotes.rendering.as_json import render_json
-
         return render_json(release)
     if format in get_args(Format):
-        from relnotes.rendering.document import render_document  # Jinja is slow to import.
-        from relnotes.rendering.formats import FORMATS
-
         return render_document(release, restyle(release.style, style), FORMATS[format])
     raise UsageError(f"there is no format '{format}'; {suggest(format, get_args(Format))}")

@@ -1,6 +1,7 @@
 """The errors that relnotes raises. Each message names the cause, the place and the cure."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 INTERRUPTED = 130  # the exit code, as shells have it for Ctrl-C
 
@@ -19,7 +20,6 @@ class UsageError(RelnotesError):
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of."""
-    from difflib import get_close_matches
 
     by_case = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word.casefold(), by_case, n=1)

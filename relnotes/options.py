@@ -1,6 +1,7 @@
 """The options that the commands and the Python API share. docs/commands.md describes them."""
 
 import datetime
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -8,7 +9,6 @@ from typing import TypedDict, get_args
 
 from relnotes.errors import RelnotesError, UsageError, suggest
 from relnotes.model import Bilingual, GuessMode, Layout
-from relnotes.patterns import lazy_pattern
 from relnotes.text import count
 
 StrPath = str | PathLike[str]
@@ -40,7 +40,7 @@ class Options(StyleOptions, total=False):
 
 
 _CHOICES = {"bilingual": Bilingual, "layout": Layout, "guess": GuessMode}
-_DATE = lazy_pattern(r"(\d{4})\s*[-./年]\s*(\d\d?)\s*[-./月]\s*(\d\d?)\s*日?|(\d{4})(\d\d)(\d\d)")
+_DATE = re.compile(r"(\d{4})\s*[-./年]\s*(\d\d?)\s*[-./月]\s*(\d\d?)\s*日?|(\d{4})(\d\d)(\d\d)")
 
 
 def check_options(given: StyleOptions, allowed: type[StyleOptions]) -> None:

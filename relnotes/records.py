@@ -5,10 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from relnotes.frozen import Frozen
-from relnotes.patterns import lazy_pattern
-
-_CO_AUTHOR = lazy_pattern(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
+_CO_AUTHOR = re.compile(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
 
 
 class Commit(NamedTuple):
@@ -49,7 +46,8 @@ class Tag(NamedTuple):
     """An annotated tag's."""
 
 
-class Span(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Span:
     """A range, resolved to commits. It is equal only to itself."""
 
     head: str

@@ -1,19 +1,18 @@
 """Small helpers for text that people typed."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from relnotes.patterns import lazy_pattern
-
-_TERMINAL_SEQUENCE = lazy_pattern(
+_TERMINAL_SEQUENCE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)"
 )
 # Control characters, the overrides that reorder text on screen, and the byte order mark.
-_INVISIBLE = lazy_pattern(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
-_SURROGATE = lazy_pattern(r"[\ud800-\udfff]")
-_CI_COMMAND = lazy_pattern(r"(?m)^([^\S\n]*):(?=:)")
-_SEPARATORS = lazy_pattern(r"[\s_.\-]+")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_CI_COMMAND = re.compile(r"(?m)^([^\S\n]*):(?=:)")
+_SEPARATORS = re.compile(r"[\s_.\-]+")
 
 
 def one_line(text: str) -> str:

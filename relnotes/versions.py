@@ -9,19 +9,17 @@ from typing import NamedTuple
 
 import packaging.version
 
-from relnotes.patterns import lazy_pattern
-
 _DATE = r"(?:19|20)\d\d(?:-[01]\d-[0-3]\d|[01]\d[0-3]\d)(?!\d)"
 _DOTTED = r"\d+(?:\.\d+)+"
 # In order of trust: a `v` says where the version starts in a tag like `py3.11-v1.2`.
 _NUMBER_FORMS = [
-    lazy_pattern(rf"(?<![a-z\d])v\.?(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.I | re.A),
-    lazy_pattern(rf"(?<!\d)(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.A),
-    lazy_pattern(r"(?<![a-z\d])v\.?(?P<number>\d+)(?=$|[-+.]|[a-z]+\d+$)", re.I | re.A),
+    re.compile(rf"(?<![a-z\d])v\.?(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.I | re.A),
+    re.compile(rf"(?<!\d)(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.A),
+    re.compile(r"(?<![a-z\d])v\.?(?P<number>\d+)(?=$|[-+.]|[a-z]+\d+$)", re.I | re.A),
 ]
 _FINAL_WORDS = {"", "final", "ga", "release", "stable", "lts"}
 _PEP440_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
-_COMPACT_DATE = lazy_pattern(r"^(\d{4})(\d\d)(\d\d)\b")
+_COMPACT_DATE = re.compile(r"^(\d{4})(\d\d)(\d\d)\b")
 _FIRST_YEAR = 1900
 _LONGEST_TAG = 255
 

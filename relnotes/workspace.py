@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from relnotes.core.guessing import Guesser
 from relnotes.desk import Desk
 from relnotes.errors import UsageError
 from relnotes.forge.address import find_project
@@ -14,7 +15,6 @@ from relnotes.forge.api import Api, Releases
 from relnotes.forge.lookup import Freshness, PullData, look_up
 from relnotes.forge.pulls_file import read_pulls
 from relnotes.forge.site import Site, find_site
-from relnotes.frozen import Frozen
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.git import NoRepositoryError
@@ -30,13 +30,11 @@ from relnotes.settings.schema import Settings
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import split_list
 
-if TYPE_CHECKING:
-    from relnotes.core.guessing import Guesser
-
 _OWN_CATALOGS = Path(".relnotes", "locale")
 
 
-class Setup(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Setup:
     """What needs no history."""
 
     options: Options
@@ -65,6 +63,7 @@ class Setup(Frozen):
         return self.forge().releases()
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Workspace(Setup):
     repository: Repository
     commits: CommitReader
@@ -78,9 +77,8 @@ class Workspace(Setup):
         super().__exit__(*error)
 
     @cached_property
-    def guesser_for(self) -> "Callable[[frozenset[str]], Guesser]":
+    def guesser_for(self) -> Callable[[frozenset[str]], Guesser]:
         """By those of the rules' `tree` paths that a release has."""
-        from relnotes.core.guessing import Guesser  # It loads with the stages, while git runs.
 
         learnt = self.desk.learnt()
         return cache(lambda tree: Guesser(self.settings.guess, self.vocabulary, tree, learnt))

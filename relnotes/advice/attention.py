@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable
 
 from relnotes.model import Entry, Release
-from relnotes.patterns import lazy_pattern
 from relnotes.resources import TEMPLATES
 from relnotes.settings.edits import Edits
 from relnotes.settings.schema import Settings
 from relnotes.settings.sections import OTHER
 
 _GUESSED = "Guessed labels"
-_CUT_SHORT = lazy_pattern(r"(?:…|\.\.\.)$")
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.)$")
 
 
 def opening(release: Release) -> str:

@@ -13,15 +13,14 @@ from relnotes.forge.site import Site
 from relnotes.outputs import marked
 from relnotes.outputs.headings import is_same_release
 from relnotes.outputs.outline import read_outline
-from relnotes.patterns import lazy_pattern
 
-_CODE_SPAN = lazy_pattern(r"`[^`]*`(?!_)")  # With the `_`, it is a link of reStructuredText.
-_DEFINITION = lazy_pattern(r" {0,3}\[([^\]]+)\]: +(\S+)")
-_CREDITS = lazy_pattern(
+_CODE_SPAN = re.compile(r"`[^`]*`(?!_)")  # With the `_`, it is a link of reStructuredText.
+_DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]: +(\S+)")
+_CREDITS = re.compile(
     r"(?:#+ |\*\*)?(?:(?:(?:new )?contributors|新?贡献者)(?: / )?){1,2}(?:\*\*|\s*$)", re.IGNORECASE
 )
 # Under a heading in text or reStructuredText. Markdown would take it for a fence.
-_UNDERLINE = lazy_pattern(r"(\n\n[^~\s].*\n)~{3,}(?=\n\n)")
+_UNDERLINE = re.compile(r"(\n\n[^~\s].*\n)~{3,}(?=\n\n)")
 _PULL_PAGE = r"(?:pulls?|merge_requests|issues)/(\d{1,18})"
 
 

@@ -11,7 +11,6 @@ from relnotes.core.labels import Described, describe
 from relnotes.core.ports import Sources
 from relnotes.files import is_inside
 from relnotes.history import previous
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Change
 from relnotes.settings.loading import load_settings, preset_names
 from relnotes.settings.schema import Settings
@@ -25,8 +24,8 @@ _MOST_PULLS = 200
 _MOST_SECTIONS = 10
 _INNER = ("feature", "bug", "performance", "enhancement", "refactor", "documentation")
 _FALLBACK = "base"
-_SAYS_NOTHING = lazy_pattern(r"misc|miscellaneous|others?|其他|其它", re.IGNORECASE)
-_WORD_AND_COLON = lazy_pattern(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
+_SAYS_NOTHING = re.compile(r"misc|miscellaneous|others?|其他|其它", re.IGNORECASE)
+_WORD_AND_COLON = re.compile(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
 _SURE = 0.85
 
 

@@ -1,1 +1,1 @@
-"""The commands. The only place that prints; heavy modules load inside each command."""
+"""The commands. The only place that prints."""

@@ -1,25 +1,30 @@
 """`relnotes changelog`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
-from relnotes.cli import console, startup
+from relnotes.cli import console
+from relnotes.cli.cores import spread
 from relnotes.cli.shared import FILE, range_argument, release_options
+from relnotes.cli.summary import report
 from relnotes.cli.terminal import Tally, Terminal
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.files import short_path
+from relnotes.model import Release
+from relnotes.options import Options, check_warnings
+from relnotes.outputs.changelog import Notes, Outcome, notes_of, update_changelog
+from relnotes.outputs.changelog_file import changelog_path, open_changelog
+from relnotes.pipeline import build_release, find_span, walk_every_release
+from relnotes.pipeline.stages import build_releases
+from relnotes.records import Span, Walk
+from relnotes.settings.scope import find_scope
 from relnotes.text import count, listing
-
-if TYPE_CHECKING:
-    from relnotes.model import Release
-    from relnotes.options import Options
-    from relnotes.outputs.changelog import Notes, Outcome
-    from relnotes.records import Span, Walk
-    from relnotes.workspace import Workspace
-
-_WRITER = "relnotes.outputs.changelog"
+from relnotes.workspace import Workspace, open_workspace
+from relnotes.writing import taking_turns
 
 
 @click.command()
@@ -35,15 +40,9 @@ def changelog(
     named: Path | None,
     check: bool,
     force: bool,
-    **options: "Unpack[Options]",
+    **options: Unpack[Options],
 ) -> None:
     """Write the release's section into CHANGELOG.md, and keep all else."""
-    from relnotes.files import short_path
-    from relnotes.options import check_warnings
-    from relnotes.outputs.changelog_file import changelog_path, open_changelog
-    from relnotes.settings.scope import find_scope
-    from relnotes.workspace import open_workspace
-    from relnotes.writing import taking_turns
 
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
@@ -54,7 +53,6 @@ def changelog(
     if not releases:
         console.say(f"there are no changes, so {name} is left as it is")
         return
-    from relnotes.outputs.changelog import update_changelog
 
     with taking_turns(path):
         file = open_changelog(path)
@@ -74,7 +72,7 @@ def changelog(
     console.say(f"{name}: {said or 'nothing to change'}")
 
 
-def _check(outcome: "Outcome", old: str, name: str) -> None:
+def _check(outcome: Outcome, old: str, name: str) -> None:
     if outcome.unverified:
         raise RelnotesError(f"cannot tell whether {name} is up to date without the PR data")
     if stale := [*outcome.written, *outcome.removed, *outcome.conflicts]:
@@ -82,23 +80,17 @@ def _check(outcome: "Outcome", old: str, name: str) -> None:
         raise RelnotesError(f"{name} is out of date for {listing(stale)}; run this without --check")
 
 
-def _one_release(space: "Workspace", range_: str | None) -> "tuple[list[Notes], str | None]":
+def _one_release(space: Workspace, range_: str | None) -> tuple[list[Notes], str | None]:
     """Its notes, unless it is empty, and a tag that tells its package."""
-    from relnotes.cli.summary import report
-    from relnotes.pipeline import build_release, find_span
 
     span = find_span(space, range_)
-    startup.warm_up_renderer(_WRITER)
     release = build_release(space, span)
     report(release)
     return _rendered(space, [release] if release.entries else []), span.name or span.previous
 
 
-def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
-    from relnotes.options import check_warnings
-    from relnotes.pipeline import walk_every_release
+def _every_release(space: Workspace) -> tuple[list[Notes], str | None]:
 
-    startup.warm_up_renderer(_WRITER, "relnotes.pipeline.stages")
     walks = walk_every_release(space)
     releases = _notes_of_all(space, walks)
     # A warning that several releases share is said once.
@@ -112,18 +104,14 @@ def _every_release(space: "Workspace") -> "tuple[list[Notes], str | None]":
     return releases, releases[0].name
 
 
-def _notes_of_all(space: "Workspace", walks: "dict[Span, Walk]") -> "list[Notes]":
-    from dataclasses import replace
-
-    from relnotes.cli.cores import spread
-    from relnotes.pipeline.stages import build_releases
+def _notes_of_all(space: Workspace, walks: dict[Span, Walk]) -> list[Notes]:
 
     if space.asks_forge:  # It is asked about all releases at once, and that takes the longest.
         return _rendered(space, build_releases(space, walks))
     tally = Tally()
     counting = replace(space, progress=tally)
 
-    def write(spans: "list[Span]") -> "list[tuple[Notes, int]]":
+    def write(spans: list[Span]) -> list[tuple[Notes, int]]:
         releases = build_releases(counting, {span: walks[span] for span in spans})
         return [(notes, tally.take()) for notes in _rendered(counting, releases)]
 
@@ -133,20 +121,19 @@ def _notes_of_all(space: "Workspace", walks: "dict[Span, Walk]") -> "list[Notes]
     return [notes for notes, _ in written]
 
 
-def _effort(walk: "Walk") -> int:
+def _effort(walk: Walk) -> int:
     """Roughly, in entries. A commit that a rewrite copied costs far less than one."""
     shipped = {commit.authored for commit in walk.shipped}
     return sum(commit.authored not in shipped for commit in walk.commits) + len(shipped) // 8
 
 
-def _rendered(space: "Workspace", releases: "Sequence[Release]") -> "list[Notes]":
-    from relnotes.outputs.changelog import notes_of
+def _rendered(space: Workspace, releases: Sequence[Release]) -> list[Notes]:
 
     with space.progress.working("Writing"):
         return list(map(notes_of, releases))
 
 
-def _kept(outcome: "Outcome", name: str) -> list[str]:
+def _kept(outcome: Outcome, name: str) -> list[str]:
     warnings = []
     if outcome.hand_written:
         warnings.append(

@@ -1,28 +1,29 @@
 """`relnotes explain` and `relnotes audit`: questions to a release."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
+from relnotes.advice import auditing, explaining
 from relnotes.cli import console
 from relnotes.cli.shared import choice, range_argument, release_options
 from relnotes.cli.terminal import Terminal
+from relnotes.files import read_text
+from relnotes.options import Options
+from relnotes.pipeline import build_release, find_span
+from relnotes.rendering.as_json import dump
 from relnotes.text import count
-
-if TYPE_CHECKING:
-    from relnotes.options import Options
+from relnotes.workspace import open_workspace
 
 
 @click.command()
 @click.argument("change", metavar="PR_OR_COMMIT")
 @range_argument
 @release_options
-def explain(change: str, range_: str | None, **options: "Unpack[Options]") -> None:
+def explain(change: str, range_: str | None, **options: Unpack[Options]) -> None:
     """Say why a PR or a commit is in or out, and why in that section."""
-    from relnotes.advice import explaining
-    from relnotes.pipeline import build_release, find_span
-    from relnotes.workspace import open_workspace
 
     with open_workspace(options, Terminal()) as space:
         release = build_release(space, find_span(space, range_))
@@ -35,18 +36,11 @@ def explain(change: str, range_: str | None, **options: "Unpack[Options]") -> No
 @click.argument("words", metavar="FILE... [RANGE]", nargs=-1, required=True, type=click.Path())
 @click.option("--format", "format_", type=choice("text", "json"), help="The report's format.")
 @release_options
-def audit(words: tuple[str, ...], format_: str | None, **options: "Unpack[Options]") -> None:
+def audit(words: tuple[str, ...], format_: str | None, **options: Unpack[Options]) -> None:
     """Hold finished notes against the history; exit 1 on a finding.
 
     Give one file for each language to also find the PRs that only one of them cites.
     """
-    from dataclasses import asdict
-
-    from relnotes.advice import auditing
-    from relnotes.files import read_text
-    from relnotes.pipeline import build_release, find_span
-    from relnotes.rendering.as_json import dump
-    from relnotes.workspace import open_workspace
 
     has_range = (
         len(words) > 1 and not Path(words[-1]).is_file() and not words[-1].endswith((".md", ".txt"))

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from difflib import unified_diff
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
@@ -30,7 +31,6 @@ def write_lines(lines: Iterable[str]) -> None:
 
 
 def write_diff(old: str, new: str) -> None:
-    from difflib import unified_diff
 
     lines = unified_diff(old.splitlines(), new.splitlines(), "now", "new", lineterm="")
     write_lines(lines)

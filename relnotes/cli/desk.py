@@ -1,37 +1,38 @@
 """`relnotes edit` and `relnotes translate`: the files that people fill in."""
 
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
+from urllib.parse import urlsplit
 
 import click
 
+from relnotes.advice.attention import opening, to_append
+from relnotes.advice.translating import write_catalog
 from relnotes.cli import console
 from relnotes.cli.shared import range_argument, release_options
 from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
+from relnotes.files import decode, read_bytes, short_path
+from relnotes.forge.translator import Translator
+from relnotes.model import ANY_LANGUAGE, Release
+from relnotes.options import Options
+from relnotes.outputs.marked import line_end
+from relnotes.pipeline import build_release, find_span
+from relnotes.records import Span
+from relnotes.rendering.languages import file_code
 from relnotes.text import count
-
-if TYPE_CHECKING:
-    from relnotes.model import Release
-    from relnotes.options import Options
-    from relnotes.records import Span
-    from relnotes.workspace import Workspace
+from relnotes.workspace import Workspace, open_workspace
+from relnotes.writing import taking_turns, write_atomically
 
 
 @click.command()
 @range_argument
 @release_options
-def edit(range_: str | None, **options: "Unpack[Options]") -> None:
+def edit(range_: str | None, **options: Unpack[Options]) -> None:
     """Create or extend the release's editing file, and print its path.
 
     It lists as comments what needs attention, and never changes a line that is there.
     """
-    from relnotes.advice.attention import opening, to_append
-    from relnotes.files import decode, read_bytes, short_path
-    from relnotes.model import ANY_LANGUAGE
-    from relnotes.outputs.marked import line_end
-    from relnotes.workspace import open_workspace
-    from relnotes.writing import taking_turns, write_atomically
 
     with open_workspace(options, Terminal()) as space:
         span, release = _release(space, range_)
@@ -59,14 +60,9 @@ def translate(
     language: str,
     endpoint: str | None,
     model: str | None,
-    **options: "Unpack[Options]",
+    **options: Unpack[Options],
 ) -> None:
     """Write or update the PO file of the release's titles, and print its path."""
-    from relnotes.advice.translating import write_catalog
-    from relnotes.files import short_path
-    from relnotes.forge.translator import Translator
-    from relnotes.rendering.languages import file_code
-    from relnotes.workspace import open_workspace
 
     if bool(endpoint) != bool(model):
         raise UsageError("--endpoint and --model go together; give both, or neither")
@@ -87,8 +83,7 @@ def translate(
         console.say(f"rejected {count(number, 'answer')} that {fault}")
 
 
-def _refuse_offline(endpoint: str, options: "Options") -> None:
-    from urllib.parse import urlsplit
+def _refuse_offline(endpoint: str, options: Options) -> None:
 
     if options.get("offline") and urlsplit(endpoint).hostname not in (
         "localhost",
@@ -98,8 +93,7 @@ def _refuse_offline(endpoint: str, options: "Options") -> None:
         raise UsageError("--offline allows only an --endpoint on this machine; drop one of them")
 
 
-def _release(space: "Workspace", range_: str | None) -> "tuple[Span, Release]":
-    from relnotes.pipeline import build_release, find_span
+def _release(space: Workspace, range_: str | None) -> tuple[Span, Release]:
 
     for message in space.desk.folder.settle_unreleased(space.options.get("name")):
         console.say(message)

@@ -4,7 +4,7 @@ import datetime
 import unicodedata
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import click
 
@@ -12,14 +12,21 @@ from relnotes.cli import console
 from relnotes.cli.notes import format_of, print_to
 from relnotes.cli.shared import FILE, choice, some_options
 from relnotes.cli.terminal import Terminal
+from relnotes.digest.data import merged_data, rollup_data
+from relnotes.digest.documents import render_digest
+from relnotes.digest.fields import Form
+from relnotes.digest.merged import find_merged
+from relnotes.digest.period import Period, typed_period
+from relnotes.digest.rollup import RollUp, read_rollup
+from relnotes.digest.thread import fetch_thread, read_thread
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.model import Style
+from relnotes.options import Options, check_warnings
+from relnotes.rendering.as_json import dump
+from relnotes.rendering.comments import defuse
+from relnotes.settings import scalars
 from relnotes.text import count, listing
-
-if TYPE_CHECKING:
-    from relnotes.digest.period import Period
-    from relnotes.digest.rollup import RollUp
-    from relnotes.model import Style
-    from relnotes.options import Options
+from relnotes.workspace import open_workspace, repository_if_any, set_up
 
 
 class _Request(NamedTuple):
@@ -71,12 +78,7 @@ def digest(**given: Any) -> None:
     run(asked._replace(format_=format_), cast("Options", given))
 
 
-def _print_merged(asked: _Request, options: "Options") -> None:
-    from relnotes.digest.data import merged_data
-    from relnotes.digest.merged import find_merged
-    from relnotes.digest.period import typed_period
-    from relnotes.options import check_warnings
-    from relnotes.workspace import open_workspace
+def _print_merged(asked: _Request, options: Options) -> None:
 
     _refuse("needs --issue N or --from FILE", reports=asked.reports, print=asked.part)
     if not asked.since:
@@ -100,11 +102,7 @@ def _print_merged(asked: _Request, options: "Options") -> None:
         console.warn(warning)
 
 
-def _print_rollup(asked: _Request, options: "Options") -> None:
-    from relnotes.digest.data import rollup_data
-    from relnotes.digest.period import typed_period
-    from relnotes.options import check_warnings
-    from relnotes.rendering.comments import defuse
+def _print_rollup(asked: _Request, options: Options) -> None:
 
     _refuse("is for a digest of git's history", author=asked.author, by=asked.by)
     if asked.part and asked.format_ != "markdown":
@@ -129,13 +127,7 @@ def _print_rollup(asked: _Request, options: "Options") -> None:
     check_warnings(options, rollup.warnings)
 
 
-def _read_rollup(
-    asked: _Request, options: "Options", period: "Period | None"
-) -> "tuple[RollUp, Style]":
-    from relnotes.digest.fields import Form
-    from relnotes.digest.rollup import read_rollup
-    from relnotes.digest.thread import fetch_thread, read_thread
-    from relnotes.workspace import repository_if_any, set_up
+def _read_rollup(asked: _Request, options: Options, period: Period | None) -> tuple[RollUp, Style]:
 
     number = unicodedata.normalize("NFKC", asked.issue or "").strip().lstrip("#")
     if asked.issue:
@@ -154,9 +146,7 @@ def _read_rollup(
     return read_rollup(thread, form, asked.reports, period), setup.style
 
 
-def _print(asked: _Request, view: str, data: dict[str, Any], style: "Style") -> None:
-    from relnotes.digest.documents import render_digest
-    from relnotes.rendering.as_json import dump
+def _print(asked: _Request, view: str, data: dict[str, Any], style: Style) -> None:
 
     is_json = asked.format_ == "json"
     print_to(
@@ -171,7 +161,6 @@ def _refuse(why: str, **flags: object) -> None:
 
 
 def _zone(name: str) -> datetime.tzinfo:
-    from relnotes.settings import scalars
 
     try:
         return scalars.zone(name)

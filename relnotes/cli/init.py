@@ -1,17 +1,24 @@
 """`relnotes init` and `relnotes schema`."""
 
 import re
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
+from relnotes.advice.starter import starter_config, starter_workflow
+from relnotes.advice.survey import survey
 from relnotes.cli import console
 from relnotes.cli.shared import some_options
 from relnotes.cli.terminal import Terminal
 from relnotes.errors import RelnotesError, UsageError
-
-if TYPE_CHECKING:
-    from relnotes.options import Options
+from relnotes.files import is_inside, short_path
+from relnotes.forge.github import GITHUB
+from relnotes.options import Options
+from relnotes.progress import Progress
+from relnotes.resources import PRESETS
+from relnotes.settings.loading import CONFIG_NAMES
+from relnotes.workspace import config_finder, open_workspace
+from relnotes.writing import write_atomically
 
 _WORKFLOW = ".github/workflows/release-notes.yml"
 
@@ -20,16 +27,8 @@ _WORKFLOW = ".github/workflows/release-notes.yml"
 @click.option("--workflow", is_flag=True, help="Also write the workflow for tag pushes.")
 @click.option("--action", metavar="OWNER/NAME@REF", help="Where that workflow finds relnotes.")
 @some_options("repo_dir repo preset pulls offline refresh")
-def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> None:
+def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None:
     """Write a .relnotes.yml that fits this repository. It overwrites nothing."""
-    from relnotes.advice.starter import starter_config, starter_workflow
-    from relnotes.advice.survey import survey
-    from relnotes.files import is_inside, short_path
-    from relnotes.forge.github import GITHUB
-    from relnotes.progress import Progress
-    from relnotes.settings.loading import CONFIG_NAMES
-    from relnotes.workspace import config_finder, open_workspace
-    from relnotes.writing import write_atomically
 
     if action and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action):
         raise UsageError(f"--action cannot be '{action}'; write OWNER/NAME@REF")
@@ -70,6 +69,5 @@ def init(workflow: bool, action: str | None, **options: "Unpack[Options]") -> No
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of .relnotes.yml, for editors."""
-    from relnotes.resources import PRESETS
 
     console.write_out((PRESETS / "relnotes.schema.json").read_text("utf-8"))

@@ -1,22 +1,28 @@
 """`relnotes learn`."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import some_options
 from relnotes.cli.terminal import Terminal
+from relnotes.desk.weights import dump_weights
 from relnotes.errors import RelnotesError, UsageError
-
-if TYPE_CHECKING:
-    from relnotes.options import Options
+from relnotes.files import short_path
+from relnotes.learning.effect import effect
+from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
+from relnotes.learning.report import report
+from relnotes.options import Options
+from relnotes.text import count
+from relnotes.workspace import open_workspace
+from relnotes.writing import write_atomically
 
 
 @click.command()
 @click.option("--until", default="HEAD", metavar="REV", help="Learn from the history up to here.")
 @some_options("repo_dir repo config preset pulls offline refresh")
-def learn(until: str, **options: "Unpack[Options]") -> None:
+def learn(until: str, **options: Unpack[Options]) -> None:
     """Learn to guess labels from the PRs that have them."""
     try:
         from relnotes.learning import training
@@ -24,14 +30,6 @@ def learn(until: str, **options: "Unpack[Options]") -> None:
         raise RelnotesError(
             'learn needs scikit-learn; in a clone of relnotes, run pip install ".[learn]"'
         ) from None
-    from relnotes.desk.weights import dump_weights
-    from relnotes.files import short_path
-    from relnotes.learning.effect import effect
-    from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
-    from relnotes.learning.report import report
-    from relnotes.text import count
-    from relnotes.workspace import open_workspace
-    from relnotes.writing import write_atomically
 
     with open_workspace(options, Terminal()) as space:
         path, head = space.desk.weights_path(), space.repository.resolve([until])[0]

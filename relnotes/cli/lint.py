@@ -4,20 +4,22 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
+from relnotes.advice.lint import lint_pull
 from relnotes.cli import console
 from relnotes.cli.shared import FILE, some_options
 from relnotes.cli.terminal import Terminal
+from relnotes.desk import Desk
 from relnotes.errors import UsageError
+from relnotes.files import clean_text, read_text
+from relnotes.forge.events import pull_of_event
+from relnotes.options import Options
+from relnotes.records import Pull
 from relnotes.text import split_list
-
-if TYPE_CHECKING:
-    from relnotes.options import Options
-    from relnotes.records import Pull
-    from relnotes.workspace import Setup
+from relnotes.workspace import Setup, repository_if_any, set_up
 
 
 @click.command()
@@ -31,16 +33,12 @@ def lint(
     labels: tuple[str, ...],
     body_file: Path | None,
     pr: int | None,
-    **options: "Unpack[Options]",
+    **options: Unpack[Options],
 ) -> None:
     """Check that one PR will make a good entry, and show that entry.
 
     With neither --title nor --pr, it checks the PR that CI was started for.
     """
-    from relnotes.advice.lint import lint_pull
-    from relnotes.desk import Desk
-    from relnotes.files import clean_text, read_text
-    from relnotes.workspace import repository_if_any, set_up
 
     repository = repository_if_any(options)
     with set_up(options, Terminal(), repository) as setup:
@@ -69,9 +67,7 @@ def lint(
         raise click.exceptions.Exit(1)
 
 
-def _find_pull(setup: "Setup", number: int | None, *, has_title: bool) -> "Pull":
-    from relnotes.forge.events import pull_of_event
-    from relnotes.records import Pull
+def _find_pull(setup: Setup, number: int | None, *, has_title: bool) -> Pull:
 
     if number is None:
         if pull := Pull(number=0) if has_title else pull_of_event(os.environ):

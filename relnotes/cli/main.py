@@ -2,7 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import click
 
@@ -11,10 +11,8 @@ from relnotes.cli import console
 from relnotes.cli.notes import print_notes
 from relnotes.cli.shared import FILE, choice, range_argument, release_options
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
-
-if TYPE_CHECKING:
-    from relnotes.model import Format
-    from relnotes.options import Options
+from relnotes.model import Format
+from relnotes.options import Options
 
 # Each command, and its module. Only the one that runs is loaded.
 _COMMANDS = {
@@ -101,7 +99,7 @@ class _Main(click.Command):
 @release_options
 @click.version_option(__version__, message="relnotes %(version)s")
 def main(
-    range_: str | None, format_: "Format | None", output: Path | None, **options: "Unpack[Options]"
+    range_: str | None, format_: Format | None, output: Path | None, **options: Unpack[Options]
 ) -> None:
     """Print release notes from git history, in Chinese and English.
 

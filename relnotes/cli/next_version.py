@@ -1,17 +1,17 @@
 """`relnotes next-version`."""
 
 import re
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
+from relnotes.advice.next_release import find_next
 from relnotes.cli import console
 from relnotes.cli.shared import some_options
 from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
-
-if TYPE_CHECKING:
-    from relnotes.options import Options
+from relnotes.options import Options
+from relnotes.workspace import open_workspace
 
 
 @click.command("next-version")
@@ -21,10 +21,8 @@ if TYPE_CHECKING:
 @some_options(
     "repo_dir repo config preset pulls guess path tag_prefix package date offline refresh strict"
 )
-def next_version(pre: str | None, **options: "Unpack[Options]") -> None:
+def next_version(pre: str | None, **options: Unpack[Options]) -> None:
     """Print the next tag, from the unreleased changes."""
-    from relnotes.advice.next_release import find_next
-    from relnotes.workspace import open_workspace
 
     if pre and not re.fullmatch(r"[A-Za-z]+", pre):
         raise UsageError(

@@ -1,15 +1,17 @@
 """`relnotes [RANGE]`: print the notes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from relnotes.cli import console, startup
+from relnotes.api import render
+from relnotes.cli import console
+from relnotes.cli.summary import report
 from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
-
-if TYPE_CHECKING:
-    from relnotes.model import Format
-    from relnotes.options import Options
+from relnotes.model import Format
+from relnotes.options import Options
+from relnotes.pipeline import build_release, find_span
+from relnotes.workspace import open_workspace
+from relnotes.writing import write_atomically
 
 _FORMAT_BY_ENDING: "dict[str, Format]" = {
     ".json": "json",
@@ -21,31 +23,25 @@ _FORMAT_BY_ENDING: "dict[str, Format]" = {
 
 
 def print_notes(
-    range_: str | None, format_: "Format | None", output: Path | None, options: "Options"
+    range_: str | None, format_: Format | None, output: Path | None, options: Options
 ) -> None:
     if format_ == "json" and options.get("template"):
         raise UsageError("JSON has no template; drop --template or --format json")
     implied = format_of(output)
     format_ = format_ or ("text" if implied == "json" and options.get("template") else implied)
-    with startup.renderer(format_) as render:
-        from relnotes.cli.summary import report
-        from relnotes.pipeline import build_release, find_span
-        from relnotes.workspace import open_workspace
-
-        with open_workspace(options, Terminal()) as space:
-            release = build_release(space, find_span(space, range_))
-        with space.progress.working("Writing"):
-            text = render(release)
-        print_to(output, text)
-        report(release)
+    with open_workspace(options, Terminal()) as space:
+        release = build_release(space, find_span(space, range_))
+    with space.progress.working("Writing"):
+        text = render(release, format_)
+    print_to(output, text)
+    report(release)
 
 
-def format_of(output: Path | None) -> "Format":
+def format_of(output: Path | None) -> Format:
     return _FORMAT_BY_ENDING.get(output.suffix.lower() if output else "", "markdown")
 
 
 def print_to(output: Path | None, text: str) -> None:
-    from relnotes.writing import write_atomically
 
     if output is None or str(output) == "-":
         console.write_out(text)

@@ -1,18 +1,21 @@
 """`relnotes publish`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import click
 
 from relnotes.cli import console
 from relnotes.cli.shared import FILE, range_argument, release_options
+from relnotes.cli.summary import report
 from relnotes.cli.terminal import Terminal
 from relnotes.errors import UsageError
-
-if TYPE_CHECKING:
-    from relnotes.options import Options
-    from relnotes.outputs.draft import Plan
+from relnotes.options import Options, check_warnings
+from relnotes.outputs.draft import Plan, Request, plan_release, save_release
+from relnotes.pipeline import build_release, find_span
+from relnotes.rendering.document import render_document
+from relnotes.workspace import open_workspace
+from relnotes.writing import write_atomically
 
 
 @click.command()
@@ -30,19 +33,12 @@ def publish(
     force: bool,
     update_published: bool,
     output: Path | None,
-    **options: "Unpack[Options]",
+    **options: Unpack[Options],
 ) -> None:
     """Create or update the draft release, and print its address.
 
     The notes go between two markers. What people write around them stays.
     """
-    from relnotes.cli.summary import report
-    from relnotes.options import check_warnings
-    from relnotes.outputs.draft import Request, plan_release, save_release
-    from relnotes.pipeline import build_release, find_span
-    from relnotes.rendering.document import render_document
-    from relnotes.workspace import open_workspace
-    from relnotes.writing import write_atomically
 
     if options.get("offline"):
         raise UsageError(
@@ -74,7 +70,7 @@ def publish(
             console.write_out(console.inert(saved.url) + "\n")
 
 
-def _outcome(plan: "Plan", verb: str) -> str:
+def _outcome(plan: Plan, verb: str) -> str:
     if plan.wanted is None:
         return f"the release is already published, and {verb} left alone; see --update-published"
     kind = "pre-release" if plan.wanted.prerelease else "release"

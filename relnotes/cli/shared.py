@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from relnotes.errors import RelnotesError
+from relnotes.history.repository import Repository
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,7 +19,6 @@ def choice(*names: str) -> click.Choice[str]:
 
 
 def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from relnotes.history.repository import Repository
 
     commands = [name for name in getattr(context.command, "commands", ()) if name.startswith(typed)]
     try:

@@ -1,5 +1,6 @@
 """The original of each backport that is listed, so that its author gets the credit."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
@@ -7,10 +8,9 @@ from relnotes.core.origins import OriginReader, count_bullets, picked_from
 from relnotes.core.ports import Commits, Conventions
 from relnotes.core.revert_messages import RevertReader
 from relnotes.core.titles import gist
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Change, Commit
 
-_NUMBER = lazy_pattern(r"[#!](\d{1,18})")
+_NUMBER = re.compile(r"[#!](\d{1,18})")
 
 
 class Searchable(Commits, Protocol):

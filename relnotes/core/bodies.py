@@ -6,22 +6,21 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from relnotes.model import ANY_LANGUAGE
-from relnotes.patterns import lazy_pattern
 from relnotes.text import fold, one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_REMARK = lazy_pattern(r"[(（]([^()（）]*)[)）]")
+_REMARK = re.compile(r"[(（]([^()（）]*)[)）]")
 _LANGUAGE_NAMES = {"zh": "zh", "zhcn": "zh", "中文": "zh", "chinese": "zh"}
 _LANGUAGE_NAMES |= {"en": "en", "enus": "en", "英文": "en", "english": "en"}
-_LANGUAGE_LINE = lazy_pattern(
+_LANGUAGE_LINE = re.compile(
     r"^[ \t*-]{0,6}(zh(?:[-_]cn)?|en|中文|英文|chinese|english)[:：]", re.I | re.M
 )
-_ITEM = lazy_pattern(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
-_TRAILER = lazy_pattern(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
-_PARAGRAPH_END = lazy_pattern(r"\n[ \t]*\n(?!\s{0,20}(?:zh|en|中文|英文)[:：])")
-_OPENER = lazy_pattern(r"\n {0,3}(?:#|```|~~~).{0,100}")
+_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
+_TRAILER = re.compile(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
+_PARAGRAPH_END = re.compile(r"\n[ \t]*\n(?!\s{0,20}(?:zh|en|中文|英文)[:：])")
+_OPENER = re.compile(r"\n {0,3}(?:#|```|~~~).{0,100}")
 _LONGEST_BODY = 70_000  # GitHub allows 65,536 characters.
 
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 
 from relnotes.core.bodies import without_comments
-from relnotes.patterns import lazy_pattern
 from relnotes.text import fold, one_line
 
-_FOOTER = lazy_pattern(r"^BREAKING[ -]CHANGES?[:：]", re.MULTILINE)
+_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?[:：]", re.MULTILINE)
 # The note ends at a heading, another footer, or a paragraph that is no list.
-_NOTES_END = lazy_pattern(r"\n(?:#|[\w-]+: |BREAKING|[ \t]*\n(?![ \t]*(?:[-*]|\d+\.) ))")
-_LIST_ITEM = lazy_pattern(r"^[ \t]*[-*] ", re.MULTILINE)
+_NOTES_END = re.compile(r"\n(?:#|[\w-]+: |BREAKING|[ \t]*\n(?![ \t]*(?:[-*]|\d+\.) ))")
+_LIST_ITEM = re.compile(r"^[ \t]*[-*] ", re.MULTILINE)
 _DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
 
 

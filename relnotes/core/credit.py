@@ -9,11 +9,10 @@ from relnotes.core.conditions import plain_name
 from relnotes.core.labels import Described
 from relnotes.core.ports import Links
 from relnotes.model import Contributor
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Person, co_authors
 from relnotes.text import one_line
 
-_NOREPLY = lazy_pattern(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNORECASE)
+_NOREPLY = re.compile(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNORECASE)
 
 
 @dataclass(eq=False, repr=False)

@@ -5,20 +5,19 @@ never change one: older files have no weight for a new name, and so guess as the
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain
 
-from relnotes.patterns import lazy_pattern
-
 AUTHOR = "author "
 # These, with a label's name after them, speak for that label even before it has examples.
 SIGNS = _IN_TITLE, _IN_PATHS, _BY_RULE = "title names ", "paths name ", "the rule for "
 
-_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])")
-_WORD = lazy_pattern(r"[a-z]{2,}|[^\W\da-z_]")  # A Chinese character is a word, and two are a pair.
-_PART_OF_A_NAME = lazy_pattern(r"[a-z0-9]+|[^\W_]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[a-z]{2,}|[^\W\da-z_]")  # A Chinese character is a word, and two are a pair.
+_PART_OF_A_NAME = re.compile(r"[a-z0-9]+|[^\W_]")
 _MOST_PATHS = 60
 _DEEPEST_FOLDER = 4
 _MOST_WORDS = 60

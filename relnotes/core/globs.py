@@ -5,12 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TypeVar
 
-from relnotes.patterns import lazy_pattern
-
 T = TypeVar("T")
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-_TOKEN = lazy_pattern(r"\*\*/?|[*?]|\[[\w-]+\]|.")
+_TOKEN = re.compile(r"\*\*/?|[*?]|\[[\w-]+\]|.")
 
 
 def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:

@@ -1,5 +1,6 @@
 """Guessing a missing type or component from a change's title and paths."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from itertools import chain, filterfalse
@@ -10,13 +11,12 @@ from relnotes.core.globs import matcher_for_many, path_matcher
 from relnotes.core.labels import Described
 from relnotes.core.learnt import Learnt
 from relnotes.model import Label
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Guessing, GuessRule, Kind
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import listing
 
-_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_NOT_A_WORD = lazy_pattern(r"[^a-z0-9]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 
 
 class Guesser:

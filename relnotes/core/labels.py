@@ -1,5 +1,6 @@
 """A change's title, author and real labels, from its commits and its PR data."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -7,13 +8,12 @@ from relnotes.core.bodies import listed_values, release_notes
 from relnotes.core.breaking import breaking_note
 from relnotes.core.titles import parse_title
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Change, Person, Pull
 from relnotes.settings.schema import Regex, Settings
 from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import fold, one_line
 
-_JOINERS = lazy_pattern(r"[&/,，、+|]")
+_JOINERS = re.compile(r"[&/,，、+|]")
 _NO_NOTE = {"none", "无"}
 _UNANSWERED = {"n/a", "na", "no", "todo", "tbd", "noresponse"}
 _LONGEST_VALUE = 40

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from relnotes.core.features import AUTHOR, spoken
-from relnotes.frozen import Frozen
 from relnotes.settings.schema import Kind
 
 # In format 1, the class of changes that have none of the labels.
@@ -21,7 +21,8 @@ class Verdict(NamedTuple):
     confidence: float
 
 
-class Classifier(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Classifier:
     labels: Sequence[str]
     bias: Sequence[float]
     weights: Mapping[str, Sequence[tuple[int, float]]]

@@ -3,10 +3,9 @@
 import re
 
 from relnotes.core.ports import Conventions
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_PICKED_COMMIT = lazy_pattern(
+_PICKED_COMMIT = re.compile(
     r"(?:cherry[- ]?picked|backported) from (?:commit )?([0-9a-f]{64}|[0-9a-f]{40})\b", re.I
 )
 _KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|pick(?:ed)?(?= from))"
@@ -15,14 +14,14 @@ _FILLER = (
 )
 _AND = r"(?:[\s,，、&]|and){0,8}+"
 # Words before the keyword that make it less than a whole copy, or none.
-_HEDGE = lazy_pattern(
+_HEDGE = re.compile(
     r"\b(?:partial|partly|part of|mainly|mostly|revert|(?:no|not|cannot|will|to)\b)|n't|部分", re.I
 )
 # In a body it must be a statement about this change: "Backport of", "This PR is a clean ...".
-_STATEMENT = lazy_pattern(
+_STATEMENT = re.compile(
     r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
 )
-_PORT = lazy_pattern(r"back[- ]?port")
+_PORT = re.compile(r"back[- ]?port")
 _DIGITS = r"\d{1,18}+(?!\.?\d)"
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
@@ -49,18 +48,18 @@ class OriginReader:
         link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
         reference = rf"(?:{sigil}{link}){_DIGITS}"
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
-        self._number = lazy_pattern(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
-        self._ending = lazy_pattern(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
-        self._declared = lazy_pattern(rf"{_KEYWORD}{_FILLER}({references})", re.I)
+        self._number = re.compile(rf"(?:{sigil}{link}|^)({_DIGITS})", re.I)
+        self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
+        self._declared = re.compile(rf"{_KEYWORD}{_FILLER}({references})", re.I)
         # A pattern that starts with a literal is searched for many times faster.
-        self._short = lazy_pattern(rf"{sigil}(?<![\w/]{sigil})({_DIGITS})")
-        self._linked = lazy_pattern(rf"(?:(?!){link})({_DIGITS})", re.I)
-        self._keyword = lazy_pattern(_KEYWORD, re.I)
-        self._bare = lazy_pattern(
+        self._short = re.compile(rf"{sigil}(?<![\w/]{sigil})({_DIGITS})")
+        self._linked = re.compile(rf"(?:(?!){link})({_DIGITS})", re.I)
+        self._keyword = re.compile(_KEYWORD, re.I)
+        self._bare = re.compile(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
         )
         self._opening = f"({conventions.sigil}"
-        self._bullet = lazy_pattern(rf"\n\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
+        self._bullet = re.compile(rf"\n\* (.{{1,300}})\({sigil}({_DIGITS})\)$", re.M)
 
     def read(self, title: str, body: str) -> tuple[str, set[int], set[int]]:
         """The title without its ending, the numbers that it cites, and those of its origins.

@@ -7,19 +7,16 @@ from typing import NamedTuple
 from relnotes.core.origins import count_bullets
 from relnotes.core.ports import Conventions
 from relnotes.core.titles import split_brackets
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Change
 
 _ID = r"([0-9a-f]{7,64})"
-_GITS_LINE = lazy_pattern(
-    rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE
-)
-_ID_IN_PROSE = lazy_pattern(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
-_QUOTED = lazy_pattern(r"(?:revert: ?)?(revert|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
-_PREFIXED = lazy_pattern(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
-_SAYS_SO = lazy_pattern(r"revert|reapply|reland|u(?<!\wu)ndo\b|roll ?back|back out|回滚|回退|撤销")
-_PARTIAL = lazy_pattern(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
-_PARTLY_REVERTS = lazy_pattern(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
+_GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE)
+_ID_IN_PROSE = re.compile(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
+_QUOTED = re.compile(r"(?:revert: ?)?(revert|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
+_PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
+_SAYS_SO = re.compile(r"revert|reapply|reland|u(?<!\wu)ndo\b|roll ?back|back out|回滚|回退|撤销")
+_PARTIAL = re.compile(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
+_PARTLY_REVERTS = re.compile(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
 
 
 class Revert(NamedTuple):
@@ -42,15 +39,15 @@ class RevertReader:
         own = f"(?:{re.escape(conventions.project_path)})?" if conventions.project_path else r"\S*?"
         link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
         reference = rf"(?:pr ?|(?:pull|merge) request )?(?:{own}{sigil}{link})(\d{{1,18}})\b"
-        self._numbered = lazy_pattern(rf"(.*)\({sigil}(\d{{1,18}})\)")
-        self._merge = lazy_pattern(rf"Merge pull request {sigil}(\d{{1,18}}) ")
-        self._forges_line = lazy_pattern(
+        self._numbered = re.compile(rf"(.*)\({sigil}(\d{{1,18}})\)")
+        self._merge = re.compile(rf"Merge pull request {sigil}(\d{{1,18}}) ")
+        self._forges_line = re.compile(
             rf"^(?:this (?=reverts merge request))?reverts?:? {reference}\.?[ \t]*$", re.I | re.M
         )
-        self._in_prose = lazy_pattern(
+        self._in_prose = re.compile(
             rf"^\W{{0,4}}(?:this (?:\w+ )?)?reverts?:? {reference}", re.I | re.M
         )
-        self._in_title = lazy_pattern(rf"{sigil}(\d{{1,18}})\b")
+        self._in_title = re.compile(rf"{sigil}(\d{{1,18}})\b")
 
     def read(self, change: Change) -> Revert | None:
         own = self._read_message(change.title, change.body)

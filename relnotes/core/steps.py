@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from relnotes.core.labels import Described
 from relnotes.model import Step
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Regex, TitleRules
 from relnotes.text import fold
 
 _LIKENESS = 0.65  # One word of five may differ.
-_TOKEN = lazy_pattern(r"[a-z0-9]+|[^\W\da-z_]")
+_TOKEN = re.compile(r"[a-z0-9]+|[^\W\da-z_]")
 _SEPARATORS = " -–—:：,，"
 _CHINESE_DIGITS = "一二三四五六七八九"
 _MOST_SERIES_TRIED = 200

@@ -1,21 +1,19 @@
 """Taking a title apart: its leading brackets, its prefix, and the words that are left."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from relnotes.patterns import lazy_pattern
 from relnotes.text import fold, one_line, split_list
 
 # `[x](y)` is a link, not a label, unless `x` is a known prefix or a colon follows.
-_BRACKET = lazy_pattern(
-    r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]+\))|【([^【】]{1,60})】)"
-)
-_AFTER_BRACKETS = lazy_pattern(r"\s*(?:[:：](?!:)|[-–—](?=\s))?\s*")
-_PREFIX = lazy_pattern(
+_BRACKET = re.compile(r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]+\))|【([^【】]{1,60})】)")
+_AFTER_BRACKETS = re.compile(r"\s*(?:[:：](?!:)|[-–—](?=\s))?\s*")
+_PREFIX = re.compile(
     r"(?P<type>[^\W\d_][\w-]{0,24}) ?(?:[(（](?P<scope>[^()（）]{0,60})[)）])? ?(?P<bang>[!！])?"
     r" ?[:：](?![:/])\s*"
 )
-_BRACKETED_PREFIX = lazy_pattern(
+_BRACKETED_PREFIX = re.compile(
     r"\[(?P<type>\w{1,24})\]\((?P<scope>[\w,-]{1,60})\)(?P<bang>!)?:?\s*"
 )
 

@@ -1,7 +1,7 @@
 """Where a person put changes: in a topic of their own, or in another section."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from relnotes.core.editing import main_text, positions
 from relnotes.core.labels import Described
@@ -13,6 +13,7 @@ from relnotes.text import fold
 _Path = tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
 class TopicRule(SectionRule):
     """A section that no label selects."""
 

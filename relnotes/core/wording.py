@@ -4,10 +4,9 @@ import re
 from collections import Counter
 
 from relnotes.model import Release
-from relnotes.patterns import lazy_pattern
 
-_CODE = lazy_pattern(r"`[^`]*`")
-_NUMBER = lazy_pattern(r"\d+(?:\.\d+)*")
+_CODE = re.compile(r"`[^`]*`")
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _HAN = "\u3400-\u9fff"
 _SCRIPTS = {"zh": _HAN, "ja": "\u3040-\u30ff", "ko": "\uac00-\ud7af", "ru": "\u0400-\u04ff"}
 

@@ -1,20 +1,21 @@
 """What people wrote for a release, in `.relnotes/`: edits, highlights and translations."""
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from relnotes.core.learnt import Learnt
+from relnotes.desk.catalog import reviewed
 from relnotes.desk.folder import FOLDER, Folder
 from relnotes.desk.prose import split_prose
 from relnotes.desk.weights import FILE_NAME, load_weights
-from relnotes.frozen import Frozen
 from relnotes.history.repository import Repository
 from relnotes.records import Span
 from relnotes.settings.edits import Edits, combine, read_edits
 
 
-class Papers(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Papers:
     edits: Edits = field(default_factory=Edits)
     highlights: dict[str, str] = field(default_factory=dict)
     closing: dict[str, str] = field(default_factory=dict)
@@ -52,8 +53,6 @@ class Desk:
                     highlights, closing, has_own_prose = {}, {}, True
                 highlights[file.language], closing[file.language] = split_prose(text, file.shown)
             else:
-                from relnotes.desk.catalog import reviewed  # Babel is slow to import.
-
                 translations[file.language] = {
                     **translations.get(file.language, {}),
                     **reviewed(text, file.shown),

@@ -10,19 +10,18 @@ from relnotes.files import clean_text, is_inside, read_text, short_path
 from relnotes.history import previous
 from relnotes.history.repository import Repository
 from relnotes.model import ANY_LANGUAGE
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Span
 from relnotes.versions import parse_version
 
 FOLDER = ".relnotes"
 UNRELEASED = "unreleased"
 
-_NAME = lazy_pattern(
+_NAME = re.compile(
     r"(?P<stem>.+?)(?:\.(?P<language>[a-z]{2,3}(?:[-_][a-z]{2,4}){0,2}))?\.(?P<kind>md|po)"
     r"|(?P<yml_stem>.+)\.ya?ml",
     re.IGNORECASE,
 )
-_SINCE = lazy_pattern(r"^# For what follows (\S+)\.$", re.MULTILINE)
+_SINCE = re.compile(r"^# For what follows (\S+)\.$", re.MULTILINE)
 
 
 class File(NamedTuple):

@@ -4,17 +4,16 @@ import re
 
 from relnotes.errors import UsageError
 from relnotes.model import ANY_LANGUAGE
-from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line, without_ci_commands
 from relnotes.versions import parse_version
 
-_DIVIDER = lazy_pattern(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_MARKER = lazy_pattern(r"^[ \t]*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
-_DEFINITION = lazy_pattern(r"^(\[[^\]\n]+\]): \S.*", re.MULTILINE)
-_SIGNATURE = lazy_pattern(r"^-----BEGIN [A-Z ]*(?:SIGNATURE|MESSAGE)-----$", re.MULTILINE)
-_TRAILER = lazy_pattern(r"(?:[A-Za-z-]+-(?:[Bb]y|[Ii][Dd]): .*|\(cherry picked from .*|\s*)")
-_WORD = lazy_pattern(r"[A-Za-z0-9@][\w@/.+-]*", re.ASCII)
-_FILLER = lazy_pattern(
+_DIVIDER = re.compile(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_MARKER = re.compile(r"^[ \t]*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(\[[^\]\n]+\]): \S.*", re.MULTILINE)
+_SIGNATURE = re.compile(r"^-----BEGIN [A-Z ]*(?:SIGNATURE|MESSAGE)-----$", re.MULTILINE)
+_TRAILER = re.compile(r"(?:[A-Za-z-]+-(?:[Bb]y|[Ii][Dd]): .*|\(cherry picked from .*|\s*)")
+_WORD = re.compile(r"[A-Za-z0-9@][\w@/.+-]*", re.ASCII)
+_FILLER = re.compile(
     r"\b(?:release[ds]?|version|tag(?:ged|ging)?|bump(?:ed)?|new|chore|for|of|the|to|candidate)\b"
     r"|发布|版本|正式|版|\W",
     re.IGNORECASE,

@@ -1,19 +1,18 @@
 """The pull requests that a report names."""
 
+import re
 from typing import NamedTuple
-
-from relnotes.patterns import lazy_pattern
 
 _NAME = r"[A-Za-z0-9_.-]{1,100}"
 _NUMBER = r"([0-9]{1,9})(?![0-9A-Za-z])"
-_CITED = lazy_pattern(
+_CITED = re.compile(
     rf"https?://[A-Za-z0-9.:-]{{1,200}}/({_NAME}(?:/{_NAME}){{1,6}}?)"
     rf"(?:/-)?/(?:pulls?|merge_requests)/{_NUMBER}"
     rf"|https?://[!-(*-~]+"  # A `#12` in another address is no PR,
     r"|#[0-9]{1,9}\]\([^()\s]{0,300}/issues/"  # nor is one that links to an issue.
     rf"|(?:(?<![A-Za-z0-9_./-])({_NAME}/{_NAME}))?(?<!&)(?<!(?i:issue))#{_NUMBER}"
 )
-_CODE = lazy_pattern(r"```[^`]*```|`[^`\n]*`")
+_CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
 
 
 class Cited(NamedTuple):

@@ -3,17 +3,16 @@
 import re
 
 from relnotes.errors import UsageError
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import DigestRules
 from relnotes.text import fold
 
 BEFORE_HEADINGS = "preface"
 
-_FENCE = lazy_pattern(r" *(`{3,}(?=[^`]*$)|~{3,})")
-_PASTED_BULLET = lazy_pattern(r"^([ \t]*)[•◦▪][ \t]*")
-_LIST_ITEM = lazy_pattern(r"\s*(?:[-*+•] |\d+[.、)])")
-_LIST_MARK = lazy_pattern(r"^\s*(?:[-*+]|\d+[.、)])\s*")
-_HTML_COMMENT = lazy_pattern(r"<!--[^<]{0,500}?-->")
+_FENCE = re.compile(r" *(`{3,}(?=[^`]*$)|~{3,})")
+_PASTED_BULLET = re.compile(r"^([ \t]*)[•◦▪][ \t]*")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.、)])")
+_LIST_MARK = re.compile(r"^\s*(?:[-*+]|\d+[.、)])\s*")
+_HTML_COMMENT = re.compile(r"<!--[^<]{0,500}?-->")
 
 
 class Form:

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from relnotes.errors import UsageError
 from relnotes.options import parse_date
-from relnotes.patterns import lazy_pattern
 
 _DAY = r"\d{4} ?[-./年] ?\d\d? ?[-./月] ?\d\d?日?|\d{8}"
-_PERIOD = lazy_pattern(
+_PERIOD = re.compile(
     rf"(?<!\d)({_DAY}) {{0,3}}(?:[-~〜～_–—至到]{{1,2}}|\.\.|to) {{0,3}}({_DAY})(?!\d)"
 )
-_LENGTH = lazy_pattern(r"([1-9]\d{0,3}) ?(?:(d|days?|天)|w|weeks?|周)", re.IGNORECASE)
+_LENGTH = re.compile(r"([1-9]\d{0,3}) ?(?:(d|days?|天)|w|weeks?|周)", re.IGNORECASE)
 _ONE_DAY = datetime.timedelta(days=1)
 _WEEK = 7
 _LONGEST_MISTYPED = 62

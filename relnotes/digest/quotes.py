@@ -4,11 +4,10 @@ import re
 from typing import NamedTuple
 
 from relnotes.digest.fields import Form
-from relnotes.patterns import lazy_pattern
 
 # A time or an address tells a mail program's line from a sentence about who wrote what.
 _OF_MAIL = r"(?=[^\n]{0,120}?(?:\d:\d\d|@))"
-_MAIL_QUOTE = lazy_pattern(
+_MAIL_QUOTE = re.compile(
     rf"在 ?\d{{4}}{_OF_MAIL}[^\n]{{0,200}}?写道[:：]"
     rf"|\bOn {_OF_MAIL}[^\n]{{0,60}}?\d{{4}}[^\n]{{0,200}}?\swrote:"
     r"|(?<!\S)(?:\S{1,60} )?\S{1,60}@\S{1,60} ?于 ?\d{4}[^\n]{0,60}?写道[:：]"
@@ -16,9 +15,9 @@ _MAIL_QUOTE = lazy_pattern(
     r"|(?:(?<![-_])[-_]{2,40}(?: ?Original ?-{2,40})?\s{0,4})?(?:发件人|\bFrom) ?[:：]"
     r"(?=[^\n]{0,200}?\s(?:发送时间|日期|Sent|Date) ?[:：])"
 )
-_MAIL_FOOTER = lazy_pattern(r"(?m)(?:^> ?)?(?:— ?\n?(?:> ?)?)?Reply to this email directly")
-_QUOTE = lazy_pattern(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
-_QUOTE_MARK = lazy_pattern(r"^[> ]+", re.MULTILINE)
+_MAIL_FOOTER = re.compile(r"(?m)(?:^> ?)?(?:— ?\n?(?:> ?)?)?Reply to this email directly")
+_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
+_QUOTE_MARK = re.compile(r"^[> ]+", re.MULTILINE)
 
 
 class Unquoted(NamedTuple):

@@ -8,12 +8,11 @@ from pathlib import Path
 from relnotes.digest.period import Period, find_period
 from relnotes.errors import UsageError
 from relnotes.files import is_inside
-from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line
 
-_NUMBERING = lazy_pattern(r"^(?:[a-z]+_)?\d+_", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:[a-z]+_)?\d+_", re.IGNORECASE)
 # With no ending, the last part of the date looks like one.
-_TEXT_ENDING = lazy_pattern(r"\.(?:md|markdown|txt|\d.*)|", re.IGNORECASE)
+_TEXT_ENDING = re.compile(r"\.(?:md|markdown|txt|\d.*)|", re.IGNORECASE)
 _LEAST_LIKENESS = 0.85
 
 

@@ -9,25 +9,24 @@ from typing import NamedTuple
 
 from relnotes.digest.fields import Form
 from relnotes.digest.thread import LOGIN
-from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line
 
 _BOX = r"\[ ?[xX✓✔√]? ?\]"
 _BULLET = r"(?:[-*+• ]|\d{1,3}[.、]|~~)"
 # After a box, a name may stand before the login.
-_SEAT = lazy_pattern(
+_SEAT = re.compile(
     rf"(?P<marks>{_BULLET}{{0,8}}(?P<box>{_BOX}[~ ]{{0,4}})?)(?<=.)(?(box)[^@(]{{0,30}}?)"
     rf"\[?@(?P<login>{LOGIN})(?:\]\([^()]*\))?(?P<rest>.*)"
 )
-_MARKS = lazy_pattern(rf"(?:[-*+•－]|\d{{1,3}}[.、]|~~|{_BOX}|［ ?[xX]? ?］|\s)*")
-_LISTED_MENTION = lazy_pattern(r"[-*+•].*@\w")
-_HTML_COMMENT = lazy_pattern(r"(?s)<!--.*?(?:-->|\Z)")
-_STRUCK = lazy_pattern(r"~~[^~]*~~")
-_MENTION = lazy_pattern(rf"@({LOGIN})")
-_PROJECT = lazy_pattern(
+_MARKS = re.compile(rf"(?:[-*+•－]|\d{{1,3}}[.、]|~~|{_BOX}|［ ?[xX]? ?］|\s)*")
+_LISTED_MENTION = re.compile(r"[-*+•].*@\w")
+_HTML_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
+_STRUCK = re.compile(r"~~[^~]*~~")
+_MENTION = re.compile(rf"@({LOGIN})")
+_PROJECT = re.compile(
     r"(?:(?:项目|project) ?[\d一二三四五六七八九十百]+ ?[:：、.．]|\d+[.．、]) ?(.+)", re.IGNORECASE
 )
-_LIKE_A_TITLE = lazy_pattern(r"[^-*+•>].{0,38}[^.。:：,，!！]")
+_LIKE_A_TITLE = re.compile(r"[^-*+•>].{0,38}[^.。:：,，!！]")
 _PROJECT_LEVEL = 4
 
 

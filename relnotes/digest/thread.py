@@ -9,11 +9,10 @@ from relnotes.digest.fields import Form
 from relnotes.errors import UsageError
 from relnotes.files import read_text
 from relnotes.forge.api import Api
-from relnotes.patterns import lazy_pattern
 from relnotes.text import one_line, visible_lines
 
 LOGIN = r"[A-Za-z0-9](?:[A-Za-z0-9_.-]{0,98}[A-Za-z0-9_-])?"
-_POST = lazy_pattern(rf"^[ \t]*[\[［【]({LOGIN}(?:\[bot\])?)[\]］】][^\S\n]*$", re.MULTILINE)
+_POST = re.compile(rf"^[ \t]*[\[［【]({LOGIN}(?:\[bot\])?)[\]］】][^\S\n]*$", re.MULTILINE)
 _DELETED_USER = "ghost"
 _JSON_CURE = "save `gh issue view N --json title,body,comments`"
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from relnotes.errors import UsageError
-from relnotes.patterns import lazy_pattern
 
-_SCP_STYLE = lazy_pattern(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>[^\\]+)")
-_OWNER_AND_NAME = lazy_pattern(r"[\w-]+/[\w.-]+")
-_HOST = lazy_pattern(r"[\w.-]+|\[[\da-f:]+\]")
+_SCP_STYLE = re.compile(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>[^\\]+)")
+_OWNER_AND_NAME = re.compile(r"[\w-]+/[\w.-]+")
+_HOST = re.compile(r"[\w.-]+|\[[\da-f:]+\]")
 # SSH aliases for a second account, such as `github.com-work`, and the hosts for SSH on port 443.
-_SSH_ALIAS = lazy_pattern(r"(?:ssh\.|altssh\.)?(github|gitlab|gitee)(?:\.com)?(?:[-_][\w-]+)?")
-_PAGES = lazy_pattern(
+_SSH_ALIAS = re.compile(r"(?:ssh\.|altssh\.)?(github|gitlab|gitee)(?:\.com)?(?:[-_][\w-]+)?")
+_PAGES = re.compile(
     r"/(?:-|src/(?:branch|tag|commit)|pulls?|issues|tree|blob|releases|compare|commits?|tags)(?:/.*)?$"
 )
 _DEFAULT_PORTS = {"http": 80, "https": 443}

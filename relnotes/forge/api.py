@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from relnotes.errors import RelnotesError
-from relnotes.frozen import Frozen
 from relnotes.records import Commit, Pull
 
 
@@ -32,7 +32,8 @@ class Period(NamedTuple):
     end: int
 
 
-class ForgeRelease(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class ForgeRelease:
     id: int
     tag: str
     body: str
@@ -42,7 +43,8 @@ class ForgeRelease(Frozen):
     name: str = ""
 
 
-class WantedRelease(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class WantedRelease:
     tag: str
     name: str
     body: str

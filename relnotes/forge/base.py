@@ -1,12 +1,12 @@
 """What every forge provides."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from relnotes.forge.access import Access
 from relnotes.forge.address import Project
 from relnotes.forge.api import Api
-from relnotes.frozen import Frozen
 from relnotes.progress import Progress
 from relnotes.records import Commit
 
@@ -26,7 +26,8 @@ class Merge(NamedTuple):
     """The path or the address of the project that the number counts in, if told."""
 
 
-class Forge(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Forge:
     name: str
     hosts: tuple[str, ...]
     sigil: str

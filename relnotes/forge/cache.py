@@ -2,18 +2,19 @@
 
 import json
 import os
+import sqlite3
 import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from sqlite3 import Connection
+from typing import NamedTuple, TypeVar
+
+import platformdirs
 
 from relnotes.progress import Progress
 from relnotes.records import Pull
-
-if TYPE_CHECKING:
-    from sqlite3 import Connection
 
 T = TypeVar("T")
 
@@ -62,7 +63,6 @@ class Cache:
             self._use(lambda db: db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows))
 
     def _use(self, work: "Callable[[Connection], T]", *, may_rebuild: bool = True) -> T | None:
-        import sqlite3  # Without a cache file, an offline run has no use for it.
 
         if not self._is_usable:
             return None
@@ -95,7 +95,6 @@ class Cache:
 def _folder() -> Path:
     if named := os.environ.get("RELNOTES_CACHE_DIR"):
         return Path(named)
-    import platformdirs
 
     return platformdirs.user_cache_path("relnotes", appauthor=False)
 

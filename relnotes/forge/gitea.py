@@ -1,6 +1,7 @@
 """Gitea and Forgejo."""
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
@@ -11,13 +12,12 @@ from relnotes.forge.base import NUMBER, Forge, Merge, first_line
 from relnotes.forge.rest_api import RestApi
 from relnotes.forge.shapes import parse_release
 from relnotes.forge.squash import read_squash
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit, Pull
 
-_MERGE = lazy_pattern(
+_MERGE = re.compile(
     rf"Merge pull request '(.*)' \([#!]({NUMBER})\) from (?:([^/:\s]+)/[^:\s]+:)?(\S+) into \S+$"
 )
-_BANG = lazy_pattern(r"\(!(\d+)\)$")
+_BANG = re.compile(r"\(!(\d+)\)$")
 
 
 def _read_merge(commit: Commit) -> Merge | None:

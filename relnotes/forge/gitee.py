@@ -10,11 +10,10 @@ from relnotes.forge.api import ForgeRelease, WantedRelease
 from relnotes.forge.base import NUMBER, Forge, Merge
 from relnotes.forge.rest_api import RestApi
 from relnotes.forge.shapes import parse_release
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit, Pull
 
-_SUBJECT = lazy_pattern(rf"!({NUMBER}) (.*)")
-_SOURCE = lazy_pattern(rf"^Merge pull request !{NUMBER} from ([^/\n]+)/(\S+)", re.MULTILINE)
+_SUBJECT = re.compile(rf"!({NUMBER}) (.*)")
+_SOURCE = re.compile(rf"^Merge pull request !{NUMBER} from ([^/\n]+)/(\S+)", re.MULTILINE)
 
 
 def _read_merge(commit: Commit) -> Merge | None:

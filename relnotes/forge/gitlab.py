@@ -11,12 +11,11 @@ from relnotes.forge.api import Comment, ForgeRelease, Period, WantedRelease
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
 from relnotes.forge.rest_api import Batch, RestApi
 from relnotes.forge.shapes import parse_comment, parse_pull, parse_release
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit, Pull
 from relnotes.versions import parse_version
 
-_SUBJECT = lazy_pattern(r"Merge branch '([^']+)' into '")
-_TRAILER = lazy_pattern(
+_SUBJECT = re.compile(r"Merge branch '([^']+)' into '")
+_TRAILER = re.compile(
     rf"^See merge request (\S*?)(?:!|(?:/-)?/merge_requests/)({NUMBER})$", re.MULTILINE
 )
 _FEW = 3

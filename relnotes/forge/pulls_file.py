@@ -1,6 +1,7 @@
 """PR data from a file: what `gh pr list --json` or the REST API prints, or JSON Lines of it."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,11 +9,10 @@ from relnotes import limits
 from relnotes.errors import UsageError
 from relnotes.files import read_text
 from relnotes.forge.shapes import parse_pull
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Pull
 
 _CURE = "save it with `gh pr list --state merged --limit N --json number,title,labels,author,body`"
-_SPACE = lazy_pattern(r"[\s\ufeff]*")
+_SPACE = re.compile(r"[\s\ufeff]*")
 
 
 def read_pulls(path: Path) -> dict[int, Pull]:

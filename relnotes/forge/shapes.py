@@ -1,16 +1,16 @@
 """PRs, comments and releases, from the JSON that the forges and gh have in common."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from relnotes import limits
 from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Issue, TooLongError
 from relnotes.forge.base import NUMBER
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Pull
 from relnotes.text import fold, split_list
 
-_NUMBER = lazy_pattern(rf"#?({NUMBER})(?:\.0)?")
+_NUMBER = re.compile(rf"#?({NUMBER})(?:\.0)?")
 
 
 def parse_pull(item: object) -> Pull:

@@ -3,10 +3,9 @@
 import re
 
 from relnotes.forge.base import NUMBER, Merge, first_line
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_NUMBER_AT_END = lazy_pattern(
+_NUMBER_AT_END = re.compile(
     rf"[(（] ?[#＃]({NUMBER}) ?[)）](?: ?\[(?:skip ci|ci skip)\]|[.。])?$", re.IGNORECASE
 )
 _LONGEST_ENDING = 40

@@ -14,10 +14,9 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from relnotes.errors import RelnotesError, UsageError
-from relnotes.patterns import lazy_pattern
 
 _FITS_ANY_PIPE = 512
-_CREDENTIALS = lazy_pattern(r"(?<=://)[^/\s]*@")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 class GitError(RelnotesError):
@@ -35,11 +34,12 @@ class NoRepositoryError(UsageError):
 class Git:
     def __init__(self, folder: Path, *, offline: bool) -> None:
         try:
-            from git.cmd import Git as Runner  # Importing all of GitPython runs git.
+            import git  # Not at the top: GitPython fails to import where git does not run.
         except ImportError:
             raise _no_git() from None
         self._folder = folder
-        self._runner = Runner(folder)
+        self._runner = git.Git(folder)
+        self._not_found = git.GitCommandNotFound
         # Without GIT_FLUSH, git makes one system call for each commit that it prints to a pipe.
         self._env = {"GIT_TERMINAL_PROMPT": "0", "GIT_FLUSH": "0"}
         # A path is only a path, whatever the user's environment says.
@@ -61,7 +61,6 @@ class Git:
         self, *args: str, stdin: bytes | None = None, or_none: bool = False
     ) -> Callable[[], bytes]:
         """Git runs from now on. The function that this returns waits for its output."""
-        from git.exc import GitCommandNotFound
 
         try:
             with nullcontext() if stdin is None else _pipe_of(stdin) as pipe:
@@ -69,7 +68,7 @@ class Git:
                 running = self._runner.execute(
                     ["git", *args], istream=pipe, env=self._env, as_process=True
                 )
-        except GitCommandNotFound:
+        except self._not_found:
             raise _no_git() from None
         except OSError as error:
             if error.errno in (errno.EACCES, errno.ENOEXEC):

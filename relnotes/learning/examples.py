@@ -1,5 +1,6 @@
 """The changes of a history that have real labels, as examples for each kind."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -12,14 +13,13 @@ from relnotes.core.features import FeatureReader, by_rule
 from relnotes.core.guessing import Guesser
 from relnotes.core.labels import Described, describe
 from relnotes.core.ports import Sources
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import Kind
 from relnotes.workspace import Workspace
 
 FEWEST_OF_A_LABEL = 5
 
 _RECENT_CHANGES = 500
-_STEP = lazy_pattern(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
+_STEP = re.compile(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
 
 
 class Example(NamedTuple):

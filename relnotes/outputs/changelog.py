@@ -22,12 +22,11 @@ from relnotes.outputs.headings import (
     rough_key,
 )
 from relnotes.outputs.outline import Part, read_outline
-from relnotes.patterns import lazy_pattern
 from relnotes.rendering.document import render_document, render_part
 from relnotes.versions import parse_version
 
-_LAST_WORD_OF_BULLET = lazy_pattern(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
-_HEADING = lazy_pattern(r"#{1,6} .*\n")
+_LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
+_HEADING = re.compile(r"#{1,6} .*\n")
 
 
 class Notes(NamedTuple):

@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Hashable
 
-from relnotes.patterns import lazy_pattern
 from relnotes.versions import Version, parse_version, spell
 
 UNRELEASED = "Unreleased"
 
-_MARKUP = lazy_pattern(r"\]\([^()]*\)|<[^<>]*>|\\|@(?=v?\d)(?<!\w@)")
-_WORD = lazy_pattern(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
-_DATE = lazy_pattern(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
-_UNRELEASED = lazy_pattern(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)
+_MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>|\\|@(?=v?\d)(?<!\w@)")
+_WORD = re.compile(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
+_DATE = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
+_UNRELEASED = re.compile(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)
 _INTRODUCES = {"version", "release", "hotfix", "in"}
 
 

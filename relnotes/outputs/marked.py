@@ -14,10 +14,9 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from relnotes.errors import RelnotesError
-from relnotes.patterns import lazy_pattern
 
 END = "<!-- relnotes:end -->"
-_MARKER = lazy_pattern(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*")
+_MARKER = re.compile(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Where a changelog's releases are, by a real Markdown parser: a regex is fooled by a fence."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +11,10 @@ from markdown_it import MarkdownIt
 
 from relnotes.outputs import marked
 from relnotes.outputs.headings import is_same_release, release_name
-from relnotes.patterns import lazy_pattern
 
 # What belongs to the heading under it, and what closes a file.
-_ANCHOR = lazy_pattern(r"\s*<a (?:name|id)=[^>]*>(?:</a>)?\s*")
-_FOOT = lazy_pattern(r"\s*|\s{0,3}\[[^\]]+\]:\s.*\s*|\s*<!--(?!\s*relnotes:).*-->\s*")
+_ANCHOR = re.compile(r"\s*<a (?:name|id)=[^>]*>(?:</a>)?\s*")
+_FOOT = re.compile(r"\s*|\s{0,3}\[[^\]]+\]:\s.*\s*|\s*<!--(?!\s*relnotes:).*-->\s*")
 
 
 @dataclass(kw_only=True)

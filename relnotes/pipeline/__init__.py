@@ -5,8 +5,10 @@ import os
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
 from relnotes.history.ranges import resolve_range
+from relnotes.history.series import every_release
 from relnotes.model import Release
 from relnotes.options import check_warnings
+from relnotes.pipeline.stages import build_releases
 from relnotes.records import Span, Walk
 from relnotes.settings.scope import find_scope
 from relnotes.text import one_line
@@ -49,7 +51,6 @@ def check_package(space: Workspace, span: Span) -> None:
 
 def walk_every_release(space: Workspace) -> dict[Span, Walk]:
     """Highest first, from one reading of the history."""
-    from relnotes.history.series import every_release
 
     family = find_scope(space.options, space.settings).family
     with space.progress.working("Reading the history"):
@@ -66,7 +67,6 @@ def build_release(space: Workspace, span: Span) -> Release:
         walk = space.commits.walk(span.base, span.head)
     if len(walk.commits) + len(walk.shipped) <= _FEW_COMMITS:
         space.diffs.expect([*walk.commits, *walk.shipped])
-    from relnotes.pipeline.stages import build_releases  # They load while git reads the paths.
 
     [release] = build_releases(space, {span: walk})
     check_warnings(space.options, release.warnings)

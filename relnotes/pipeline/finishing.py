@@ -2,10 +2,12 @@
 
 import datetime
 
+from relnotes.core.credit import find_contributors, named_in_trailers
 from relnotes.core.doubts import doubt_warnings
 from relnotes.core.sections import arrange
 from relnotes.core.topics import place_by_hand
 from relnotes.desk.prose import tag_highlights
+from relnotes.history.people import PeopleReader
 from relnotes.model import Contributor, Release
 from relnotes.options import parse_date
 from relnotes.pipeline.draft import Draft
@@ -63,8 +65,6 @@ def _credit(space: Workspace, draft: Draft) -> tuple[Contributor, ...]:
     asked = space.options.get("contributors")
     if not (space.settings.credit.contributors if asked is None else asked) or not draft.items:
         return ()
-    from relnotes.core.credit import find_contributors, named_in_trailers  # Few runs ask.
-    from relnotes.history.people import PeopleReader
 
     people = PeopleReader(space.repository)
     earlier = people.everyone(draft.span.base) if draft.span.base else ()

@@ -11,13 +11,12 @@ from relnotes.core.ports import Sources
 from relnotes.desk import Papers
 from relnotes.errors import UsageError
 from relnotes.forge.lookup import PullData
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Span, Walk
 from relnotes.settings.scope import find_scope
 from relnotes.text import listing
 from relnotes.workspace import Workspace
 
-_MAY_NAME_ANOTHER = lazy_pattern(r"revert|cherr?y.?pick|back.?port|pick(ed)? from", re.IGNORECASE)
+_MAY_NAME_ANOTHER = re.compile(r"revert|cherr?y.?pick|back.?port|pick(ed)? from", re.IGNORECASE)
 
 
 def select_changes(

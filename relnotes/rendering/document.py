@@ -1,6 +1,5 @@
 """A release as a document, once for each voice that its style asks for."""
 
-import datetime
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -43,13 +42,6 @@ def render_changes(release: Release) -> str:
 
 def release_name(release: Release) -> str:
     return _voice(release.style).translated(release.name) if release.name else release.version
-
-
-def warm_up(form: TextFormat = MARKDOWN) -> None:
-    """Do ahead of time what the first rendering would most likely wait for."""
-    Voice(load_languages(["zh", "en"], None), {}).date(datetime.date.min, "dd/MM/yyyy")
-    form.escape("[a] _b_ `c`")
-    _templates(None, form).compile()
 
 
 def _voice(style: Style) -> Voice:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from relnotes.model import ANY_LANGUAGE, Section, Style, all_sections
+from relnotes.rendering.languages import load_languages
 
 _BUILT_IN = {"zh", "en"}
 
@@ -19,7 +20,6 @@ def language_warnings(
     is_plain = codes and codes <= _BUILT_IN and not (style.catalogs and style.catalogs.exists())
     if is_plain and all(ANY_LANGUAGE in t or codes <= set(t) for t in texts):
         return []
-    from relnotes.rendering.languages import load_languages  # Babel is slow to import.
 
     warnings = []
     languages = load_languages(style.languages, style.catalogs)

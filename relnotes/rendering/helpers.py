@@ -6,14 +6,13 @@ from collections.abc import Iterable, Mapping
 from markupsafe import Markup
 
 from relnotes.model import ANY_LANGUAGE, Contributor, Entry, Label, Release, Style, all_sections
-from relnotes.patterns import lazy_pattern
 from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.languages import Voice
 from relnotes.rendering.markdown import escape
 from relnotes.settings.schema import LINE_VARIABLE
 
-_LOGIN = lazy_pattern(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
+_LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
 
 
 class Helpers:
@@ -23,8 +22,6 @@ class Helpers:
 
     def context(self) -> dict[str, object]:
         voice = self._voice
-        # The locale's data is slow to load, and our Markdown has no use for it.
-        may_name_language = self._form is not MARKDOWN or self._style.template
         return {
             "release": self._release,
             "layout": self._style.layout,
@@ -35,7 +32,7 @@ class Helpers:
             "title_of": self.title_of,
             "needs_mark": self.needs_mark,
             "bullet_title": self.bullet_title,
-            "language_name": voice.languages[0].name if may_name_language else "",
+            "language_name": voice.languages[0].name,
             "tagged_title": self.tagged_title,
             "link": self.link,
             "mention": self.mention,

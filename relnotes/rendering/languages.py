@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -12,19 +13,18 @@ from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.dates import format_date
 from babel.messages.mofile import write_mo
+from babel.numbers import format_decimal
 
 from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text
 from relnotes.model import ANY_LANGUAGE
-from relnotes.patterns import lazy_pattern
 from relnotes.po import parse_po
 from relnotes.resources import CATALOGS
 from relnotes.settings.scalars import date_pattern
 
 _SOURCE_LANGUAGE = "en"
-_FIRST_GROUPED = 1000
 _COUNT = "%(count)s"
-_PLACEHOLDER = lazy_pattern(r"%\((\w+)\)s")
+_PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 
 
 class Language:
@@ -63,9 +63,6 @@ class Language:
         return message.replace(_COUNT, self._number(count))
 
     def _number(self, count: int) -> str:
-        if count < _FIRST_GROUPED:  # The locale's data is slow to load.
-            return str(count)
-        from babel.numbers import format_decimal
 
         return format_decimal(count, locale=self._locale)
 

@@ -6,12 +6,10 @@ Only what would change the rendering is escaped, so that the source stays readab
 import re
 from collections.abc import Iterator
 
-from relnotes.patterns import lazy_pattern
-
-_BACKTICKS = lazy_pattern(r"`+")
+_BACKTICKS = re.compile(r"`+")
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_MAY_BE_SPECIAL = lazy_pattern(r"[\\`*<&\[\]:~$@]|_(?:(?![^\W_])|(?<![^\W_]_))|[wW]{3}")
-_SPECIAL = lazy_pattern(
+_MAY_BE_SPECIAL = re.compile(r"[\\`*<&\[\]:~$@]|_(?:(?![^\W_])|(?<![^\W_]_))|[wW]{3}")
+_SPECIAL = re.compile(
     "|".join(
         [
             rf"\\(?={_PUNCTUATION}|$)",
@@ -30,10 +28,10 @@ _SPECIAL = lazy_pattern(
     )
 )
 # What opens a block at the start of a line, and `::`, which opens a command of GitHub Actions.
-_LEADING = lazy_pattern(r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|:(?=:)|\d{1,9}(?=[.)](?: |$))")
-_CHECKBOX = lazy_pattern(r"\[[ xX]\]")
+_LEADING = re.compile(r"#{1,6}(?= |$)|>|[-+](?= |$)|[-=][-= ]*$|:(?=:)|\d{1,9}(?=[.)](?: |$))")
+_CHECKBOX = re.compile(r"\[[ xX]\]")
 # Even in a code span these would reach a runner, or look like one of our markers.
-_UNSAFE_IN_CODE = lazy_pattern(r"##\[|<!--")
+_UNSAFE_IN_CODE = re.compile(r"##\[|<!--")
 
 
 def escape(text: str) -> str:

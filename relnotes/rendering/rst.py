@@ -4,15 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from relnotes.patterns import lazy_pattern
 from relnotes.rendering.markdown import code_content, split_code
 
 _UNDERLINES = "==-~^+"
 _SPECIAL = r"[\\*`|]|_(?![^\W_])|(?<=##)\[|:(?=:|$)"
-_PLAIN = lazy_pattern(_SPECIAL)
-_PLAIN_OR_ADDRESS = lazy_pattern(rf"{_SPECIAL}|:(?=\S)|@")
+_PLAIN = re.compile(_SPECIAL)
+_PLAIN_OR_ADDRESS = re.compile(rf"{_SPECIAL}|:(?=\S)|@")
 # A line that starts with a word is a paragraph, unless that word could number a list.
-_STARTS_SAFELY = lazy_pattern(r"(?!\w+[.)](?: |$))[^\W_]|\[\w")
+_STARTS_SAFELY = re.compile(r"(?!\w+[.)](?: |$))[^\W_]|\[\w")
 _NOTHING = "\\ "
 
 

@@ -4,18 +4,14 @@ import re
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import MethodType
-from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.runtime import Context, new_context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from relnotes.errors import RelnotesError, UsageError, closest, suggest
 from relnotes.files import is_inside, read_text
-from relnotes.model import Entry, Label
 from relnotes.resources import TEMPLATES
 
 # Names a built-in template even when the user's has the same name.
@@ -26,35 +22,11 @@ _LONGEST_CHAIN = 10
 _READABLE_MODULES = ("builtins", "datetime", "jinja2", "markupsafe", "relnotes.model")
 
 
-class _Context(Context):
-    def derived(self, locals: dict[str, Any] | None = None) -> Context:
-        """Jinja would copy the table of blocks for every entry, though it no longer changes."""
-        context = new_context(self.environment, self.name, {}, self.get_all(), True, None, locals)
-        context.eval_ctx, context.blocks = self.eval_ctx, self.blocks
-        return context
-
-
 class _Sandbox(ImmutableSandboxedEnvironment):
-    context_class = _Context
-
     def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
         """Only plain data is open. Jinja alone would allow `read_text` on any path it can reach."""
         is_plain = type(obj).__module__.startswith(_READABLE_MODULES)
         return is_plain and super().is_safe_attribute(obj, attr, value)
-
-    def getattr(self, obj: object, attribute: str) -> object:
-        # The model's fields are plain data. Checking each read would double the rendering time.
-        if type(obj) in (Entry, Label) and attribute in obj.__slots__:  # type: ignore[attr-defined]
-            return getattr(obj, attribute)
-        return super().getattr(obj, attribute)
-
-    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
-        # The same for our own helpers, which every entry calls.
-        if type(obj) is MethodType and obj.__module__.startswith("relnotes.rendering."):
-            kwargs.pop("_block_vars", None)
-            kwargs.pop("_loop_vars", None)
-            return obj(*args, **kwargs)
-        return super().call(context, obj, *args, **kwargs)
 
 
 class Templates:

@@ -11,7 +11,6 @@ from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hin
 from relnotes.errors import UsageError, suggest
 from relnotes.files import is_inside
 from relnotes.model import ANY_LANGUAGE
-from relnotes.patterns import lazy_pattern
 from relnotes.resources import PRESETS, TEMPLATES, template_path
 from relnotes.settings import scalars
 from relnotes.settings.nodes import Node
@@ -55,7 +54,7 @@ class Decoder:
         self._root = root
         self._scalars = scalars.READERS | {Path: self.path, TemplatePath: self._template}
         if root == PRESETS:  # The tests check ours, and a run uses only some.
-            self._scalars[Regex] = partial(lazy_pattern, flags=re.IGNORECASE)
+            self._scalars[Regex] = partial(re.compile, flags=re.IGNORECASE)
 
     def fields(self, node: Node, schema: type, key: str = "the config") -> Fields:
         known, by_spelling = _keys(schema)

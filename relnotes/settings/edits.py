@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import cast
 
 from relnotes.errors import UsageError
-from relnotes.frozen import Frozen
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.decoding import Decoder, Fields, pairs
 from relnotes.settings.merging import build
 from relnotes.settings.nodes import Node
 from relnotes.settings.scalars import reference
 from relnotes.settings.schema import Name, Reference, Translated, key
+from relnotes.settings.yaml_source import outside_block_text, read_yaml
 
 FORMAT_VERSION = 1
 
-_COMMENTED_NUMBER = lazy_pattern(r"^\s*(?:- +)?#(\d+)\s*(?:[:：]|$)")
+_COMMENTED_NUMBER = re.compile(r"^\s*(?:- +)?#(\d+)\s*(?:[:：]|$)")
 # What `relnotes edit` writes for a change. It keeps the title that a person saw.
-_STUB = lazy_pattern(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
+_STUB = re.compile(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 
 
-class Edit(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Edit:
     was: Translated = key("The title when this was written.", dict)
     title: Translated = key("Its new wording.", dict)
     labels: tuple[Name, ...] | None = key("Its labels, in place of all others.", None)
@@ -36,13 +36,15 @@ class Edit(Frozen):
     where: str = ""
 
 
-class Bullet(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Bullet:
     title: Translated = key("The bullet's wording.", dict)
     changes: tuple[Reference, ...] = key("The PRs and commits on it.")
     where: str = ""
 
 
-class Topic(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Topic:
     title: Translated = key("Its heading.", dict)
     intro: Translated = key("Markdown under the heading.", dict)
     section: str | None = key("The section that it is inside. Default: above the sections.", None)
@@ -51,7 +53,8 @@ class Topic(Frozen):
     where: str = ""
 
 
-class _File(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class _File:
     version: int = key("The format of this file.", FORMAT_VERSION)
     name: Translated = key("The release's name.", dict)
     base: str | None = key("The release that it follows.", None)
@@ -59,7 +62,8 @@ class _File(Frozen):
     topics: tuple[Topic, ...] = key("Headings of your own.")
 
 
-class Edits(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Edits:
     name: Mapping[str, str] = field(default_factory=dict)
     base: str | None = None
     base_place: str = ""
@@ -73,7 +77,6 @@ class Edits(Frozen):
 
 
 def read_edits(text: str, name: str) -> Edits:
-    from relnotes.settings.yaml_source import outside_block_text, read_yaml  # Slow to import.
 
     for number, line in outside_block_text(text):
         if lost := _COMMENTED_NUMBER.match(line):

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, is_inside, read_text, short_path
 from relnotes.progress import Progress
 from relnotes.settings.loading import CONFIG_NAMES, Source
-
-if TYPE_CHECKING:
-    from relnotes.settings.peers.conversion import Conversion
+from relnotes.settings.peers import as_yaml, convert_peer
+from relnotes.settings.peers.conversion import Conversion
 
 PEER_FILES = (
     ".github/release.yml",
@@ -48,13 +46,11 @@ class ConfigFinder:
         return found[0] if found else None
 
     def peer(self) -> "tuple[Source, Conversion] | None":
-        from relnotes.settings.peers import convert_peer
 
         found = ((s, convert_peer(s.text, short_path(s.path))) for s in self._read(PEER_FILES))
         return next(((source, conversion) for source, conversion in found if conversion), None)
 
     def _converted(self, source: Source) -> Source | None:
-        from relnotes.settings.peers import as_yaml, convert_peer  # Few runs have a peer's file.
 
         name = short_path(source.path)
         conversion = convert_peer(source.text, name)

@@ -10,8 +10,8 @@ from relnotes.settings.checks import check_settings
 from relnotes.settings.decoding import Decoder, Fields
 from relnotes.settings.merging import build, extend
 from relnotes.settings.nodes import Node
-from relnotes.settings.parsed import read_parsed
 from relnotes.settings.schema import FORMAT_VERSION, Settings
+from relnotes.settings.yaml_source import read_yaml
 from relnotes.text import fold
 
 CONFIG_NAMES = (".relnotes.yml", ".relnotes.yaml")
@@ -66,12 +66,7 @@ def _load(source: Source, preset: str | None, depth: int) -> Fields:
 
 
 def _read(source: Source) -> Node:
-    is_ours, name = source.root == PRESETS, short_path(source.path)
-    if is_ours and (parsed := read_parsed(source.path, source.text, name)):
-        return parsed
-    from relnotes.settings.yaml_source import read_yaml  # PyYAML is slow to import.
-
-    return read_yaml(source.text, name, is_ours=is_ours)
+    return read_yaml(source.text, short_path(source.path), is_ours=source.root == PRESETS)
 
 
 def _load_preset(name: str, depth: int, where: str | None = None) -> Fields:

@@ -3,18 +3,20 @@
 import re
 import unicodedata
 import warnings
+import zoneinfo
 from collections.abc import Callable
 from datetime import tzinfo
 
+from babel.localedata import exists
+
 from relnotes.errors import closest, suggest
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.schema import ForgeName, Name, Reference, Regex, RepoPath
 from relnotes.text import fold
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_LANGUAGE = lazy_pattern(r"[a-z]{2,3}(?:_[a-z0-9]{2,4}){0,2}")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(?:_[a-z0-9]{2,4}){0,2}")
 _COUNTRY_FOR_LANGUAGE = {"cn": "zh", "jp": "ja", "us": "en"}
-_WORD_IN_BRACKETS = lazy_pattern(r"(?<!\\)\[([^\W\d_][^\W\d]+(?: [^\W\d]+)*)\]")
+_WORD_IN_BRACKETS = re.compile(r"(?<!\\)\[([^\W\d_][^\W\d]+(?: [^\W\d]+)*)\]")
 
 
 def language(text: str) -> str:
@@ -30,7 +32,6 @@ def language(text: str) -> str:
 
 
 def _is_locale(code: str) -> bool:
-    from babel.localedata import exists  # Slow to import, and zh and en need no check.
 
     return exists(code)
 
@@ -118,7 +119,6 @@ def _regex(text: str) -> Regex:
 
 
 def zone(text: str) -> tzinfo:
-    import zoneinfo  # Few runs name a zone.
 
     try:
         return zoneinfo.ZoneInfo(text)

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any, Literal, NewType
 
-from relnotes.frozen import Frozen
 from relnotes.model import Bilingual, GuessMode, Layout, ShownLabels
-from relnotes.patterns import lazy_pattern
 
 FORMAT_VERSION = 1
 CATCH_ALL = "*"
-LINE_VARIABLE = lazy_pattern(r"\$([A-Z][A-Z_]*)")
+LINE_VARIABLE = re.compile(r"\$([A-Z][A-Z_]*)")
 LINE_VARIABLES = (
     "TITLE",
     "NUMBER",
@@ -52,7 +50,8 @@ def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:
     return field(default=default, metadata=metadata)
 
 
-class Condition(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Condition:
     labels: tuple[Name, ...] = key('It has these labels; `"*"` stands for any change.')
     labels_mode: Match = key("`any` (default), `all`, `only` (no others) or `exactly`.", "any")
     paths: tuple[RepoPath, ...] = key("It changes files in these folders or globs.")
@@ -62,7 +61,8 @@ class Condition(Frozen):
     breaking: bool | None = key("It is breaking, or is not.", None)
 
 
-class SectionRule(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class SectionRule:
     id: str = key("Its name in the JSON. Default: its first label.", "")
     title: Translated = key("Its heading: one text, or one for each language.", dict)
     labels: tuple[Name, ...] = key('Labels that select it; `"*"` takes the rest. Default: its id.')
@@ -74,7 +74,8 @@ class SectionRule(Frozen):
     sections: tuple["SectionRule", ...] = key("Sections inside it, with the same keys.")
 
 
-class LabelRules(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class LabelRules:
     types: tuple[Name, ...] = key("Labels that say what kind of change it is.", adds=True)
     components: tuple[Name, ...] = key(
         "Labels that say where it is. A section's label that is no type counts too.", adds=True
@@ -92,7 +93,8 @@ class LabelRules(Frozen):
     show: ShownLabels = key("Print `all`, `none`, or the `extra` that no heading tells.", "all")
 
 
-class TitleRules(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class TitleRules:
     strip: tuple[Regex, ...] = key("Noise that is cut out of titles.", adds=True)
     partial: tuple[Regex, ...] = key("Cut out too, and the entry is marked partial.", adds=True)
     series: tuple[Regex, ...] = key("A step's marker; its first group is the ordinal.", adds=True)
@@ -105,7 +107,8 @@ class TitleRules(Frozen):
     )
 
 
-class Exclusions(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Exclusions:
     labels: tuple[Name, ...] = key("Leave out changes with one of these labels.", adds=True)
     authors: tuple[str, ...] = key("Leave out these logins, names or e-mail addresses.", adds=True)
     titles: tuple[Regex, ...] = key("Leave out titles that hold one of these patterns.", adds=True)
@@ -113,7 +116,8 @@ class Exclusions(Frozen):
     unless: tuple[Condition, ...] = key("If given, leave out those that meet none.", adds=True)
 
 
-class GuessRule(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class GuessRule:
     label: str = key("The label to guess.", "")
     words: tuple[Name, ...] = key("The title holds one of these words or phrases.")
     title: Regex | None = key("The title holds this pattern.", None)
@@ -124,7 +128,8 @@ class GuessRule(Frozen):
     tree: tuple[RepoPath, ...] = key("The release's tree has one of these paths.")
 
 
-class Guessing(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Guessing:
     mode: GuessMode = key("As `--guess`.", "place")
     precision: float = key("The share of learnt guesses that should be right.", 0.9)
     ignore_paths: tuple[RepoPath, ...] = key(
@@ -133,32 +138,37 @@ class Guessing(Frozen):
     rules: tuple[GuessRule, ...] = key("For each kind, the first rule that fits wins.", adds=True)
 
 
-class Package(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Package:
     paths: tuple[RepoPath, ...] = key("As `--path`.")
     tag_prefix: str | None = key("As `--tag-prefix`.", None)
 
 
-class Credit(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Credit:
     contributors: bool = key("As `--contributors`.", False)
     bots: tuple[str, ...] = key(
         "Logins, names and addresses to set aside; `*` is a wildcard.", adds=True
     )
 
 
-class LintRules(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class LintRules:
     require: tuple[Kind, ...] = key("The kinds of label that a PR must have.")
     types: tuple[Name, ...] = key("The types that meet that demand. Default: all.")
     headings: tuple[str, ...] = key("Headings that the body must fill; `A | B` takes either.")
     vague_titles: tuple[Regex, ...] = key("Titles that say nothing, in full.", adds=True)
 
 
-class BumpRules(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class BumpRules:
     major: tuple[Name, ...] = key("Labels that raise it, as breaking changes do.", adds=True)
     minor: tuple[Name, ...] = key("Labels that raise the minor number.", adds=True)
     default: Level = key("What any other change raises.", "patch")
 
 
-class ReportFields(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class ReportFields:
     name: tuple[str, ...] = key("Headings of the person's name.", adds=True)
     project: tuple[str, ...] = key("Headings of their project.", adds=True)
     done: tuple[str, ...] = key("Headings of the work done.", adds=True)
@@ -168,20 +178,23 @@ class ReportFields(Frozen):
     mentor: tuple[str, ...] = key("Headings of the mentor's comment.", adds=True)
 
 
-class DigestRules(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class DigestRules:
     aliases: Mapping[str, tuple[str, ...]] = key("For each login, its names and addresses.", dict)
     fields: ReportFields = key("The headings of a weekly report.", ReportFields)
     placeholders: tuple[str, ...] = key("Text that means a field was left blank.", adds=True)
 
 
-class Signs(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Signs:
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
     project: Regex | None = key("`OWNER/NAME` holds this pattern.", None)
     titles: Regex | None = key("A third of the recent titles hold this pattern.", None)
 
 
-class Settings(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Settings:
     version: int = key("The format of this file.", FORMAT_VERSION)
     extends: str = key("A preset, a file beside this one, or `none`.", "oneflow")
     replace: tuple[Name, ...] = key("Keys to inherit nothing for, such as `exclude.titles`.")

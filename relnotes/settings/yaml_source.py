@@ -11,20 +11,19 @@ import yaml
 
 from relnotes import limits
 from relnotes.errors import UsageError
-from relnotes.patterns import lazy_pattern
 from relnotes.settings.nodes import Node
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_INDENT = lazy_pattern(r"^[ \t\u00a0\u3000]+", re.M)
-_WIDE_COLON = lazy_pattern(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
-_WIDE_LIST = lazy_pattern(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
-_WIDE_MAPPING = lazy_pattern(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
-_WIDE_PAIR = lazy_pattern(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
+_INDENT = re.compile(r"^[ \t\u00a0\u3000]+", re.M)
+_WIDE_COLON = re.compile(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
+_WIDE_LIST = re.compile(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
+_WIDE_MAPPING = re.compile(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
+_WIDE_PAIR = re.compile(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
 _LINE_ENDS = "\x85\u2028\u2029"  # YAML's own
-_MAY_BE_CUT = lazy_pattern(r" #|[ \t]+#\S")
-_OPENS_BLOCK = lazy_pattern(r"[:：] *[|>][-+]? *$")
-_LOST_NUMBER = lazy_pattern(r"[ \t]+#\d")
-_CURLY_QUOTED = lazy_pattern(r"[“‘]([^“”‘’]*)[”’]")
+_MAY_BE_CUT = re.compile(r" #|[ \t]+#\S")
+_OPENS_BLOCK = re.compile(r"[:：] *[|>][-+]? *$")
+_LOST_NUMBER = re.compile(r"[ \t]+#\d")
+_CURLY_QUOTED = re.compile(r"[“‘]([^“”‘’]*)[”’]")
 
 
 def read_yaml(text: str, name: str, *, is_ours: bool = False) -> Node:

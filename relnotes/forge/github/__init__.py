@@ -1,12 +1,13 @@
 """GitHub, and any server that is not known to be another forge."""
 
+import re
+
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
 from relnotes.forge.github.client import GitHubApi
 from relnotes.forge.squash import read_squash
-from relnotes.patterns import lazy_pattern
 from relnotes.records import Commit
 
-_MERGE = lazy_pattern(rf"Merge pull request #({NUMBER}) from (?:([^/:\s]+)[/:])?(\S+)$")
+_MERGE = re.compile(rf"Merge pull request #({NUMBER}) from (?:([^/:\s]+)[/:])?(\S+)$")
 
 
 def _read_merge(commit: Commit) -> Merge | None:
