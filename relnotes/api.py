@@ -5,19 +5,19 @@ from typing import Unpack, get_args
 from relnotes.errors import UsageError, suggest
 from relnotes.model import Format, Release
 from relnotes.options import Options, StyleOptions, check_options
-from relnotes.pipeline import build_release, find_span
-from relnotes.progress import Progress
+from relnotes.pipeline import build_release, find_range
 from relnotes.rendering.as_json import render_json
 from relnotes.rendering.document import render_document
 from relnotes.rendering.formats import FORMATS
+from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace, restyle
 
 
 def generate(range: str | None = None, **options: Unpack[Options]) -> Release:
     """The release for `A..B`, `A..` or `B`. The options are those of the command line."""
     check_options(options, Options)
-    with open_workspace(options, Progress()) as space:
-        return build_release(space, find_span(space, range))
+    with open_workspace(options, Reporter()) as workspace:
+        return build_release(workspace, find_range(workspace, range))
 
 
 def render(release: Release, format: Format = "markdown", **style: Unpack[StyleOptions]) -> str:

@@ -47,7 +47,7 @@ class Tag(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Span:
+class ResolvedRange:
     """A range, resolved to commits. It is equal only to itself."""
 
     head: str
@@ -63,7 +63,7 @@ class Span:
     warnings: tuple[str, ...] = ()
 
 
-class Walk(NamedTuple):
+class RangeCommits(NamedTuple):
     """The commits that decide a release, each list with children before parents."""
 
     commits: list[Commit]
@@ -72,7 +72,7 @@ class Walk(NamedTuple):
     """Those of the base that one of `commits` may be a copy of."""
 
 
-class PullMark(NamedTuple):
+class MergeInfo(NamedTuple):
     """What a forge wrote into a commit message when it merged a pull request."""
 
     number: int | None
@@ -114,8 +114,8 @@ class Change:
     def body(self) -> str:
         return f"{self.head.body}\n\n{self.pull_body}" if self.pull_body else self.head.body
 
-    def reference(self, sigil: str) -> str:
-        return f"{sigil}{self.pr}" if self.pr else self.head.id[:7]
+    def reference(self, pr_prefix: str) -> str:
+        return f"{pr_prefix}{self.pr}" if self.pr else self.head.id[:7]
 
     @property
     def head(self) -> Commit:

@@ -32,7 +32,7 @@ def without_ci_commands(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def fold(name: str) -> str:
+def normalize(name: str) -> str:
     """A name without its case, width and separators: `Bug Fix` and `ｂｕｇ_fix` fold alike."""
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold()) or name
 

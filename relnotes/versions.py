@@ -37,7 +37,7 @@ class _Order(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Version:
-    family: str
+    tag_prefix: str
     """The prefix without its `v`. Only tags of one family are compared."""
     order: _Order
     written: tuple[int, ...] = field(compare=False)
@@ -53,7 +53,7 @@ class Version:
         return (*self.order.release, 0, 0)[:2]
 
     def precedes(self, other: "Version") -> bool:
-        return self.family == other.family and self.order < other.order
+        return self.tag_prefix == other.tag_prefix and self.order < other.order
 
 
 class Spelling(NamedTuple):
@@ -155,7 +155,7 @@ def _identifiers(text: str) -> tuple[_Identifier, ...]:
     )
 
 
-def family_of(prefix: str) -> str:
+def plain_prefix(prefix: str) -> str:
     """The family of the tags that start with a prefix: `web-v` and `web-` give the same."""
     version = parse_version(f"{prefix.removesuffix('*')}1.0")
-    return version.family if version else prefix.casefold()
+    return version.tag_prefix if version else prefix.casefold()

@@ -7,43 +7,43 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
-from relnotes.core.guessing import Guesser
-from relnotes.desk import Desk
+from relnotes.edits.store import EditStore
 from relnotes.errors import UsageError
-from relnotes.forge.address import find_project
 from relnotes.forge.api import Api, Releases
 from relnotes.forge.lookup import Freshness, PullData, look_up
 from relnotes.forge.pulls_file import read_pulls
+from relnotes.forge.remotes import find_project
 from relnotes.forge.site import Site, find_site
+from relnotes.guess.rules import Guesser
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.git import NoRepositoryError
 from relnotes.history.repository import Repository
 from relnotes.model import GuessMode, Style
 from relnotes.options import Options, StyleOptions
-from relnotes.progress import Progress
 from relnotes.records import Change, Pull
+from relnotes.reporter import Reporter
 from relnotes.resources import template_path
 from relnotes.settings.finding import ConfigFinder
+from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings
 from relnotes.settings.schema import Settings
-from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import split_list
 
 _OWN_CATALOGS = Path(".relnotes", "locale")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Setup:
+class ProjectContext:
     """What needs no history."""
 
     options: Options
     site: Site
     settings: Settings
-    vocabulary: Vocabulary
+    label_set: LabelSet
     guess: GuessMode
     style: Style
-    progress: Progress
+    reporter: Reporter
     api: Api | None
     given_pulls: dict[int, Pull] | None
 
@@ -64,11 +64,11 @@ class Setup:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Workspace(Setup):
+class Workspace(ProjectContext):
     repository: Repository
     commits: CommitReader
     diffs: DiffReader
-    desk: Desk
+    store: EditStore
     needs_forge: bool
     """PR data must be current, and the run fails without it."""
 
@@ -80,8 +80,8 @@ class Workspace(Setup):
     def guesser_for(self) -> Callable[[frozenset[str]], Guesser]:
         """By those of the rules' `tree` paths that a release has."""
 
-        learnt = self.desk.learnt()
-        return cache(lambda tree: Guesser(self.settings.guess, self.vocabulary, tree, learnt))
+        learnt = self.store.learnt()
+        return cache(lambda tree: Guesser(self.settings.guess, self.label_set, tree, learnt))
 
     @property
     def asks_forge(self) -> bool:
@@ -93,22 +93,22 @@ class Workspace(Setup):
         is_current = self.needs_forge or self.options.get("refresh")
         freshness: Freshness = "current" if is_current else "recent"
         freshness = "offline" if self.options.get("offline") else freshness
-        data = look_up(changes, self.api, freshness, self.progress)
-        if data.fault and self.needs_forge:
-            raise data.fault
+        data = look_up(changes, self.api, freshness, self.reporter)
+        if data.error and self.needs_forge:
+            raise data.error
         return data
 
 
-def open_workspace(options: Options, progress: Progress, *, needs_forge: bool = False) -> Workspace:
+def open_workspace(options: Options, reporter: Reporter, *, needs_forge: bool = False) -> Workspace:
     repository = open_repository(options)
     with repository.reading_ahead():
-        setup = set_up(options, progress, repository)
+        context = open_context(options, reporter, repository)
     return Workspace(
-        **vars(setup),
+        **vars(context),
         repository=repository,
         commits=CommitReader(repository),
-        diffs=DiffReader(repository, is_eager=setup.guess != "off"),
-        desk=Desk(repository),
+        diffs=DiffReader(repository, is_eager=context.guess != "off"),
+        store=EditStore(repository),
         needs_forge=needs_forge,
     )
 
@@ -126,18 +126,20 @@ def repository_if_any(options: Options) -> Repository | None:
 
 
 def config_finder(
-    options: Options, progress: Progress, repository: Repository | None
+    options: Options, reporter: Reporter, repository: Repository | None
 ) -> ConfigFinder:
     is_bare = repository is not None and not repository.has_work_tree
     committed = repository.committed_file if repository and is_bare else None
-    return ConfigFinder(_root(options, repository), committed, progress)
+    return ConfigFinder(_root(options, repository), committed, reporter)
 
 
-def set_up(options: Options, progress: Progress, repository: Repository | None) -> Setup:
+def open_context(
+    options: Options, reporter: Reporter, repository: Repository | None
+) -> ProjectContext:
     if options.get("offline") and options.get("refresh"):
         raise UsageError("--refresh asks the forge, which --offline forbids; drop one of them")
     named, preset, pulls = options.get("config"), options.get("preset"), options.get("pulls")
-    finder = config_finder(options, progress, repository)
+    finder = config_finder(options, reporter, repository)
     settings = load_settings(
         finder.find(Path(named) if named else None, has_preset=bool(preset)), preset
     )
@@ -156,15 +158,15 @@ def set_up(options: Options, progress: Progress, repository: Repository | None) 
         template=settings.template,
         catalogs=settings.catalogs or _root(options, repository) / _OWN_CATALOGS,
     )
-    return Setup(
+    return ProjectContext(
         options=options,
         site=site,
         settings=settings,
-        vocabulary=Vocabulary(settings),
+        label_set=LabelSet(settings),
         guess=guess,
         style=restyle(style, options),
-        progress=progress,
-        api=site.connect(progress),
+        reporter=reporter,
+        api=site.connect(reporter),
         given_pulls=read_pulls(Path(pulls)) if pulls else None,
     )
 

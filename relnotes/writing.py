@@ -30,7 +30,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def taking_turns(path: Path) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Around reading a file and writing it back, so that two runs keep each other's work.
 
     It locks the folder, which leaves no file behind. A system without locks goes on without.
@@ -63,7 +63,7 @@ def _try_lock(handle: int) -> bool:
 def _replace(target: Path, data: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(_SCRATCH.format(os.urandom(6).hex()))
-    with taking_turns(target):
+    with locked(target):
         if target.parent in _held:  # Then no other run is writing, so these are a killed one's.
             for stale in target.parent.glob(_SCRATCH.format("[0-9a-f]" * 12)):
                 with suppress(OSError):

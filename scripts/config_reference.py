@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 from relnotes.resources import PRESETS
-from relnotes.settings.decoding import field_types
 from relnotes.settings.json_schema import json_schema
 from relnotes.settings.schema import Condition, Settings
+from relnotes.yamlfile.decode import field_types
 
 PAGE = Path(__file__).parent.parent / "docs" / "config.md"
 HEADING = "## Keys\n"

@@ -31,7 +31,7 @@ def fuzz(name: str, seconds: str) -> None:
     words.write_text("".join(f'"{word}"\n' for word in quoted))
     options = [f"-max_total_time={seconds}", "-max_len=300", "-len_control=0", f"-dict={words}"]
     options += [f"-artifact_prefix={_FOLDER}/{name}-", "-verbosity=0", "-print_final_stats=1"]
-    atheris.Setup(
+    atheris.ProjectContext(
         [name, *options, str(corpus)], lambda data: PARSERS[name](data.decode(errors="replace"))
     )
     atheris.Fuzz()

@@ -7,24 +7,24 @@ from typing import Unpack
 
 import click
 
+from relnotes.changelog.file import changelog_path, open_changelog
+from relnotes.changelog.update import Notes, Outcome, notes_of, update_changelog
 from relnotes.cli import console
+from relnotes.cli.common import FILE, range_argument, release_options
 from relnotes.cli.cores import spread
-from relnotes.cli.shared import FILE, range_argument, release_options
 from relnotes.cli.summary import report
-from relnotes.cli.terminal import Tally, Terminal
+from relnotes.cli.terminal import Tally, TerminalReporter
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import short_path
 from relnotes.model import Release
 from relnotes.options import Options, check_warnings
-from relnotes.outputs.changelog import Notes, Outcome, notes_of, update_changelog
-from relnotes.outputs.changelog_file import changelog_path, open_changelog
-from relnotes.pipeline import build_release, find_span, walk_every_release
+from relnotes.pipeline import build_release, find_range, walk_every_release
 from relnotes.pipeline.stages import build_releases
-from relnotes.records import Span, Walk
+from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.settings.scope import find_scope
 from relnotes.text import count, listing
 from relnotes.workspace import Workspace, open_workspace
-from relnotes.writing import taking_turns
+from relnotes.writing import locked
 
 
 @click.command()
@@ -46,17 +46,21 @@ def changelog(
 
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
-    with open_workspace(options, Terminal()) as space:
-        releases, tag = _every_release(space) if everything else _one_release(space, range_)
-    path = changelog_path(named, space.repository, find_scope(options, space.settings, tag).paths)
+    with open_workspace(options, TerminalReporter()) as workspace:
+        releases, tag = _every_release(workspace) if everything else _one_release(workspace, range_)
+    path = changelog_path(
+        named, workspace.repository, find_scope(options, workspace.settings, tag).paths
+    )
     name = short_path(path)
     if not releases:
         console.say(f"there are no changes, so {name} is left as it is")
         return
 
-    with taking_turns(path):
+    with locked(path):
         file = open_changelog(path)
-        outcome = update_changelog(file.text, name, releases, force=force, folding=everything)
+        outcome = update_changelog(
+            file.text, name, releases, force=force, replace_prereleases=everything
+        )
         warnings = _kept(outcome, name)
         if outcome.conflicts and not everything:
             raise RelnotesError(warnings[-1])
@@ -80,23 +84,25 @@ def _check(outcome: Outcome, old: str, name: str) -> None:
         raise RelnotesError(f"{name} is out of date for {listing(stale)}; run this without --check")
 
 
-def _one_release(space: Workspace, range_: str | None) -> tuple[list[Notes], str | None]:
+def _one_release(workspace: Workspace, range_: str | None) -> tuple[list[Notes], str | None]:
     """Its notes, unless it is empty, and a tag that tells its package."""
 
-    span = find_span(space, range_)
-    release = build_release(space, span)
+    resolved = find_range(workspace, range_)
+    release = build_release(workspace, resolved)
     report(release)
-    return _rendered(space, [release] if release.entries else []), span.name or span.previous
+    return _rendered(
+        workspace, [release] if release.entries else []
+    ), resolved.name or resolved.previous
 
 
-def _every_release(space: Workspace) -> tuple[list[Notes], str | None]:
+def _every_release(workspace: Workspace) -> tuple[list[Notes], str | None]:
 
-    walks = walk_every_release(space)
-    releases = _notes_of_all(space, walks)
+    walks = walk_every_release(workspace)
+    releases = _notes_of_all(workspace, walks)
     # A warning that several releases share is said once.
     warned = {warning: notes.name for notes in reversed(releases) for warning in notes.warnings}
     warnings = [w if name in w else f"{name}: {w}" for w, name in reversed(warned.items())]
-    check_warnings(space.options, warnings)
+    check_warnings(workspace.options, warnings)
     entries = sum(notes.entries for notes in releases)
     console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")
     for warning in warnings:
@@ -104,32 +110,32 @@ def _every_release(space: Workspace) -> tuple[list[Notes], str | None]:
     return releases, releases[0].name
 
 
-def _notes_of_all(space: Workspace, walks: dict[Span, Walk]) -> list[Notes]:
+def _notes_of_all(workspace: Workspace, walks: dict[ResolvedRange, RangeCommits]) -> list[Notes]:
 
-    if space.asks_forge:  # It is asked about all releases at once, and that takes the longest.
-        return _rendered(space, build_releases(space, walks))
+    if workspace.asks_forge:  # It is asked about all releases at once, and that takes the longest.
+        return _rendered(workspace, build_releases(workspace, walks))
     tally = Tally()
-    counting = replace(space, progress=tally)
+    counting = replace(workspace, reporter=tally)
 
-    def write(spans: list[Span]) -> list[tuple[Notes, int]]:
-        releases = build_releases(counting, {span: walks[span] for span in spans})
+    def write(ranges: list[ResolvedRange]) -> list[tuple[Notes, int]]:
+        releases = build_releases(counting, {resolved: walks[resolved] for resolved in ranges})
         return [(notes, tally.take()) for notes in _rendered(counting, releases)]
 
-    written = spread(write, {span: _effort(walk) for span, walk in walks.items()})
+    written = spread(write, {resolved: _effort(walk) for resolved, walk in walks.items()})
     if from_cache := sum(changes for _, changes in written):
-        space.progress.used_cache(from_cache)
+        workspace.reporter.used_cache(from_cache)
     return [notes for notes, _ in written]
 
 
-def _effort(walk: Walk) -> int:
+def _effort(walk: RangeCommits) -> int:
     """Roughly, in entries. A commit that a rewrite copied costs far less than one."""
     shipped = {commit.authored for commit in walk.shipped}
     return sum(commit.authored not in shipped for commit in walk.commits) + len(shipped) // 8
 
 
-def _rendered(space: Workspace, releases: Sequence[Release]) -> list[Notes]:
+def _rendered(workspace: Workspace, releases: Sequence[Release]) -> list[Notes]:
 
-    with space.progress.working("Writing"):
+    with workspace.reporter.working("Writing"):
         return list(map(notes_of, releases))
 
 

@@ -4,7 +4,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from relnotes.cli import console
-from relnotes.cli.shared import choice
+from relnotes.cli.common import choice
 
 
 @click.command()

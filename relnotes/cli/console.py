@@ -27,7 +27,7 @@ def write_err(text: str) -> None:
 
 
 def write_lines(lines: Iterable[str]) -> None:
-    write_out("".join(f"{inert(line)}\n" for line in lines))
+    write_out("".join(f"{sanitize(line)}\n" for line in lines))
 
 
 def write_diff(old: str, new: str) -> None:
@@ -36,14 +36,14 @@ def write_diff(old: str, new: str) -> None:
     write_lines(lines)
 
 
-def inert(line: str) -> str:
+def sanitize(line: str) -> str:
     """One line, with its spacing, that commands neither a terminal nor a CI runner."""
     line = line if line.isprintable() else " ".join(visible_lines(line).splitlines())
     return without_ci_commands(line.rstrip())
 
 
 def say(message: str) -> None:
-    write_err(f"relnotes: {inert(one_line(message))}\n")
+    write_err(f"relnotes: {sanitize(one_line(message))}\n")
 
 
 def warn(message: str) -> None:
@@ -52,7 +52,7 @@ def warn(message: str) -> None:
 
 def annotate(level: str, message: str) -> None:
     """An annotation in GitHub Actions."""
-    write_out(f"::{level} title=relnotes::{inert(message).replace('%', '%25')}\n")
+    write_out(f"::{level} title=relnotes::{sanitize(message).replace('%', '%25')}\n")
 
 
 def _write(stream: TextIO, text: str) -> None:

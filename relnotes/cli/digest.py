@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, cast
 import click
 
 from relnotes.cli import console
+from relnotes.cli.common import FILE, choice, some_options
 from relnotes.cli.notes import format_of, print_to
-from relnotes.cli.shared import FILE, choice, some_options
-from relnotes.cli.terminal import Terminal
+from relnotes.cli.terminal import TerminalReporter
 from relnotes.digest.data import merged_data, rollup_data
 from relnotes.digest.documents import render_digest
-from relnotes.digest.fields import Form
 from relnotes.digest.merged import find_merged
 from relnotes.digest.period import Period, typed_period
+from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.rollup import RollUp, read_rollup
 from relnotes.digest.thread import fetch_thread, read_thread
 from relnotes.errors import RelnotesError, UsageError
@@ -24,9 +24,9 @@ from relnotes.model import Style
 from relnotes.options import Options, check_warnings
 from relnotes.rendering.as_json import dump
 from relnotes.rendering.comments import defuse
-from relnotes.settings import scalars
 from relnotes.text import count, listing
-from relnotes.workspace import open_workspace, repository_if_any, set_up
+from relnotes.workspace import open_context, open_workspace, repository_if_any
+from relnotes.yamlfile import scalars
 
 
 class _Request(NamedTuple):
@@ -86,17 +86,17 @@ def _print_merged(asked: _Request, options: Options) -> None:
     if len(asked.folders) > 1:
         _refuse("serves one repository", repo=options.get("repo"), pulls=options.get("pulls"))
     with ExitStack() as stack:
-        spaces = [
-            stack.enter_context(open_workspace({**options, "repo_dir": one}, Terminal()))
+        workspaces = [
+            stack.enter_context(open_workspace({**options, "repo_dir": one}, TerminalReporter()))
             for one in asked.folders or (".",)
         ]
-        zone = _zone(asked.timezone) if asked.timezone else spaces[0].settings.timezone
+        zone = _zone(asked.timezone) if asked.timezone else workspaces[0].settings.timezone
         period = typed_period(asked.since, asked.until, datetime.datetime.now(zone).date())
-        merged = find_merged(spaces, period, zone)
+        merged = find_merged(workspaces, period, zone)
     check_warnings(options, merged.warnings)
     data = merged_data(merged, merged.author(asked.author) if asked.author else None)
     view = "draft" if asked.author else f"by-{asked.by or 'person'}"
-    _print(asked, view, data, spaces[0].style)
+    _print(asked, view, data, workspaces[0].style)
     console.say(f"{period} ({merged.zone}): {count(data['totals']['changes'], 'change')}")
     for warning in merged.warnings:
         console.warn(warning)
@@ -139,11 +139,11 @@ def _read_rollup(asked: _Request, options: Options, period: Period | None) -> tu
     if len(asked.folders) > 1:
         raise UsageError("a roll-up is in one repository; give -C once")
     options = {**options, "repo_dir": asked.folders[0] if asked.folders else None}
-    with set_up(options, Terminal(), repository_if_any(options)) as setup:
-        form = Form(setup.settings.digest)
+    with open_context(options, TerminalReporter(), repository_if_any(options)) as context:
+        form = ReportParser(context.settings.digest)
         source = asked.source
-        thread = read_thread(source, form) if source else fetch_thread(setup.forge(), number)
-    return read_rollup(thread, form, asked.reports, period), setup.style
+        thread = read_thread(source, form) if source else fetch_thread(context.forge(), number)
+    return read_rollup(thread, form, asked.reports, period), context.style
 
 
 def _print(asked: _Request, view: str, data: dict[str, Any], style: Style) -> None:
@@ -165,5 +165,5 @@ def _zone(name: str) -> datetime.tzinfo:
     try:
         return scalars.zone(name)
     except ValueError:
-        cure = "use a name such as Asia/Shanghai or UTC"
-        raise UsageError(f"'{name}' is no time zone; {cure}") from None
+        hint = "use a name such as Asia/Shanghai or UTC"
+        raise UsageError(f"'{name}' is no time zone; {hint}") from None

@@ -5,16 +5,16 @@ from typing import Unpack
 
 import click
 
-from relnotes.advice.starter import starter_config, starter_workflow
-from relnotes.advice.survey import survey
 from relnotes.cli import console
-from relnotes.cli.shared import some_options
-from relnotes.cli.terminal import Terminal
+from relnotes.cli.common import some_options
+from relnotes.cli.terminal import TerminalReporter
+from relnotes.commands.init import starter_config, starter_workflow
+from relnotes.commands.init_survey import survey
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import is_inside, short_path
 from relnotes.forge.github import GITHUB
 from relnotes.options import Options
-from relnotes.progress import Progress
+from relnotes.reporter import Reporter
 from relnotes.resources import PRESETS
 from relnotes.settings.loading import CONFIG_NAMES
 from relnotes.workspace import config_finder, open_workspace
@@ -32,11 +32,14 @@ def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None
 
     if action and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action):
         raise UsageError(f"--action cannot be '{action}'; write OWNER/NAME@REF")
-    with open_workspace(options, Terminal()) as space:
-        root, finder = space.repository.root, config_finder(options, Progress(), space.repository)
-        if not space.repository.has_work_tree:
+    with open_workspace(options, TerminalReporter()) as workspace:
+        root, finder = (
+            workspace.repository.root,
+            config_finder(options, Reporter(), workspace.repository),
+        )
+        if not workspace.repository.has_work_tree:
             raise UsageError(f"{root} has no work tree to write to; run init in a checkout")
-        found = survey(space)
+        found = survey(workspace)
     own, peer = finder.own(), None if options.get("preset") else finder.peer()
     named_peer = peer and (peer[0].path.relative_to(root).as_posix(), peer[1])
     files = {own.path if own else root / CONFIG_NAMES[0]: starter_config(found, named_peer)}
@@ -59,9 +62,9 @@ def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None
                 else f": preset {found.preset}, as {found.why}"
             )
         console.say(f"wrote {short_path(path)}{todo}")
-    if root / _WORKFLOW in files and space.site.forge is not GITHUB:
+    if root / _WORKFLOW in files and workspace.site.forge is not GITHUB:
         console.warn(
-            f"that workflow is for GitHub, and this project is on {space.site.forge.name}; "
+            f"that workflow is for GitHub, and this project is on {workspace.site.forge.name}; "
             "see docs/ci.md for other CI"
         )
 

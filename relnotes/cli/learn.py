@@ -5,14 +5,13 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.shared import some_options
-from relnotes.cli.terminal import Terminal
-from relnotes.desk.weights import dump_weights
+from relnotes.cli.common import some_options
+from relnotes.cli.terminal import TerminalReporter
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import short_path
-from relnotes.learning.effect import effect
-from relnotes.learning.examples import FEWEST_OF_A_LABEL, find_examples
-from relnotes.learning.report import report
+from relnotes.guess.classifier import dump_weights
+from relnotes.guess.examples import FEWEST_OF_A_LABEL, find_examples
+from relnotes.guess.report import effect, report
 from relnotes.options import Options
 from relnotes.text import count
 from relnotes.workspace import open_workspace
@@ -25,20 +24,20 @@ from relnotes.writing import write_atomically
 def learn(until: str, **options: Unpack[Options]) -> None:
     """Learn to guess labels from the PRs that have them."""
     try:
-        from relnotes.learning import training
+        from relnotes.guess import training
     except ImportError:
         raise RelnotesError(
             'learn needs scikit-learn; in a clone of relnotes, run pip install ".[learn]"'
         ) from None
 
-    with open_workspace(options, Terminal()) as space:
-        path, head = space.desk.weights_path(), space.repository.resolve([until])[0]
+    with open_workspace(options, TerminalReporter()) as workspace:
+        path, head = workspace.store.weights_path(), workspace.repository.resolve([until])[0]
         if head is None and until == "HEAD":
             raise RelnotesError("there is no commit to learn from; check out a branch that has one")
         if head is None:
             raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
-        examples = find_examples(space, head)
-    learnt, precision = {}, space.settings.guess.precision
+        examples = find_examples(workspace, head)
+    learnt, precision = {}, workspace.settings.guess.precision
     for kind, of_kind in examples.by_kind.items():
         if trained := training.train(of_kind, kind, precision):
             if kind == "type":
@@ -54,7 +53,7 @@ def learn(until: str, **options: Unpack[Options]) -> None:
             )
     if not learnt:
         raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")
-    console.write_lines(effect(space, examples, learnt))
+    console.write_lines(effect(workspace, examples, learnt))
     write_atomically(path, dump_weights(learnt))
     advice = (
         "it guesses nothing, so lower guess.precision or delete it"

@@ -8,18 +8,18 @@ from typing import Unpack
 
 import click
 
-from relnotes.advice.lint import lint_pull
 from relnotes.cli import console
-from relnotes.cli.shared import FILE, some_options
-from relnotes.cli.terminal import Terminal
-from relnotes.desk import Desk
+from relnotes.cli.common import FILE, some_options
+from relnotes.cli.terminal import TerminalReporter
+from relnotes.commands.lint import lint_pull
+from relnotes.edits.store import EditStore
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, read_text
 from relnotes.forge.events import pull_of_event
 from relnotes.options import Options
 from relnotes.records import Pull
 from relnotes.text import split_list
-from relnotes.workspace import Setup, repository_if_any, set_up
+from relnotes.workspace import ProjectContext, open_context, repository_if_any
 
 
 @click.command()
@@ -41,8 +41,8 @@ def lint(
     """
 
     repository = repository_if_any(options)
-    with set_up(options, Terminal(), repository) as setup:
-        pull = _find_pull(setup, pr, has_title=title is not None)
+    with open_context(options, TerminalReporter(), repository) as context:
+        pull = _find_pull(context, pr, has_title=title is not None)
     if body_file:
         is_stdin = str(body_file) == "-"
         body = clean_text(sys.stdin.buffer.read(), "stdin") if is_stdin else read_text(body_file)
@@ -52,7 +52,7 @@ def lint(
         pull, title=pull.title if title is None else title, labels=(*pull.labels, *given)
     )
 
-    verdict = lint_pull(pull, setup, Desk(repository).learnt() if repository else {})
+    verdict = lint_pull(pull, context, EditStore(repository).learnt() if repository else {})
     console.write_lines(verdict.preview.splitlines())
     for level, messages in (
         ("error", verdict.errors),
@@ -67,7 +67,7 @@ def lint(
         raise click.exceptions.Exit(1)
 
 
-def _find_pull(setup: Setup, number: int | None, *, has_title: bool) -> Pull:
+def _find_pull(context: ProjectContext, number: int | None, *, has_title: bool) -> Pull:
 
     if number is None:
         if pull := Pull(number=0) if has_title else pull_of_event(os.environ):
@@ -75,10 +75,10 @@ def _find_pull(setup: Setup, number: int | None, *, has_title: bool) -> Pull:
         raise UsageError(
             "there is no PR to check; pass --title or --pr, or run on a pull_request event"
         )
-    if setup.given_pulls is not None:
-        if number not in setup.given_pulls:
-            raise UsageError(f"{setup.options.get('pulls')} has no PR {number}; check the number")
-        return setup.given_pulls[number]
-    if setup.options.get("offline"):
+    if context.given_pulls is not None:
+        if number not in context.given_pulls:
+            raise UsageError(f"{context.options.get('pulls')} has no PR {number}; check the number")
+        return context.given_pulls[number]
+    if context.options.get("offline"):
         raise UsageError("--pr asks the forge, which --offline forbids; pass --pulls or --title")
-    return setup.forge().pull(number)
+    return context.forge().pull(number)

@@ -8,8 +8,8 @@ import click
 
 from relnotes import __version__
 from relnotes.cli import console
+from relnotes.cli.common import FILE, choice, range_argument, release_options
 from relnotes.cli.notes import print_notes
-from relnotes.cli.shared import FILE, choice, range_argument, release_options
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
 from relnotes.model import Format
 from relnotes.options import Options
@@ -21,10 +21,10 @@ _COMMANDS = {
     "init": "init",
     "lint": "lint",
     "next-version": "next_version",
-    "edit": "desk",
-    "explain": "checking",
-    "audit": "checking",
-    "translate": "desk",
+    "edit": "edit",
+    "explain": "check",
+    "audit": "check",
+    "translate": "edit",
     "learn": "learn",
     "digest": "digest",
     "schema": "init",
@@ -74,8 +74,8 @@ class _Main(click.Command):
             console.say(f"error: {error}")
             ctx.exit(error.exit_code)
         except OSError as error:
-            cure = "check permissions, free space and the system's limits"
-            console.say(f"error: {error.filename or 'the system'}: {error.strerror}; {cure}")
+            hint = "check permissions, free space and the system's limits"
+            console.say(f"error: {error.filename or 'the system'}: {error.strerror}; {hint}")
             ctx.exit(1)
         except KeyboardInterrupt:
             console.say("interrupted; every file is whole")

@@ -5,10 +5,10 @@ from typing import Unpack
 
 import click
 
-from relnotes.advice.next_release import find_next
 from relnotes.cli import console
-from relnotes.cli.shared import some_options
-from relnotes.cli.terminal import Terminal
+from relnotes.cli.common import some_options
+from relnotes.cli.terminal import TerminalReporter
+from relnotes.commands.next_version import find_next
 from relnotes.errors import UsageError
 from relnotes.options import Options
 from relnotes.workspace import open_workspace
@@ -28,8 +28,8 @@ def next_version(pre: str | None, **options: Unpack[Options]) -> None:
         raise UsageError(
             f"--pre takes a word such as rc or beta, not '{pre}'; the number is counted"
         )
-    with open_workspace(options, Terminal()) as space:
-        found = find_next(space, pre=pre is not None, stage=pre or None)
+    with open_workspace(options, TerminalReporter()) as workspace:
+        found = find_next(workspace, pre=pre is not None, stage=pre or None)
     console.write_out(f"{found.tag}\n")
     console.say(found.reason)
     for warning in found.warnings:

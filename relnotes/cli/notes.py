@@ -5,11 +5,11 @@ from pathlib import Path
 from relnotes.api import render
 from relnotes.cli import console
 from relnotes.cli.summary import report
-from relnotes.cli.terminal import Terminal
+from relnotes.cli.terminal import TerminalReporter
 from relnotes.errors import UsageError
 from relnotes.model import Format
 from relnotes.options import Options
-from relnotes.pipeline import build_release, find_span
+from relnotes.pipeline import build_release, find_range
 from relnotes.workspace import open_workspace
 from relnotes.writing import write_atomically
 
@@ -29,9 +29,9 @@ def print_notes(
         raise UsageError("JSON has no template; drop --template or --format json")
     implied = format_of(output)
     format_ = format_ or ("text" if implied == "json" and options.get("template") else implied)
-    with open_workspace(options, Terminal()) as space:
-        release = build_release(space, find_span(space, range_))
-    with space.progress.working("Writing"):
+    with open_workspace(options, TerminalReporter()) as workspace:
+        release = build_release(workspace, find_range(workspace, range_))
+    with workspace.reporter.working("Writing"):
         text = render(release, format_)
     print_to(output, text)
     report(release)

@@ -6,13 +6,13 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.shared import FILE, range_argument, release_options
+from relnotes.cli.common import FILE, range_argument, release_options
 from relnotes.cli.summary import report
-from relnotes.cli.terminal import Terminal
+from relnotes.cli.terminal import TerminalReporter
+from relnotes.commands.publish import Plan, Request, plan_release, save_release
 from relnotes.errors import UsageError
 from relnotes.options import Options, check_warnings
-from relnotes.outputs.draft import Plan, Request, plan_release, save_release
-from relnotes.pipeline import build_release, find_span
+from relnotes.pipeline import build_release, find_range
 from relnotes.rendering.document import render_document
 from relnotes.workspace import open_workspace
 from relnotes.writing import write_atomically
@@ -46,14 +46,14 @@ def publish(
         )
     if output and output.suffix.lower() not in (".md", ".markdown"):
         raise UsageError("publish -o saves Markdown; name a .md file")
-    with open_workspace(options, Terminal(), needs_forge=True) as space:
-        span = find_span(space, range_)
-        if span.name is None:
+    with open_workspace(options, TerminalReporter(), needs_forge=True) as workspace:
+        resolved = find_range(workspace, range_)
+        if resolved.name is None:
             raise UsageError("there is no tag to publish here; name one, or pass --name VERSION")
-        forge = space.releases()
-        release = build_release(space, span)
+        forge = workspace.releases()
+        release = build_release(workspace, resolved)
         request = Request(final=final, force=force, update_published=update_published)
-        plan = plan_release(release, space.repository.tags, forge, request)
+        plan = plan_release(release, workspace.repository.tags, forge, request)
         check_warnings(options, plan.warnings)
         if output and not dry_run:
             write_atomically(output, render_document(release, release.style).encode())
@@ -67,7 +67,7 @@ def publish(
         else:
             saved = save_release(plan, forge)
             console.say(f"{release.version}: {_outcome(plan, 'is')}")
-            console.write_out(console.inert(saved.url) + "\n")
+            console.write_out(console.sanitize(saved.url) + "\n")
 
 
 def _outcome(plan: Plan, verb: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from relnotes.cli import console
-from relnotes.core.wording import texts_to_translate
+from relnotes.edits.translations import texts_to_translate
 from relnotes.model import Reason, Release
 from relnotes.text import count
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from relnotes.cli import console
-from relnotes.progress import Progress
+from relnotes.reporter import Reporter
 
 _BAR_WIDTH = 30
 _QUIET_SECONDS = 1.0
 _TICK_SECONDS = 0.25
 
 
-class Terminal(Progress):
+class TerminalReporter(Reporter):
     def __init__(self) -> None:
         self._shown = ""
         self._process = os.getpid()
@@ -61,7 +61,7 @@ class Terminal(Progress):
         console.write_err(f"\r{line}")
 
 
-class Tally(Terminal):
+class Tally(TerminalReporter):
     """For work that is done in parts: it counts what each would have said of the cache."""
 
     def __init__(self) -> None:

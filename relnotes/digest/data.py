@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from relnotes.core.credit import Author
-from relnotes.digest.fields import BEFORE_HEADINGS
 from relnotes.digest.merged import Merged, Work
 from relnotes.digest.period import Period
+from relnotes.digest.report_parser import BEFORE_HEADINGS
 from relnotes.digest.rollup import Member, RollUp
+from relnotes.entries.contributors import Author
 from relnotes.rendering.as_json import SCHEMA
 
 

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from relnotes.model import Style
 from relnotes.rendering.comments import comment_as_html, comment_as_markdown
-from relnotes.rendering.document import in_each_voice
+from relnotes.rendering.document import in_each_language
 from relnotes.rendering.formats import FORMATS
-from relnotes.rendering.languages import Voice
-from relnotes.rendering.templating import Templates
+from relnotes.rendering.languages import Languages
+from relnotes.rendering.sandbox import Templates
 from relnotes.resources import TEMPLATES
 from relnotes.text import one_line
 
@@ -31,7 +31,7 @@ def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str
         people = data["people"]
         return [(p, one) for p in people for one in p["changes"] if one["section"] == section]
 
-    def context(one: Voice) -> dict[str, object]:
+    def context(one: Languages) -> dict[str, object]:
         return {
             **data,
             "view": f"{view}.j2",
@@ -44,4 +44,4 @@ def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str
             "changes_in": changes_in,
         }
 
-    return in_each_voice(style, form, lambda voice: templates.render(context(voice)))
+    return in_each_language(style, form, lambda voice: templates.render(context(voice)))

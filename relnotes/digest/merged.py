@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from relnotes.core.conditions import plain_name
-from relnotes.core.credit import Author, find_authors, known_logins, named_in_trailers
-from relnotes.core.labels import Described
-from relnotes.core.membership import Membership
-from relnotes.core.sections import arrange
-from relnotes.desk import Papers
+from relnotes.changes.selection import Selection
 from relnotes.digest.period import Period
+from relnotes.edits.store import ReleaseEdits
+from relnotes.entries.conditions import plain_name
+from relnotes.entries.contributors import Author, find_authors, known_logins, named_in_trailers
+from relnotes.entries.describe import PendingEntry
+from relnotes.entries.sections import arrange
 from relnotes.errors import UsageError, closest
-from relnotes.history.people import PeopleReader
+from relnotes.history.authors import AuthorReader
 from relnotes.model import Entry, Section, all_sections
 from relnotes.pipeline.describing import (
     describe_changes,
@@ -23,13 +23,13 @@ from relnotes.pipeline.describing import (
 )
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.selecting import find_members, inside_scope
-from relnotes.records import Person, Span
+from relnotes.records import Person, ResolvedRange
 from relnotes.settings.schema import Exclusions
 from relnotes.workspace import Workspace
 
 
 class Work(NamedTuple):
-    item: Described
+    item: PendingEntry
     entry: Entry
     repository: str
     day: datetime.date
@@ -52,23 +52,23 @@ class Merged:
         if found:
             return found[0]
         likely = closest(typed, (person.login or person.name for person in self.people))
-        cure = f"did you mean '{likely}'?" if likely else "try their name or address in git"
-        raise UsageError(f"nothing by '{typed}' was merged in {self.period}; {cure}")
+        hint = f"did you mean '{likely}'?" if likely else "try their name or address in git"
+        raise UsageError(f"nothing by '{typed}' was merged in {self.period}; {hint}")
 
 
 def find_merged(
-    spaces: Sequence[Workspace], period: Period, zone: datetime.tzinfo | None
+    workspaces: Sequence[Workspace], period: Period, zone: datetime.tzinfo | None
 ) -> Merged:
     """The first repository's config says who is who. No zone means this machine's."""
-    settings = spaces[0].settings
+    settings = workspaces[0].settings
     works: dict[str, Work] = {}
     mailmap: dict[Person, Person] = {}
     ever: set[Person] = set()
     sections: dict[str, Section] = {}
     warnings: list[str] = []
-    for space in spaces:
-        found = list(_work_in(space, period, zone, warnings))
-        people = PeopleReader(space.repository)
+    for workspace in workspaces:
+        found = list(_work_in(workspace, period, zone, warnings))
+        people = AuthorReader(workspace.repository)
         mailmap |= people.mapped(named_in_trailers(work.item for work in found))
         ever |= people.everyone("HEAD")
         for work in found:
@@ -83,7 +83,7 @@ def find_merged(
     known = known_logins(ever)
     items = [_with_login(work.item, known, logins) for work in ordered]
     # With several repositories too, the sections stand in the config's order.
-    arranged = arrange(items, settings.sections, spaces[0].vocabulary, spaces[0].site)[1]
+    arranged = arrange(items, settings.sections, workspaces[0].label_set, workspaces[0].site)[1]
     ids = dict.fromkeys([*(section.id for section in arranged), *sections])
     authors = find_authors(items, mailmap, settings.credit.bots)
     everyone: dict[Author, list[Work]] = {}
@@ -94,7 +94,7 @@ def find_merged(
     return Merged(
         period=period,
         zone=str(zone or datetime.timezone(last.astimezone().utcoffset() or datetime.timedelta())),
-        repositories=list(dict.fromkeys(map(_name, spaces))),
+        repositories=list(dict.fromkeys(map(_name, workspaces))),
         people={person: done for person, done in ranked if not person.is_bot},
         bots={person: done for person, done in ranked if person.is_bot},
         sections=[sections[id_] for id_ in ids if id_ in sections],
@@ -103,48 +103,55 @@ def find_merged(
 
 
 def _work_in(
-    space: Workspace, period: Period, zone: datetime.tzinfo | None, warnings: list[str]
+    workspace: Workspace, period: Period, zone: datetime.tzinfo | None, warnings: list[str]
 ) -> Iterator[Work]:
     """What the notes would hide, or cancel as reverted, was work all the same."""
-    space = replace(space, settings=replace(space.settings, exclude=Exclusions()))
-    [head] = space.repository.resolve(["HEAD"])
+    workspace = replace(workspace, settings=replace(workspace.settings, exclude=Exclusions()))
+    [head] = workspace.repository.resolve(["HEAD"])
     if head is None:
-        raise UsageError(f"{_name(space)} has no commit yet; check -C")
+        raise UsageError(f"{_name(workspace)} has no commit yet; check -C")
     start = datetime.datetime.combine(period.start, datetime.time.min, zone)
     stop = datetime.datetime.combine(period.end, datetime.time.max, zone).timestamp()
-    base = space.commits.last_before(head, int(start.timestamp()))
-    span = Span(head=head, base=base, name=None, tag=None, previous=None, date=start)
-    walk, papers = space.commits.walk(base, head), Papers()
-    members = inside_scope(space, span, _with_reverted(find_members(space, walk, {})))
-    new = [c for c in members.new if start.timestamp() <= c.head.committed <= stop]
-    draft = Draft(span, walk, papers, members._replace(new=new))
-    data = look_up_changes(space, [draft])
-    describe_changes(space, draft, data)
-    guess_labels(space, draft, *prepare_guessers(space, [span]))
+    base = workspace.commits.last_before(head, int(start.timestamp()))
+    resolved = ResolvedRange(head=head, base=base, name=None, tag=None, previous=None, date=start)
+    walk, stored = workspace.commits.walk(base, head), ReleaseEdits()
+    selection = inside_scope(workspace, resolved, _with_reverted(find_members(workspace, walk, {})))
+    new = [c for c in selection.new if start.timestamp() <= c.head.committed <= stop]
+    draft = Draft(resolved, walk, stored, selection._replace(new=new))
+    data = look_up_changes(workspace, [draft])
+    describe_changes(workspace, draft, data)
+    guess_labels(workspace, draft, *prepare_guessers(workspace, [resolved]))
     warnings += draft.warnings
-    if data.fault:
-        warnings.append(f"{data.fault}. Git's titles and names stand in; --offline skips the forge")
+    if data.error:
+        warnings.append(f"{data.error}. Git's titles and names stand in; --offline skips the forge")
     items = {item.change.head.id: item for item in draft.items}
-    for section in arrange(draft.items, space.settings.sections, space.vocabulary, space.site)[1]:
+    for section in arrange(
+        draft.items, workspace.settings.sections, workspace.label_set, workspace.site
+    )[1]:
         for entry in (entry for inner in all_sections([section]) for entry in inner.entries):
             item = items[entry.commits[0]]
             day = datetime.datetime.fromtimestamp(item.change.head.committed, zone).date()
-            yield Work(item, entry, _name(space), day, section)
+            yield Work(item, entry, _name(workspace), day, section)
 
 
-def _with_reverted(members: Membership) -> Membership:
-    undone = {item.commits[0] for item in members.left_out if item.reason == "reverted"}
-    return members._replace(
-        new=[*members.new, *(change for change in members.everything if change.head.id in undone)],
-        left_out=[item for item in members.left_out if item.reason != "reverted"],
+def _with_reverted(selection: Selection) -> Selection:
+    undone = {item.commits[0] for item in selection.left_out if item.reason == "reverted"}
+    return selection._replace(
+        new=[
+            *selection.new,
+            *(change for change in selection.everything if change.head.id in undone),
+        ],
+        left_out=[item for item in selection.left_out if item.reason != "reverted"],
     )
 
 
-def _name(space: Workspace) -> str:
-    return space.site.project_path or space.repository.root.name
+def _name(workspace: Workspace) -> str:
+    return workspace.site.project_path or workspace.repository.root.name
 
 
-def _with_login(item: Described, known: Mapping[str, str], aliases: Mapping[str, str]) -> Described:
+def _with_login(
+    item: PendingEntry, known: Mapping[str, str], aliases: Mapping[str, str]
+) -> PendingEntry:
     login = item.login or known.get(plain_name(item.person.name))
     names = (plain_name(name) for name in (login, *item.person) if name)
     return replace(item, login=next((aliases[n] for n in names if n in aliases), login))

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from relnotes.digest.fields import Form
+from relnotes.digest.report_parser import ReportParser
 
 # A time or an address tells a mail program's line from a sentence about who wrote what.
 _OF_MAIL = r"(?=[^\n]{0,120}?(?:\d:\d\d|@))"
@@ -26,7 +26,7 @@ class Unquoted(NamedTuple):
     had_quote: bool
 
 
-def unquote(text: str, form: Form) -> Unquoted:
+def unquote(text: str, form: ReportParser) -> Unquoted:
     def unless_report(quote: re.Match[str]) -> str:
         fields = form.read(_QUOTE_MARK.sub("", quote[0]))
         return "" if fields.get("done") or fields.get("next") else quote[0]

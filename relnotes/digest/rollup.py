@@ -6,11 +6,11 @@ from urllib.parse import unquote as decode_address
 
 from relnotes import limits
 from relnotes.digest.cited import Cited, find_cited
-from relnotes.digest.fields import BEFORE_HEADINGS, Form
 from relnotes.digest.period import Period, find_period, replace_period
 from relnotes.digest.quotes import unquote
 from relnotes.digest.report_files import find_report_files
-from relnotes.digest.roster import Roster, Seat, read_roster
+from relnotes.digest.report_parser import BEFORE_HEADINGS, ReportParser
+from relnotes.digest.roster import Roster, RosterLine, read_roster
 from relnotes.digest.thread import Post, Thread
 from relnotes.errors import UsageError
 from relnotes.files import read_text
@@ -19,7 +19,7 @@ from relnotes.text import visible_lines
 
 @dataclass
 class Member:
-    seat: Seat
+    seat: RosterLine
     on_roster: bool = True
     comment: dict[str, str] = field(default_factory=dict)
     files: list[str] = field(default_factory=list)
@@ -53,7 +53,7 @@ class RollUp:
     warnings: list[str] = field(default_factory=list)
 
     def member(self, login: str) -> Member:
-        stranger = Member(Seat(login, (), None, None, False), on_roster=False)
+        stranger = Member(RosterLine(login, (), None, None, False), on_roster=False)
         return self.members.setdefault(login.casefold(), stranger)
 
     def findings(self) -> dict[str, list[str]]:
@@ -84,7 +84,9 @@ class RollUp:
         return named is not None and not any(map(self.period.match, named.readings()))
 
 
-def read_rollup(thread: Thread, form: Form, reports: Path | None, period: Period | None) -> RollUp:
+def read_rollup(
+    thread: Thread, form: ReportParser, reports: Path | None, period: Period | None
+) -> RollUp:
     _refuse_too_long(thread)
     warnings = list(thread.warnings)
     period = period or find_period(thread.title)
@@ -122,7 +124,7 @@ def _refuse_too_long(thread: Thread) -> None:
             raise UsageError(f"{place} has over {limits.BODY:,} characters; shorten it")
 
 
-def _add_files(rollup: RollUp, form: Form, folder: Path) -> None:
+def _add_files(rollup: RollUp, form: ReportParser, folder: Path) -> None:
     logins = [member.seat.login for member in rollup.members.values()]
     for login, paths in find_report_files(folder, rollup.period, logins, rollup.warnings).items():
         member = rollup.member(login)
@@ -139,7 +141,7 @@ def _together(reports: list[dict[str, str]]) -> dict[str, str]:
     return {name: "\n\n".join(texts[name]) for name in names}
 
 
-def _take(rollup: RollUp, form: Form, post: Post, place: str) -> None:
+def _take(rollup: RollUp, form: ReportParser, post: Post, place: str) -> None:
     """A later report that is as full is a correction. One by e-mail has lost its layout."""
     text, is_mail, had_quote = unquote(post.body, form)
     fields = form.read_mail(text) if is_mail else form.read(text)

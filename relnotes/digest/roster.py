@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from relnotes.digest.fields import Form
+from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.thread import LOGIN
 from relnotes.text import one_line
 
@@ -30,7 +30,7 @@ _LIKE_A_TITLE = re.compile(r"[^-*+•>].{0,38}[^.。:：,，!！]")
 _PROJECT_LEVEL = 4
 
 
-class Seat(NamedTuple):
+class RosterLine(NamedTuple):
     login: str
     mentors: tuple[str, ...]
     programme: str | None
@@ -42,7 +42,7 @@ class Seat(NamedTuple):
 class Roster:
     lines: list[str]
     """The whole body, with the headings that a copy from the page lost."""
-    seats: dict[int, Seat]
+    seats: dict[int, RosterLine]
     """By line."""
     start: int
     unread: list[str]
@@ -59,7 +59,7 @@ class Roster:
         return lines
 
 
-def read_roster(body: str, form: Form) -> Roster:
+def read_roster(body: str, form: ReportParser) -> Roster:
     lines = body.split("\n")
     shown = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body).split("\n")
     texts = {n: text for n, line in enumerate(shown) if (text := one_line(line))}
@@ -87,7 +87,7 @@ def read_roster(body: str, form: Form) -> Roster:
         if seat := seats.get(n):
             mentors = tuple(dict.fromkeys(_MENTION.findall(_STRUCK.sub("", seat["rest"]))))
             is_struck = "~~" in seat["marks"]
-            roster.seats[n] = Seat(seat["login"], mentors, programme, project, is_struck)
+            roster.seats[n] = RosterLine(seat["login"], mentors, programme, project, is_struck)
         elif form.heading(texts[n]):
             continue
         elif is_project(n):

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from relnotes.digest.fields import Form
+from relnotes.digest.report_parser import ReportParser
 from relnotes.errors import UsageError
 from relnotes.files import read_text
 from relnotes.forge.api import Api
@@ -35,7 +35,7 @@ def fetch_thread(api: Api, number: str) -> Thread:
     return Thread(one_line(issue.title), visible_lines(issue.body), posts)
 
 
-def read_thread(path: Path, form: Form) -> Thread:
+def read_thread(path: Path, form: ReportParser) -> Thread:
     text = read_text(path)
     if text.lstrip().startswith("{"):
         return _from_json(text, path)
@@ -63,7 +63,7 @@ def read_thread(path: Path, form: Form) -> Thread:
     return Thread(title, first.body.strip("\n"), posts, tuple(warnings))
 
 
-def _is_rest_of_report(post: Post, before: Post, form: Form) -> bool:
+def _is_rest_of_report(post: Post, before: Post, form: ReportParser) -> bool:
     """A line such as `[WIP]` inside a report looks like the start of a post."""
     had, has = form.read(before.body).keys(), form.read(post.body).keys()
     return "done" in had and "next" not in had and "next" in has and not has & {"name", "done"}

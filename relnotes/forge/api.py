@@ -12,12 +12,12 @@ from relnotes.records import Commit, Pull
 class ForgeError(RelnotesError):
     """The forge did not give what was asked for."""
 
-    def __init__(self, cause: str, cure: str) -> None:
-        super().__init__(f"{cause}; {cure}")
-        self.cause, self.cure = cause, cure
+    def __init__(self, cause: str, hint: str) -> None:
+        super().__init__(f"{cause}; {hint}")
+        self.cause, self.hint = cause, hint
 
 
-class PassingError(ForgeError):
+class TransientError(ForgeError):
     """A fault that may not happen again. A write that met one may have been carried out."""
 
 
@@ -68,14 +68,14 @@ class Comment(NamedTuple):
 
 
 @contextmanager
-def expecting(forge: str, host: str, cure: str) -> Iterator[None]:
+def expecting(forge: str, host: str, hint: str) -> Iterator[None]:
     """Turns an answer of another shape than the forge's into a fault."""
     try:
         yield
     except TooLongError as error:
         raise ForgeError(f"{host} gave an item whose {error}", "shorten it there") from None
     except (LookupError, TypeError, AttributeError, ValueError):
-        raise ForgeError(f"{host} does not answer like {forge}", cure) from None
+        raise ForgeError(f"{host} does not answer like {forge}", hint) from None
 
 
 class PullSource(Protocol):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from relnotes.forge.access import Access
-from relnotes.forge.address import Project
 from relnotes.forge.api import Api
-from relnotes.progress import Progress
+from relnotes.forge.remotes import Project
+from relnotes.forge.tokens import Access
 from relnotes.records import Commit
+from relnotes.reporter import Reporter
 
 # Long enough for any number that is meant as one.
 NUMBER = r"[1-9][0-9]{0,17}"
@@ -30,13 +30,13 @@ class Merge(NamedTuple):
 class Forge:
     name: str
     hosts: tuple[str, ...]
-    sigil: str
+    pr_prefix: str
     """What stands before the number of a pull request."""
     read_merge: Callable[[Commit], Merge | None]
     pull_path: str
     commit_path: str = "commit"
     compare_path: str = "compare"
-    connect: Callable[[Project, Progress], Api]
+    connect: Callable[[Project, Reporter], Api]
     access: Access | None = None
     """The variables that can name a server as this forge's."""
     has_nested_groups: bool = False

@@ -13,8 +13,8 @@ from typing import NamedTuple, TypeVar
 
 import platformdirs
 
-from relnotes.progress import Progress
 from relnotes.records import Pull
+from relnotes.reporter import Reporter
 
 T = TypeVar("T")
 
@@ -38,9 +38,9 @@ class Cached(NamedTuple):
 class Cache:
     """Keys are PR numbers and commit ids. Each has the PRs that it led to, which may be none."""
 
-    def __init__(self, project: str, progress: Progress) -> None:
+    def __init__(self, project: str, reporter: Reporter) -> None:
         self._project = project
-        self._progress = progress
+        self._progress = reporter
         self._path = _folder() / FILE_NAME
         self._is_usable = True
 

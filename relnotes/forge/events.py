@@ -8,7 +8,7 @@ from pathlib import Path
 from relnotes.errors import UsageError
 from relnotes.files import read_text
 from relnotes.forge.base import NUMBER
-from relnotes.forge.shapes import parse_pull
+from relnotes.forge.parse import parse_pull
 from relnotes.records import Pull
 
 

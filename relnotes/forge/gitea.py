@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from relnotes.forge.access import Access
+from relnotes.conventions.merges import read_squash
 from relnotes.forge.api import ForgeRelease, WantedRelease
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
-from relnotes.forge.rest_api import RestApi
-from relnotes.forge.shapes import parse_release
-from relnotes.forge.squash import read_squash
+from relnotes.forge.parse import parse_release
+from relnotes.forge.rest import RestApi
+from relnotes.forge.tokens import Access
 from relnotes.records import Commit, Pull
 
 _MERGE = re.compile(
@@ -82,7 +82,7 @@ def _identity(commit: Any) -> tuple[int, str]:
 GITEA = Forge(
     name="Gitea",
     hosts=("gitea.com", "codeberg.org"),
-    sigil="#",
+    pr_prefix="#",
     read_merge=_read_merge,
     pull_path="pulls",
     connect=_GiteaApi,

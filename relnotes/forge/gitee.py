@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from relnotes.forge.access import Access
 from relnotes.forge.api import ForgeRelease, WantedRelease
 from relnotes.forge.base import NUMBER, Forge, Merge
-from relnotes.forge.rest_api import RestApi
-from relnotes.forge.shapes import parse_release
+from relnotes.forge.parse import parse_release
+from relnotes.forge.rest import RestApi
+from relnotes.forge.tokens import Access
 from relnotes.records import Commit, Pull
 
 _SUBJECT = re.compile(rf"!({NUMBER}) (.*)")
@@ -58,7 +58,7 @@ class _GiteeApi(RestApi):
 GITEE = Forge(
     name="Gitee",
     hosts=("gitee.com",),
-    sigil="!",
+    pr_prefix="!",
     read_merge=_read_merge,
     pull_path="pulls",
     connect=_GiteeApi,

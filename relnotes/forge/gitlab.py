@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from relnotes.forge.access import Access
 from relnotes.forge.api import Comment, ForgeRelease, Period, WantedRelease
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
-from relnotes.forge.rest_api import Batch, RestApi
-from relnotes.forge.shapes import parse_comment, parse_pull, parse_release
+from relnotes.forge.parse import parse_comment, parse_pull, parse_release
+from relnotes.forge.rest import Batch, RestApi
+from relnotes.forge.tokens import Access
 from relnotes.records import Commit, Pull
 from relnotes.versions import parse_version
 
@@ -125,7 +125,7 @@ class _GitLabApi(RestApi):
 GITLAB = Forge(
     name="GitLab",
     hosts=("gitlab.com",),
-    sigil="!",
+    pr_prefix="!",
     read_merge=_read_merge,
     pull_path="-/merge_requests",
     connect=_GitLabApi,

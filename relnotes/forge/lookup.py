@@ -7,8 +7,8 @@ from typing import Literal
 
 from relnotes.forge.api import Api, ForgeError, Period
 from relnotes.forge.cache import Cache
-from relnotes.progress import Progress
 from relnotes.records import Change, Pull
+from relnotes.reporter import Reporter
 from relnotes.text import count
 
 Freshness = Literal["offline", "recent", "current"]
@@ -22,16 +22,16 @@ class PullData:
     by_number: dict[int, Pull] = field(default_factory=dict)
     by_commit: dict[str, list[Pull]] = field(default_factory=dict)
     not_pulls: set[int] = field(default_factory=set)
-    fault: ForgeError | None = None
+    error: ForgeError | None = None
     """Why some data is missing or old."""
 
 
 def look_up(
-    changes: Sequence[Change], api: Api, freshness: Freshness, progress: Progress
+    changes: Sequence[Change], api: Api, freshness: Freshness, reporter: Reporter
 ) -> PullData:
     """Asks by number, which outlives a rewrite, and by commit only where there is no number."""
     wanted = {str(change.pr or change.head.id): change for change in changes}
-    cache = Cache(api.address, progress)
+    cache = Cache(api.address, reporter)
     cached = cache.get(wanted)
     answers = {key: entry.pulls for key, entry in cached.items()}
     missing = {
@@ -42,7 +42,7 @@ def look_up(
     if freshness == "offline":
         missing = {}
     if reused := len(cached.keys() - missing.keys()):
-        progress.used_cache(reused)
+        reporter.used_cache(reused)
 
     data, total = PullData(), len(missing)
     try:
@@ -50,14 +50,14 @@ def look_up(
             batch = {key: pulls for key, pulls in batch.items() if missing.pop(key, None)}
             answers |= batch
             cache.put({k: pulls for k, pulls in batch.items() if pulls or _is_settled(wanted[k])})
-            progress.advance("PR data", total - len(missing), total)
+            reporter.advance("PR data", total - len(missing), total)
     except ForgeError as fault:
         old = len(missing.keys() & cached.keys())
         lacking = f"PR labels and titles could not be fetched for {count(len(missing), 'change')}"
         instead = f" ({old:,} have older data from the cache)" if old else ""
-        data.fault = ForgeError(f"{lacking}{instead}: {fault.cause}", fault.cure)
+        data.error = ForgeError(f"{lacking}{instead}: {fault.cause}", fault.hint)
     finally:
-        progress.finish()
+        reporter.finish()
 
     for key, pulls in answers.items():
         if (number := wanted[key].pr) is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from relnotes import limits
 from relnotes.errors import UsageError
 from relnotes.files import read_text
-from relnotes.forge.shapes import parse_pull
+from relnotes.forge.parse import parse_pull
 from relnotes.records import Pull
 
 _CURE = "save it with `gh pr list --state merged --limit N --json number,title,labels,author,body`"

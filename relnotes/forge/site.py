@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from relnotes.forge.address import Project
 from relnotes.forge.api import Api
 from relnotes.forge.base import Forge
 from relnotes.forge.gitea import GITEA
 from relnotes.forge.gitee import GITEE
 from relnotes.forge.github import GITHUB
 from relnotes.forge.gitlab import GITLAB
-from relnotes.progress import Progress
-from relnotes.records import Commit, PullMark
+from relnotes.forge.remotes import Project
+from relnotes.records import Commit, MergeInfo
+from relnotes.reporter import Reporter
 
 _FORGES = (GITHUB, GITEE, GITLAB, GITEA)
 
@@ -27,8 +27,8 @@ class Site:
         self._url = project.url if project else None
 
     @property
-    def sigil(self) -> str:
-        return self.forge.sigil
+    def pr_prefix(self) -> str:
+        return self.forge.pr_prefix
 
     @property
     def pulls_url(self) -> str | None:
@@ -39,10 +39,10 @@ class Site:
     def project_path(self) -> str | None:
         return self.project.path if self.project else None
 
-    def connect(self, progress: Progress) -> Api | None:
-        return self.forge.connect(self.project, progress) if self.project else None
+    def connect(self, reporter: Reporter) -> Api | None:
+        return self.forge.connect(self.project, reporter) if self.project else None
 
-    def read_mark(self, commit: Commit) -> PullMark | None:
+    def parse_merge(self, commit: Commit) -> MergeInfo | None:
         """The pull request that a commit landed.
 
         A mirrored history also holds other forges' merges. Their numbers count other pull
@@ -53,7 +53,7 @@ class Site:
                 number = (
                     merge.number if forge is self.forge and self._is_own(merge.project) else None
                 )
-                return PullMark(number, merge.title, merge.branch, self._is_fork(merge.owner))
+                return MergeInfo(number, merge.title, merge.branch, self._is_fork(merge.owner))
         return None
 
     def pull_url(self, number: int) -> str | None:

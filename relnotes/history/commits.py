@@ -9,9 +9,9 @@ from sys import intern
 from relnotes import limits
 from relnotes.errors import RelnotesError
 from relnotes.history.repository import Repository
-from relnotes.records import Commit, Walk
+from relnotes.records import Commit, RangeCommits
 
-FETCH_CURE = "run `git fetch --unshallow --tags`, or set `fetch-depth: 0` on actions/checkout"
+FETCH_HINT = "run `git fetch --unshallow --tags`, or set `fetch-depth: 0` on actions/checkout"
 
 _FIELDS = ("%H", "%P", "%aN", "%aE", "%at", "%ct", "%B")
 _FORMAT = "--format=%x00" + "%x00".join(_FIELDS) + "%x00"
@@ -25,18 +25,18 @@ class CommitReader:
         self._repository = repository
         self._whole: tuple[list[str], list[Commit]] = [], []
 
-    def walk(self, base: str | None, head: str) -> Walk:
+    def walk(self, base: str | None, head: str) -> RangeCommits:
         if base is None:
-            return Walk(self.between([], [head]), [])
+            return RangeCommits(self.between([], [head]), [])
         shipped, commits = self._read(["--date-order", "--left-right"], [f"{base}...{head}"])
         if not commits:
-            return Walk([], [])
+            return RangeCommits([], [])
         self._refuse_if_cut([*commits, *shipped])
         # A copy can also be on a branch that was merged back, and so be an ancestor of both ends.
         ids = {commit.id for commit in commits}
         forks = sorted({parent for commit in commits for parent in commit.parents} - ids)
         has_root = any(not commit.parents for commit in commits)
-        return Walk(
+        return RangeCommits(
             commits, shipped + (self.between([], forks) if has_root else self._above(forks))
         )
 
@@ -96,7 +96,9 @@ class CommitReader:
         tips, held = self._whole
         # A pattern that starts with a literal is searched for many times faster.
         either = "|".join(map(str, ordered))
-        hashed, banged = (re.compile(f"{sigil}(?:{either})(?![0-9])").search for sigil in "#!")
+        hashed, banged = (
+            re.compile(f"{pr_prefix}(?:{either})(?![0-9])").search for pr_prefix in "#!"
+        )
         texts = ((commit, f"{commit.subject}\n{commit.body}") for commit in held)
         yield [commit for commit, text in texts if hashed(text) or banged(text)]
         chunks = (
@@ -119,7 +121,7 @@ class CommitReader:
         if stumps and "\nparent " in self._repository.git.text("cat-file", "--batch", lines=stumps):
             raise RelnotesError(
                 f"this shallow clone lacks the history before {stumps[0][:7]}, "
-                f"which the notes need; {FETCH_CURE}"
+                f"which the notes need; {FETCH_HINT}"
             )
 
     def _read(self, options: list[str], revisions: list[str]) -> tuple[list[Commit], list[Commit]]:

@@ -27,25 +27,25 @@ def releases(tags: Iterable[Tag]) -> list[Released]:
     found = [Released(tag, version) for tag in tags if (version := parse_version(tag.name))]
     # `v2` beside `v2.1.0` is a pointer that moves with each release, and no release itself.
     pointers = {
-        (tag.commit, version.family, version.written[:length])
+        (tag.commit, version.tag_prefix, version.written[:length])
         for tag, version in found
         for length in range(1, len(version.written) if version.is_final else 0)
     }
     found = [
         Released(tag, version)
         for tag, version in found
-        if not version.is_final or (tag.commit, version.family, version.written) not in pointers
+        if not version.is_final or (tag.commit, version.tag_prefix, version.written) not in pointers
     ]
     found.sort(key=lambda release: (len(release.tag.name), release.tag.name))
     return sorted(found, key=lambda release: release.version.order, reverse=True)
 
 
-def main_family(found: list[Released], family: str | None) -> list[Released]:
+def main_releases(found: list[Released], tag_prefix: str | None) -> list[Released]:
     """The releases of that prefix. By default: no prefix, else the one that was tagged last."""
-    if family is not None or not found:
-        return [release for release in found if release.version.family == family]
-    leader = max(found, key=lambda release: (not release.version.family, release.tag.date))
-    return [release for release in found if release.version.family == leader.version.family]
+    if tag_prefix is not None or not found:
+        return [release for release in found if release.version.tag_prefix == tag_prefix]
+    leader = max(found, key=lambda release: (not release.version.tag_prefix, release.tag.date))
+    return [release for release in found if release.version.tag_prefix == leader.version.tag_prefix]
 
 
 def before_version(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
@@ -88,7 +88,7 @@ def before_name(
 
 def before_commit(
     repository: Repository,
-    family: Sequence[Released],
+    tag_prefix: Sequence[Released],
     head: str,
     until: datetime.datetime | None = None,
 ) -> Tag | None:
@@ -97,10 +97,10 @@ def before_commit(
     That is the highest one among its ancestors, unless a higher one on a branch shipped some
     of what came since, or is a patch to it. Such a branch's tag must not be after `until`.
     """
-    last = _first_ancestor(repository, head, family)
+    last = _first_ancestor(repository, head, tag_prefix)
     higher = [
         release
-        for release in takewhile(lambda release: release is not last, family)
+        for release in takewhile(lambda release: release is not last, tag_prefix)
         if until is None or release.tag.date <= until
     ]
     later = repository.tags_after(head, [tag.name for tag, _ in higher])

@@ -7,15 +7,15 @@ from urllib.parse import unquote
 
 from relnotes.errors import RelnotesError, UsageError, closest
 from relnotes.history import previous
-from relnotes.history.commits import FETCH_CURE
+from relnotes.history.commits import FETCH_HINT
 from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
-from relnotes.records import Span, Tag
+from relnotes.records import ResolvedRange, Tag
 from relnotes.text import one_line
 from relnotes.versions import parse_version
 
 _HEAD = "HEAD"
-TAGS_CURE = (
+TAGS_HINT = (
     "run `git fetch --tags` (`git fetch --unshallow --tags` in a shallow clone), "
     "or set `fetch-depth: 0` on actions/checkout"
 )
@@ -31,9 +31,9 @@ def resolve_range(
     repository: Repository,
     typed: str | None,
     name: str | None,
-    family: str | None,
+    tag_prefix: str | None,
     pinned: str | None = None,
-) -> Span:
+) -> ResolvedRange:
     """`name` names a release that has no tag yet, or renames one that has.
 
     `family` is the prefix of the tags to choose among, where the range itself does not tell.
@@ -46,7 +46,7 @@ def resolve_range(
     if base:
         _refuse_backwards(repository, base, head)
     if head.name == _HEAD:
-        head = _tag_at_head(repository, head, base, name, family)
+        head = _tag_at_head(repository, head, base, name, tag_prefix)
     date = head.tag.date if head.tag else repository.commit_dates([head.commit])[head.commit]
     warnings, stray = [], None
     tagged = parse_version(head.tag.name) if head.tag else None
@@ -58,20 +58,22 @@ def resolve_range(
     elif name and (named := parse_version(name)):
         base = base or _end(previous.before_name(repository, named, head.commit, date))
     else:
-        own = previous.main_family(found, family)
+        own = previous.main_releases(found, tag_prefix)
         until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
         base = base or _end(previous.before_commit(repository, own, head.commit, until))
-    if family is not None and not any(release.version.family == family for release in found):
+    if tag_prefix is not None and not any(
+        release.version.tag_prefix == tag_prefix for release in found
+    ):
         warnings += (
             []
             if name
-            else [f"no tag has the prefix '{family}'; check --tag-prefix, or pass --name"]
+            else [f"no tag has the prefix '{tag_prefix}'; check --tag-prefix, or pass --name"]
         )
-    elif base is None and family is None:
+    elif base is None and tag_prefix is None:
         warnings += _check_first_release(repository, head, name)
     if name in repository.tags and repository.tags[name].commit != head.commit:
         warnings.append(f"{name} is already the tag of another commit; check --name")
-    return Span(
+    return ResolvedRange(
         head=head.commit,
         base=base.commit if base else None,
         name=name or (head.tag.name if head.tag else None),
@@ -131,9 +133,9 @@ def _find(repository: Repository, name: str, typed: str | None) -> _End:
         )
     unknown = f"there is no tag, branch or commit '{name}'"
     if repository.cut_commits:
-        raise RelnotesError(f"{unknown} in this shallow clone; {FETCH_CURE}")
+        raise RelnotesError(f"{unknown} in this shallow clone; {FETCH_HINT}")
     if not tags:
-        raise RelnotesError(f"{unknown}, and this clone has no tags; {TAGS_CURE}")
+        raise RelnotesError(f"{unknown}, and this clone has no tags; {TAGS_HINT}")
     fetch = "If it is new, run `git fetch --tags`"
     if likely := _likely(repository, name):
         call = re.sub(rf"(^|(?<=\.\.)){re.escape(name)}($|(?=\.\.))", lambda _: likely, typed or "")
@@ -159,7 +161,7 @@ def _refuse_backwards(repository: Repository, base: _End, head: _End) -> None:
     if base.commit == head.commit:
         return
     first, second = (parse_version(end.name) if end.tag else None for end in (base, head))
-    if first and second and first.family == second.family:
+    if first and second and first.tag_prefix == second.tag_prefix:
         is_backwards = second.precedes(first)
     else:
         is_backwards = repository.common_ancestors([base.commit, head.commit]) == [head.commit]
@@ -171,7 +173,7 @@ def _refuse_backwards(repository: Repository, base: _End, head: _End) -> None:
 
 
 def _tag_at_head(
-    repository: Repository, head: _End, base: _End | None, name: str | None, family: str | None
+    repository: Repository, head: _End, base: _End | None, name: str | None, tag_prefix: str | None
 ) -> _End:
     """HEAD as the release that is tagged on it, if one is and no other name is asked for."""
     here = [tag for tag in repository.tags.values() if tag.commit == head.commit]
@@ -180,26 +182,26 @@ def _tag_at_head(
     found = previous.releases(here)
     if base and base.tag and (start := parse_version(base.name)):
         found = [release for release in found if start.precedes(release.version)]
-    return _end(next((tag for tag, _ in previous.main_family(found, family)), None)) or head
+    return _end(next((tag for tag, _ in previous.main_releases(found, tag_prefix)), None)) or head
 
 
 def _check_first_release(repository: Repository, head: _End, name: str | None) -> list[str]:
     """With no earlier release the notes hold all history: right only if no tag is missing."""
     if repository.fetches_no_tags and len(repository.tags) <= 1:
         raise RelnotesError(
-            f"this clone was made without tags, so the previous release is unknown; {TAGS_CURE}. "
+            f"this clone was made without tags, so the previous release is unknown; {TAGS_HINT}. "
             "For a first release, run `git config --unset remote.origin.tagOpt`"
         )
     if not repository.tags and not name and repository.remotes():
         return [
             "this clone has no tags, so the notes hold its whole history; "
-            f"pass --name for a first release, or {TAGS_CURE}"
+            f"pass --name for a first release, or {TAGS_HINT}"
         ]
     version = parse_version(name or head.name)
     others = [
         tag.name
         for tag, other in previous.releases(repository.tags.values())
-        if version and other.family != version.family and other.order < version.order
+        if version and other.tag_prefix != version.tag_prefix and other.order < version.order
     ]
     ancestors = repository.tags_before(head.commit, others)
     if earlier := next((tag for tag in others if tag in ancestors), None):

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Iterator, Sequence
 
 from relnotes.history.commits import CommitReader
-from relnotes.records import Commit, Tag, Walk
+from relnotes.records import Commit, RangeCommits, Tag
 
 _HEAD, _BASE = 1, 2
 
@@ -20,17 +20,19 @@ class Snapshot:
     def has(self, commit: str) -> bool:
         return commit in self._position
 
-    def walk(self, base: str | None, head: str) -> Walk:
+    def walk(self, base: str | None, head: str) -> RangeCommits:
         starts = {head: _HEAD} if base is None else {head: _HEAD, base: _BASE}
         commits = [c for c, marks in self._paint(starts, until=_BASE) if marks == _HEAD]
         if base is None or not commits:
-            return Walk(commits, [])
+            return RangeCommits(commits, [])
         # As CommitReader.walk: all of the base, down to what every fork of the range holds.
         forks = {parent for c in commits for parent in c.parents} - {c.id for c in commits}
         marks = {fork: 4 << index for index, fork in enumerate(forks)}
         has_root = any(not commit.parents for commit in commits)
         everyone = sum(marks.values()) | has_root
-        return Walk(commits, [commit for commit, _ in self._paint({base: _BASE} | marks, everyone)])
+        return RangeCommits(
+            commits, [commit for commit, _ in self._paint({base: _BASE} | marks, everyone)]
+        )
 
     def tags_before(self, commit: str, among: Sequence[str]) -> set[str]:
         reached = {commit}

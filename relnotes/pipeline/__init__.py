@@ -4,12 +4,12 @@ import os
 
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
+from relnotes.history.all_releases import every_release
 from relnotes.history.ranges import resolve_range
-from relnotes.history.series import every_release
 from relnotes.model import Release
 from relnotes.options import check_warnings
 from relnotes.pipeline.stages import build_releases
-from relnotes.records import Span, Walk
+from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.settings.scope import find_scope
 from relnotes.text import one_line
 from relnotes.versions import parse_version
@@ -18,56 +18,61 @@ from relnotes.workspace import Workspace
 _FEW_COMMITS = 200  # Up to here, it costs little to read the paths of some that are no entries.
 
 
-def find_span(space: Workspace, typed: str | None) -> Span:
+def find_range(workspace: Workspace, typed: str | None) -> ResolvedRange:
     """Without a range: the tag that CI was started for, else what HEAD is."""
-    name = one_line(space.options.get("name") or "") or None
+    name = one_line(workspace.options.get("name") or "") or None
     from_ci = None if name else tag_of_event(os.environ)
-    family = find_scope(space.options, space.settings).family
-    span = resolve_range(space.repository, typed or from_ci, name, family)
-    if typed is None or space.options.get("package"):
-        check_package(space, span)
-    edits = space.desk.papers(span).edits
-    if edits.base is None or span.has_typed_base:
-        return span
+    tag_prefix = find_scope(workspace.options, workspace.settings).tag_prefix
+    resolved = resolve_range(workspace.repository, typed or from_ci, name, tag_prefix)
+    if typed is None or workspace.options.get("package"):
+        check_package(workspace, resolved)
+    edits = workspace.store.load(resolved).edits
+    if edits.base is None or resolved.has_typed_base:
+        return resolved
     try:
-        return resolve_range(space.repository, typed or from_ci, name, family, edits.base)
+        return resolve_range(workspace.repository, typed or from_ci, name, tag_prefix, edits.base)
     except UsageError as error:
         raise UsageError(f"{edits.base_place}: base: {error}") from None
 
 
-def check_package(space: Workspace, span: Span) -> None:
+def check_package(workspace: Workspace, resolved: ResolvedRange) -> None:
     """A monorepo's package is never chosen by chance, nor mixed with another's tag."""
-    packages, options = space.settings.packages, space.options
-    asked = find_scope(options, space.settings)
-    version = parse_version(span.name or span.previous or "")
-    if version and options.get("package") and asked.family not in (None, version.family):
+    packages, options = workspace.settings.packages, workspace.options
+    asked = find_scope(options, workspace.settings)
+    version = parse_version(resolved.name or resolved.previous or "")
+    if version and options.get("package") and asked.tag_prefix not in (None, version.tag_prefix):
         raise UsageError(
-            f"{span.name or span.previous} is no tag of {options.get('package')}; drop --package"
+            f"{resolved.name or resolved.previous} is no tag of {options.get('package')}; drop --package"
         )
-    is_chance = asked.family is None and span.name is None and len(packages) > 1
-    if is_chance and find_scope(options, space.settings, span.previous) != asked:
+    is_chance = asked.tag_prefix is None and resolved.name is None and len(packages) > 1
+    if is_chance and find_scope(options, workspace.settings, resolved.previous) != asked:
         raise UsageError(f"name a package with --package: {', '.join(packages)}")
 
 
-def walk_every_release(space: Workspace) -> dict[Span, Walk]:
+def walk_every_release(workspace: Workspace) -> dict[ResolvedRange, RangeCommits]:
     """Highest first, from one reading of the history."""
 
-    family = find_scope(space.options, space.settings).family
-    with space.progress.working("Reading the history"):
-        spans, snapshot = every_release(space.repository, space.commits, family)
-        spans = [find_span(space, s.tag) if space.desk.papers(s).edits.base else s for s in spans]
+    tag_prefix = find_scope(workspace.options, workspace.settings).tag_prefix
+    with workspace.reporter.working("Reading the history"):
+        ranges, snapshot = every_release(workspace.repository, workspace.commits, tag_prefix)
+        ranges = [
+            find_range(workspace, s.tag) if workspace.store.load(s).edits.base else s
+            for s in ranges
+        ]
         return {
-            s: (snapshot if snapshot.has(s.base or s.head) else space.commits).walk(s.base, s.head)
-            for s in spans
+            s: (snapshot if snapshot.has(s.base or s.head) else workspace.commits).walk(
+                s.base, s.head
+            )
+            for s in ranges
         }
 
 
-def build_release(space: Workspace, span: Span) -> Release:
-    with space.progress.working("Reading the history"):
-        walk = space.commits.walk(span.base, span.head)
+def build_release(workspace: Workspace, resolved: ResolvedRange) -> Release:
+    with workspace.reporter.working("Reading the history"):
+        walk = workspace.commits.walk(resolved.base, resolved.head)
     if len(walk.commits) + len(walk.shipped) <= _FEW_COMMITS:
-        space.diffs.expect([*walk.commits, *walk.shipped])
+        workspace.diffs.expect([*walk.commits, *walk.shipped])
 
-    [release] = build_releases(space, {span: walk})
-    check_warnings(space.options, release.warnings)
+    [release] = build_releases(workspace, {resolved: walk})
+    check_warnings(workspace.options, release.warnings)
     return release

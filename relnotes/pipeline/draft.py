@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from relnotes.core.labels import Described
-from relnotes.core.membership import Membership
-from relnotes.desk import Papers
-from relnotes.records import Change, Span, Walk
+from relnotes.changes.selection import Selection
+from relnotes.edits.store import ReleaseEdits
+from relnotes.entries.describe import PendingEntry
+from relnotes.records import Change, RangeCommits, ResolvedRange
 
 
 @dataclass(eq=False, repr=False)
 class Draft:
-    span: Span
-    walk: Walk
-    papers: Papers
-    members: Membership
+    resolved: ResolvedRange
+    walk: RangeCommits
+    stored: ReleaseEdits
+    selection: Selection
     originals: Mapping[str, Change] = field(default_factory=dict)
     """By the commit that landed a backport."""
-    items: Sequence[Described] = ()
+    items: Sequence[PendingEntry] = ()
     warnings: list[str] = field(default_factory=list)

@@ -2,79 +2,81 @@
 
 import datetime
 
-from relnotes.core.credit import find_contributors, named_in_trailers
-from relnotes.core.doubts import doubt_warnings
-from relnotes.core.sections import arrange
-from relnotes.core.topics import place_by_hand
-from relnotes.desk.prose import tag_highlights
-from relnotes.history.people import PeopleReader
+from relnotes.changes.uncertain import uncertain_warnings
+from relnotes.edits.highlights import tag_highlights
+from relnotes.edits.topics import place_by_hand
+from relnotes.entries.contributors import find_contributors, named_in_trailers
+from relnotes.entries.sections import arrange
+from relnotes.history.authors import AuthorReader
 from relnotes.model import Contributor, Release
 from relnotes.options import parse_date
 from relnotes.pipeline.draft import Draft
-from relnotes.records import Span
-from relnotes.rendering.gaps import language_warnings
+from relnotes.records import ResolvedRange
+from relnotes.rendering.missing_translations import language_warnings
 from relnotes.workspace import Workspace
 
 UNRELEASED = "Unreleased"
 
 
-def finish(space: Workspace, draft: Draft, fault: Exception | None) -> Release:
-    span, site, papers = draft.span, space.site, draft.papers
-    items = draft.items[::-1] if space.settings.oldest_first else draft.items
-    items, rules = place_by_hand(items, space.settings.sections, papers.edits)
-    entries, sections = arrange(items, rules, space.vocabulary, site)
+def finish(workspace: Workspace, draft: Draft, fault: Exception | None) -> Release:
+    resolved, site, stored = draft.resolved, workspace.site, draft.stored
+    items = draft.items[::-1] if workspace.settings.oldest_first else draft.items
+    items, rules = place_by_hand(items, workspace.settings.sections, stored.edits)
+    entries, sections = arrange(items, rules, workspace.label_set, site)
     unchecked = {c.id for item in items if item.is_shown is None for c in item.change.commits}
-    doubts = doubt_warnings(draft.members.doubts, unchecked, site.sigil)
-    warnings = [*span.warnings, *doubts, *draft.warnings, *space.diffs.warnings]
+    uncertain = uncertain_warnings(draft.selection.uncertain, unchecked, site.pr_prefix)
+    warnings = [*resolved.warnings, *uncertain, *draft.warnings, *workspace.diffs.warnings]
     if fault:
         warnings.append(f"{fault}. Git's titles stand in; --offline skips the forge")
-    warnings += language_warnings(sections, papers.highlights, space.style)
-    has_prose = papers.highlights or papers.closing or span.tag is None
-    message = "" if has_prose else space.repository.tags[span.tag or ""].message
+    warnings += language_warnings(sections, stored.highlights, workspace.style)
+    has_prose = stored.highlights or stored.closing or resolved.tag is None
+    message = "" if has_prose else workspace.repository.tags[resolved.tag or ""].message
     return Release(
-        version=span.name or UNRELEASED,
-        name=papers.edits.name,
-        previous=span.previous,
-        date=_date(space, span),
+        version=resolved.name or UNRELEASED,
+        name=stored.edits.name,
+        previous=resolved.previous,
+        date=_date(workspace, resolved),
         entries=entries,
-        left_out=tuple(draft.members.left_out),
+        left_out=tuple(draft.selection.left_out),
         warnings=tuple(warnings),
         sections=sections,
-        highlights=papers.highlights or tag_highlights(message, span.tag or ""),
-        closing=papers.closing,
-        translations=papers.translations,
-        tag=span.tag,
-        commit=span.head,
-        unreleased=span.name is None,
-        misplaced=span.misplaced,
+        highlights=stored.highlights or tag_highlights(message, resolved.tag or ""),
+        closing=stored.closing,
+        translations=stored.translations,
+        tag=resolved.tag,
+        commit=resolved.head,
+        unreleased=resolved.name is None,
+        misplaced=resolved.misplaced,
         lacks_pr_data=fault is not None,
-        compare_url=_compare_url(space, span),
+        compare_url=_compare_url(workspace, resolved),
         server=site.project.server if site.project else None,
-        contributors=_credit(space, draft),
-        style=space.style,
+        contributors=_credit(workspace, draft),
+        style=workspace.style,
     )
 
 
-def _date(space: Workspace, span: Span) -> datetime.date:
-    if given := space.options.get("date"):
+def _date(workspace: Workspace, resolved: ResolvedRange) -> datetime.date:
+    if given := workspace.options.get("date"):
         return parse_date(given)
-    return span.date.astimezone(space.settings.timezone or span.date.tzinfo).date()
+    return resolved.date.astimezone(workspace.settings.timezone or resolved.date.tzinfo).date()
 
 
-def _credit(space: Workspace, draft: Draft) -> tuple[Contributor, ...]:
-    asked = space.options.get("contributors")
-    if not (space.settings.credit.contributors if asked is None else asked) or not draft.items:
+def _credit(workspace: Workspace, draft: Draft) -> tuple[Contributor, ...]:
+    asked = workspace.options.get("contributors")
+    if not (workspace.settings.credit.contributors if asked is None else asked) or not draft.items:
         return ()
 
-    people = PeopleReader(space.repository)
-    earlier = people.everyone(draft.span.base) if draft.span.base else ()
+    people = AuthorReader(workspace.repository)
+    earlier = people.everyone(draft.resolved.base) if draft.resolved.base else ()
     mailmap = people.mapped(named_in_trailers(draft.items))
-    return find_contributors(draft.items, mailmap, earlier, space.settings.credit.bots, space.site)
+    return find_contributors(
+        draft.items, mailmap, earlier, workspace.settings.credit.bots, workspace.site
+    )
 
 
-def _compare_url(space: Workspace, span: Span) -> str | None:
-    if span.base is None or span.previous is None:
+def _compare_url(workspace: Workspace, resolved: ResolvedRange) -> str | None:
+    if resolved.base is None or resolved.previous is None:
         return None
     # The forge knows tags, but not `HEAD~3` or a local branch.
-    base = span.previous if span.previous in space.repository.tags else span.base
-    return space.site.compare_url(base, span.tag or span.name or span.head_name)
+    base = resolved.previous if resolved.previous in workspace.repository.tags else resolved.base
+    return workspace.site.compare_url(base, resolved.tag or resolved.name or resolved.head_name)

@@ -11,26 +11,30 @@ from relnotes.pipeline.describing import (
 )
 from relnotes.pipeline.draft import Draft
 from relnotes.pipeline.finishing import finish
-from relnotes.pipeline.selecting import select_changes, telling_bodies
-from relnotes.records import Span, Walk
+from relnotes.pipeline.selecting import select_listed, telling_bodies
+from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.workspace import Workspace
 
 
-def build_releases(space: Workspace, walks: Mapping[Span, Walk]) -> list[Release]:
+def build_releases(
+    workspace: Workspace, walks: Mapping[ResolvedRange, RangeCommits]
+) -> list[Release]:
     """Each stage takes all the releases at once, so that git and the forge are asked in bulk."""
-    guessers = prepare_guessers(space, walks)
+    guessers = prepare_guessers(workspace, walks)
     drafts = []
-    for span, walk in walks.items():
-        papers = space.desk.papers(span)
-        with space.progress.working("Finding what is new"):
-            members = select_changes(space, span, walk, papers, {})
-        drafts.append(Draft(span, walk, papers, members))
-    data = look_up_changes(space, drafts)
-    with space.progress.working("Labelling"):
+    for resolved, walk in walks.items():
+        stored = workspace.store.load(resolved)
+        with workspace.reporter.working("Finding what is new"):
+            selection = select_listed(workspace, resolved, walk, stored, {})
+        drafts.append(Draft(resolved, walk, stored, selection))
+    data = look_up_changes(workspace, drafts)
+    with workspace.reporter.working("Labelling"):
         for draft, guesser in zip(drafts, guessers, strict=True):
-            if bodies := telling_bodies(draft.members, data):
-                draft.members = select_changes(space, draft.span, draft.walk, draft.papers, bodies)
-            describe_changes(space, draft, data)
-            guess_labels(space, draft, guesser)
-    with space.progress.working("Sorting into sections"):
-        return [finish(space, draft, data.fault) for draft in drafts]
+            if bodies := telling_bodies(draft.selection, data):
+                draft.selection = select_listed(
+                    workspace, draft.resolved, draft.walk, draft.stored, bodies
+                )
+            describe_changes(workspace, draft, data)
+            guess_labels(workspace, draft, guesser)
+    with workspace.reporter.working("Sorting into sections"):
+        return [finish(workspace, draft, data.error) for draft in drafts]

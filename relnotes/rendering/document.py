@@ -7,19 +7,19 @@ from pathlib import Path
 from relnotes.model import Release, Style
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.helpers import Helpers
-from relnotes.rendering.languages import Voice, load_languages
-from relnotes.rendering.templating import Templates
+from relnotes.rendering.languages import Languages, load_languages
+from relnotes.rendering.sandbox import Templates
 from relnotes.resources import TEMPLATES
 
 
 def render_document(release: Release, style: Style, form: TextFormat = MARKDOWN) -> str:
     templates = _templates(style.template, form)
-    return in_each_voice(
+    return in_each_language(
         style, form, lambda voice: templates.render(Helpers(release, style, voice, form).context())
     )
 
 
-def in_each_voice(style: Style, form: TextFormat, render: Callable[[Voice], str]) -> str:
+def in_each_language(style: Style, form: TextFormat, render: Callable[[Languages], str]) -> str:
     """One document with its languages paired, or one after the other."""
     voice = _voice(style)
     is_one = style.bilingual == "paired" or form.divider is None
@@ -44,8 +44,8 @@ def release_name(release: Release) -> str:
     return _voice(release.style).translated(release.name) if release.name else release.version
 
 
-def _voice(style: Style) -> Voice:
-    return Voice(load_languages(style.languages, style.catalogs), style.date_format)
+def _voice(style: Style) -> Languages:
+    return Languages(load_languages(style.languages, style.catalogs), style.date_format)
 
 
 def _templates(own: Path | None, form: TextFormat) -> Templates:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from relnotes.model import ANY_LANGUAGE, Contributor, Entry, Label, Release, Style, all_sections
 from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
-from relnotes.rendering.languages import Voice
+from relnotes.rendering.languages import Languages
 from relnotes.rendering.markdown import escape
 from relnotes.settings.schema import LINE_VARIABLE
 
@@ -16,7 +16,7 @@ _LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
 
 
 class Helpers:
-    def __init__(self, release: Release, style: Style, voice: Voice, form: TextFormat) -> None:
+    def __init__(self, release: Release, style: Style, voice: Languages, form: TextFormat) -> None:
         self._release, self._style, self._voice, self._form = release, style, voice, form
         self._sections = {section.id: section for section in all_sections(release.sections)}
 
@@ -126,7 +126,7 @@ class Helpers:
     def phrase(self, message: str, **values: object) -> Markup:
         """A message around links or mentions, in one language: English when two are paired."""
         languages = self._voice.languages
-        voice = Voice(
+        voice = Languages(
             [next((one for one in languages if one.code.startswith("en")), languages[0])], {}
         )
         safe = {

@@ -20,7 +20,7 @@ from relnotes.files import read_text
 from relnotes.model import ANY_LANGUAGE
 from relnotes.po import parse_po
 from relnotes.resources import CATALOGS
-from relnotes.settings.scalars import date_pattern
+from relnotes.yamlfile.scalars import date_pattern
 
 _SOURCE_LANGUAGE = "en"
 _COUNT = "%(count)s"
@@ -84,15 +84,15 @@ class Language:
             ) from None
 
 
-class Voice:
+class Languages:
     """Says each thing in every language of one document: `系统组件 / System components`."""
 
     def __init__(self, languages: Sequence[Language], date_format: Mapping[str, str]) -> None:
         self.languages = languages
         self._date_format = date_format
 
-    def apart(self) -> list["Voice"]:
-        return [Voice([language], self._date_format) for language in self.languages]
+    def apart(self) -> list["Languages"]:
+        return [Languages([language], self._date_format) for language in self.languages]
 
     def gettext(self, message: str) -> str:
         return self._pair(lambda language: language.gettext(message))

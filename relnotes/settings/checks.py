@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from relnotes.errors import suggest
 from relnotes.files import short_path
 from relnotes.resources import PRESETS
-from relnotes.settings.decoding import Fields
+from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import LINE_VARIABLE, LINE_VARIABLES, Settings
-from relnotes.settings.vocabulary import Vocabulary
+from relnotes.yamlfile.decode import Fields
 
 
 def check_settings(fields: Fields, settings: Settings) -> None:
@@ -37,7 +37,7 @@ def _conditions(fields: Fields) -> Iterator[Fields]:
 
 
 def _check_guess_rules(fields: Fields, settings: Settings) -> None:
-    vocabulary, presets = Vocabulary(settings), short_path(PRESETS)
+    label_set, presets = LabelSet(settings), short_path(PRESETS)
     for rule in fields.get("guess", {}).get("rules", ()):
         if "label" not in rule:
             raise rule.error("this rule guesses nothing; give it a 'label'")
@@ -47,8 +47,8 @@ def _check_guess_rules(fields: Fields, settings: Settings) -> None:
             raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
         # A preset's rule for a label that the config has dropped is idle, not wrong.
         is_inherited = rule.where.startswith(presets)
-        if vocabulary.kind(rule["label"]) is None and not is_inherited:
-            hint = suggest(rule["label"], vocabulary.guessable)
+        if label_set.kind(rule["label"]) is None and not is_inherited:
+            hint = suggest(rule["label"], label_set.guessable)
             raise rule.error(
                 f"'{rule['label']}' is no type, component or section label; {hint}", "label"
             )

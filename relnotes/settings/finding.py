@@ -5,10 +5,10 @@ from pathlib import Path
 
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, is_inside, read_text, short_path
-from relnotes.progress import Progress
+from relnotes.reporter import Reporter
+from relnotes.settings.convert import as_yaml, convert_peer
+from relnotes.settings.convert.reader import Conversion
 from relnotes.settings.loading import CONFIG_NAMES, Source
-from relnotes.settings.peers import as_yaml, convert_peer
-from relnotes.settings.peers.conversion import Conversion
 
 PEER_FILES = (
     ".github/release.yml",
@@ -23,10 +23,10 @@ ReadCommitted = Callable[[str], bytes | None]
 
 
 class ConfigFinder:
-    def __init__(self, root: Path, committed: ReadCommitted | None, progress: Progress) -> None:
+    def __init__(self, root: Path, committed: ReadCommitted | None, reporter: Reporter) -> None:
         self._root = root
         self._committed = committed
-        self._progress = progress
+        self._progress = reporter
 
     def find(self, named: Path | None, *, has_preset: bool) -> Source | None:
         if named:

@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any, Literal, cast, get_args, get_origin
 
-from relnotes.settings.decoding import field_types
 from relnotes.settings.schema import DateFormats, Settings, Translated
+from relnotes.yamlfile.decode import field_types
 
 Schema = dict[str, Any]
 

@@ -7,12 +7,11 @@ from relnotes.errors import UsageError, suggest
 from relnotes.files import read_text, short_path
 from relnotes.resources import PRESETS
 from relnotes.settings.checks import check_settings
-from relnotes.settings.decoding import Decoder, Fields
-from relnotes.settings.merging import build, extend
-from relnotes.settings.nodes import Node
+from relnotes.settings.inherit import build, extend
 from relnotes.settings.schema import FORMAT_VERSION, Settings
-from relnotes.settings.yaml_source import read_yaml
-from relnotes.text import fold
+from relnotes.text import normalize
+from relnotes.yamlfile.decode import Decoder, Fields
+from relnotes.yamlfile.nodes import Node, read_yaml
 
 CONFIG_NAMES = (".relnotes.yml", ".relnotes.yaml")
 _NO_PRESET = "none"
@@ -70,11 +69,11 @@ def _read(source: Source) -> Node:
 
 
 def _load_preset(name: str, depth: int, where: str | None = None) -> Fields:
-    if fold(name) == _NO_PRESET:
+    if normalize(name) == _NO_PRESET:
         return Fields()
-    known = {fold(preset): preset for preset in preset_names()}
-    if fold(name) not in known:
+    known = {normalize(preset): preset for preset in preset_names()}
+    if normalize(name) not in known:
         problem = f"there is no preset '{name}'; {suggest(name, known.values())}"
         raise UsageError(f"{where}: {problem}" if where else problem)
-    path = PRESETS / f"{known[fold(name)]}.yml"
+    path = PRESETS / f"{known[normalize(name)]}.yml"
     return _load(Source(read_text(path), path, PRESETS), None, depth)

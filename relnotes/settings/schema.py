@@ -186,7 +186,7 @@ class DigestRules:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Signs:
+class PresetHints:
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
     project: Regex | None = key("`OWNER/NAME` holds this pattern.", None)
@@ -227,4 +227,6 @@ class Settings:
     bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)
     digest: DigestRules = key("How `relnotes digest` reads people and reports.", DigestRules)
     glossary: Mapping[str, Translated] = key("For `translate`: each term's translation.", dict)
-    suits: Signs = key("In a preset: the signs by which `relnotes init` picks it.", Signs)
+    suits: PresetHints = key(
+        "In a preset: the signs by which `relnotes init` picks it.", PresetHints
+    )

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from relnotes.progress import Progress
+from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace
 from tests.support.checks import call, labels, prs, titles
 from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub
@@ -159,5 +159,5 @@ def test_an_open_pr_and_an_issues_comments(repo, forge):
     forge.comments = [
         {"user": {"login": "dev-a"}, "body": str(n), "created_at": "t"} for n in range(150)
     ]
-    with open_workspace({"repo_dir": repo.path}, Progress()) as space:
+    with open_workspace({"repo_dir": repo.path}, Reporter()) as space:
         assert space.forge().comments("1") == [("dev-a", str(n)) for n in range(150)]

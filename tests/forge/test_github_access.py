@@ -5,8 +5,8 @@ import os
 import pytest
 
 import relnotes
-from relnotes.forge.address import parse_remote
-from relnotes.forge.github.access import find_endpoints, find_token
+from relnotes.forge.github.tokens import find_endpoints, find_token
+from relnotes.forge.remotes import parse_remote
 from tests.support.checks import call, needs_posix, titles
 from tests.support.github import TOKEN, GitHub
 from tests.support.server import Reply, Server, closed_port

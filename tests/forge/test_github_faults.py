@@ -8,7 +8,7 @@ import time
 import pytest
 
 from relnotes import RelnotesError
-from relnotes.forge import transport
+from relnotes.net import transport
 from tests.support.checks import call, titles
 from tests.support.github import TOKEN
 from tests.support.server import DROP, Reply, Server, closed_port

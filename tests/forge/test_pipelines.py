@@ -2,9 +2,9 @@
 
 import pytest
 
-from relnotes.forge.address import Project
 from relnotes.forge.gitea import GITEA
 from relnotes.forge.gitlab import GITLAB
+from relnotes.forge.remotes import Project
 from tests.support.checks import call
 
 

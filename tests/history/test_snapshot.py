@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from relnotes.core.ancestry import Ancestry
+from relnotes.changes.ancestry import Ancestry
 from relnotes.history.commits import CommitReader
 from relnotes.history.repository import Repository
 from relnotes.history.snapshot import Snapshot

@@ -8,44 +8,44 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from relnotes.core.exclusions import exclusion
-from relnotes.core.guessing import Guesser
-from relnotes.core.labels import describe
-from relnotes.core.origins import OriginReader, picked_from
-from relnotes.core.revert_messages import RevertReader
-from relnotes.core.steps import share_bullets
-from relnotes.desk.prose import tag_highlights
+from relnotes.changelog.markers import split_lines
+from relnotes.changelog.update import Notes, update_changelog
+from relnotes.conventions.backports import BackportReader, picked_from
+from relnotes.conventions.reverts import RevertReader
 from relnotes.digest.data import rollup_data
-from relnotes.digest.fields import Form
+from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.rollup import read_rollup
 from relnotes.digest.thread import read_thread
+from relnotes.edits.highlights import tag_highlights
+from relnotes.entries.bullets import share_bullets
+from relnotes.entries.conditions import exclusion
+from relnotes.entries.describe import describe
 from relnotes.errors import RelnotesError
-from relnotes.forge.address import Project, find_project, parse_remote
+from relnotes.forge.remotes import Project, find_project, parse_remote
 from relnotes.forge.site import find_site
-from relnotes.outputs.changelog import Notes, update_changelog
-from relnotes.outputs.marked import split_lines
+from relnotes.guess.rules import Guesser
 from relnotes.records import Change, Commit, Pull
 from relnotes.rendering import markdown, rst
 from relnotes.rendering.comments import comment_as_html, comment_as_markdown
+from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings, preset_names
-from relnotes.settings.vocabulary import Vocabulary
 from relnotes.text import one_line
-from relnotes.versions import family_of, parse_version, spell
+from relnotes.versions import parse_version, plain_prefix, spell
 from tests.support.checks import Rendered
 
 SITES = [
     find_site(Project(f"https://{host}", "acme/widget"), None, {})
     for host in ("github.com", "gitlab.com", "gitee.com", "codeberg.org")
 ]
-READERS = [(site, OriginReader(site), RevertReader(site)) for site in SITES]
+READERS = [(site, BackportReader(site), RevertReader(site)) for site in SITES]
 
 
 @cache
 def _preset(name):
     settings = load_settings(None, name)
-    vocabulary = Vocabulary(settings)
+    label_set = LabelSet(settings)
     tree = {path for rule in settings.guess.rules for path in rule.tree}
-    return settings, vocabulary, Guesser(settings.guess, vocabulary, tree, {})
+    return settings, label_set, Guesser(settings.guess, label_set, tree, {})
 
 
 def _commit(message):
@@ -54,11 +54,11 @@ def _commit(message):
 
 
 def _described(pull, presets):
-    for settings, vocabulary, guesser in map(_preset, presets):
-        item = describe(Change((_commit("x"),), "x", 1), pull, settings, vocabulary)
+    for settings, label_set, guesser in map(_preset, presets):
+        item = describe(Change((_commit("x"),), "x", 1), pull, settings, label_set)
         assert item.title and item.title == one_line(item.title)
         assert all(label.name for label in item.labels)
-        exclusion(item, settings.exclude, vocabulary)
+        exclusion(item, settings.exclude, label_set)
         guesser.guesses(item, ())
         yield share_bullets([item], settings.titles)[0]
 
@@ -79,7 +79,7 @@ def merge_message(text):
     commit = _commit(text)
     picked_from(commit)
     for site, origins, reverts in READERS:
-        mark = site.read_mark(commit)
+        mark = site.parse_merge(commit)
         assert mark is None or mark.number is None or mark.number > 0
         origins.read(commit.subject, commit.body)
         origins.mentioned(commit.body)
@@ -93,12 +93,12 @@ def tag_message(text):
 
 
 def version(text):
-    family_of(text)
+    plain_prefix(text)
     one, other = (parse_version(part) for part in text.partition(" ")[::2])
     if one:
         spelling = spell(text.partition(" ")[0])
         assert tuple(map(int, spelling.numbers)) == one.written
-    if one and other and one.family == other.family:
+    if one and other and one.tag_prefix == other.tag_prefix:
         assert one.precedes(other) + other.precedes(one) + (one == other) == 1
 
 
@@ -126,7 +126,7 @@ def changelog(text):
 
 
 def rollup(text):
-    form = Form(_preset("base")[0].digest)
+    form = ReportParser(_preset("base")[0].digest)
     with tempfile.TemporaryDirectory() as folder, suppress(RelnotesError):
         page = Path(folder, "page.txt")
         head = "2024.09.09~2024.09.23\n[host]\n- [ ] @dev\n"

@@ -2,9 +2,9 @@
 
 import re
 
+from relnotes.conventions.merges import read_squash
 from relnotes.forge.base import NUMBER, Forge, Merge, first_line
 from relnotes.forge.github.client import GitHubApi
-from relnotes.forge.squash import read_squash
 from relnotes.records import Commit
 
 _MERGE = re.compile(rf"Merge pull request #({NUMBER}) from (?:([^/:\s]+)[/:])?(\S+)$")
@@ -19,7 +19,7 @@ def _read_merge(commit: Commit) -> Merge | None:
 GITHUB = Forge(
     name="GitHub",
     hosts=("github.com",),
-    sigil="#",
+    pr_prefix="#",
     read_merge=_read_merge,
     pull_path="pull",
     connect=GitHubApi,

@@ -4,21 +4,21 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from relnotes.forge.address import Project
 from relnotes.forge.api import Comment, ForgeError, Issue, PullSource, Releases
-from relnotes.forge.github.access import find_endpoints, find_token
-from relnotes.progress import Progress
+from relnotes.forge.github.tokens import find_endpoints, find_token
+from relnotes.forge.remotes import Project
 from relnotes.records import Pull
+from relnotes.reporter import Reporter
 
 if TYPE_CHECKING:
     from relnotes.forge.github.rest import RestPulls
-    from relnotes.forge.session import Session
+    from relnotes.net.session import Session
 
 
 class GitHubApi:
-    def __init__(self, project: Project, progress: Progress) -> None:
+    def __init__(self, project: Project, reporter: Reporter) -> None:
         self._project = project
-        self._progress = progress
+        self._progress = reporter
         self._endpoints = find_endpoints(project, os.environ)
         self._session: Session | None = None
 
@@ -72,8 +72,8 @@ class GitHubApi:
         return f"set GITHUB_TOKEN with GITHUB_SERVER_URL={self._project.server}, or log gh in there"
 
     def _connect(self) -> "Session":
-        from relnotes.forge.github.answers import is_limited
-        from relnotes.forge.session import Patience, Session
+        from relnotes.forge.github.responses import is_limited
+        from relnotes.net.session import RetryBudget, Session
 
         if self._session is None:
             # The later version of the API drops `merge_commit_sha`.
@@ -85,7 +85,7 @@ class GitHubApi:
                 headers["Authorization"] = f"Bearer {self._token}"
             self._session = Session(
                 headers,
-                Patience(os.environ, self._progress),
+                RetryBudget(os.environ, self._progress),
                 is_limited=is_limited,
                 limit_cure="" if self._token else f"{self._token_cure}, or ",
             )

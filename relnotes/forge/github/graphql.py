@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from relnotes.forge.address import Project
-from relnotes.forge.api import ForgeError, PassingError, Period
-from relnotes.forge.github.answers import accept, errors_in, expecting_github, quote
-from relnotes.forge.session import Session
-from relnotes.forge.shapes import parse_pull
+from relnotes.forge.api import ForgeError, Period, TransientError
+from relnotes.forge.github.responses import accept, errors_in, expecting_github, quote
+from relnotes.forge.parse import parse_pull
+from relnotes.forge.remotes import Project
+from relnotes.net.session import Session
 from relnotes.records import Commit, Pull
 
 Key = TypeVar("Key", int, str)
@@ -69,17 +69,19 @@ class GraphqlPulls:
             batch = {field(key).partition(":")[0]: key for key in _take(pending, size)}
             try:
                 nodes, fault = self._query(" ".join(map(field, batch.values())), _PULL)
-            except PassingError as error:
+            except TransientError as error:
                 nodes, fault = {}, error
             yield {key: nodes[alias] for alias, key in batch.items() if alias in nodes}
             unanswered = [key for alias, key in batch.items() if alias not in nodes]
             faults = 0 if len(unanswered) < len(batch) else faults + 1
             if not unanswered:
                 continue
-            fault = fault or PassingError("GitHub left out part of an answer", "try again later")
-            if faults == _MOST_FAULTS_IN_A_ROW or (faults and not isinstance(fault, PassingError)):
+            fault = fault or TransientError("GitHub left out part of an answer", "try again later")
+            if faults == _MOST_FAULTS_IN_A_ROW or (
+                faults and not isinstance(fault, TransientError)
+            ):
                 raise fault
-            if isinstance(fault, PassingError):
+            if isinstance(fault, TransientError):
                 self._session.pause(fault, faults)
                 pending.extendleft(reversed(unanswered))
                 size = max(1, size // 2)
@@ -136,4 +138,4 @@ def _fault(kind: object, cause: str) -> ForgeError:
         return ForgeError(cause, f"check the name (--repo), and {access}")
     if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
         return ForgeError(cause, access)
-    return PassingError(cause, "try again later")
+    return TransientError(cause, "try again later")

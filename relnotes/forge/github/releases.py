@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 import httpx
 
-from relnotes.forge.address import Project
 from relnotes.forge.api import ForgeError, ForgeRelease, WantedRelease
-from relnotes.forge.github.answers import accept, expecting_github
-from relnotes.forge.session import Session
-from relnotes.forge.shapes import parse_release
+from relnotes.forge.github.responses import accept, expecting_github
+from relnotes.forge.parse import parse_release
+from relnotes.forge.remotes import Project
+from relnotes.net.session import Session
 
 _PERMISSION = "contents: write"
 

@@ -8,11 +8,11 @@ from urllib.parse import quote, urlencode
 
 import httpx
 
-from relnotes.forge.address import Project
 from relnotes.forge.api import Comment, ForgeError, Issue, Period
-from relnotes.forge.github.answers import TOKEN_CURE, accept, expecting_github
-from relnotes.forge.session import Session
-from relnotes.forge.shapes import parse_comment, parse_issue, parse_pull
+from relnotes.forge.github.responses import TOKEN_HINT, accept, expecting_github
+from relnotes.forge.parse import parse_comment, parse_issue, parse_pull
+from relnotes.forge.remotes import Project
+from relnotes.net.session import Session
 from relnotes.records import Commit, Pull
 
 _PAGE = 100
@@ -44,7 +44,7 @@ class RestPulls:
     def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
         if len(commits) > _MOST_COMMITS:
             raise ForgeError(
-                "they name no PR, and without a token each would cost a request", TOKEN_CURE
+                "they name no PR, and without a token each would cost a request", TOKEN_HINT
             )
         with expecting_github(self._url):
             for commit in (commit.id for commit in commits):

@@ -1,0 +1,1 @@
+"""Reading changelogs, and writing releases into them."""

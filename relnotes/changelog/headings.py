@@ -1,0 +1,54 @@
+"""Which release a changelog's heading names."""
+
+import re
+import unicodedata
+from collections.abc import Hashable
+
+from relnotes.versions import Version, parse_version, spell
+
+UNRELEASED = "Unreleased"
+
+_MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>|\\|@(?=v?\d)(?<!\w@)")
+_WORD = re.compile(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
+_DATE = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
+_UNRELEASED = re.compile(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)
+_INTRODUCES = {"version", "release", "hotfix", "in"}
+
+
+def release_name(heading: str, *, is_inner: bool) -> str | None:
+    """The version in `[1.0.0] - 2023-11-14` or `Version 1.0`, but not in `Drop Python 3.8`.
+
+    An inner heading is one below the level of the file's releases.
+    """
+    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    words = [word.rstrip("._-") for word in _WORD.findall(text)]
+    versions = [word for word in words if parse_version(word)]
+    name = next((word for word in versions if not _DATE.fullmatch(word)), None)
+    name = name or next(iter(versions), None)
+    if name is None or _UNRELEASED.match(text.lstrip("[【 ")):
+        return UNRELEASED if _UNRELEASED.search(text) and not is_inner else None
+    before = [word for word in words[: words.index(name)] if not _DATE.fullmatch(word)]
+    is_full = name.count(".") > 1
+    if is_inner:  # Some tools put patch releases a level down.
+        return name if (is_full or not name[0].isdigit()) and not before else None
+    is_alone = not any(word.isalpha() for word in words[words.index(name) + 1 :])
+    is_introduced = not before or before[-1].lower() in _INTRODUCES
+    return name if is_full or is_introduced or (is_alone and len(before) == 1) else None
+
+
+def is_same_release(heading: str, name: str) -> bool:
+    versions = comparable(heading, name)
+    return versions[0].order == versions[1].order if versions else heading == name
+
+
+def rough_key(name: str) -> Hashable:
+    """Equal for any two names that are the same release."""
+    return version.order if (version := parse_version(name)) else name
+
+
+def comparable(heading: str, name: str) -> tuple[Version, Version] | None:
+    """Their versions, if they are of one kind. A heading often drops the tag's prefix."""
+    one, other = parse_version(heading), parse_version(name)
+    if one and other and one.tag_prefix in ("", other.tag_prefix):
+        return (one, other) if spell(heading).is_date == spell(name).is_date else None
+    return None

@@ -1,0 +1,1 @@
+"""From commits to changes, and which of them a release ships."""

@@ -1,0 +1,36 @@
+"""Giving commits that name no PR the one that the forge knows them by, as after a rebase merge."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from relnotes.changes.access import Commits
+from relnotes.model import LeftOut
+from relnotes.records import Change, Pull
+
+
+def attribute_pulls(
+    changes: Sequence[Change],
+    candidates: Mapping[str, Sequence[Pull]],
+    left_out: Sequence[LeftOut],
+    history: Commits,
+) -> list[Change]:
+    asked = {c: pulls for c in changes if c.pr is None and (pulls := candidates.get(c.head.id))}
+    if not asked:
+        return list(changes)
+    in_range = {commit.id for change in changes for commit in change.commits}
+    in_range.update(commit for item in left_out for commit in item.commits)
+    merges = {pull.merge_commit for pulls in asked.values() for pull in pulls if pull.merge_commit}
+    # A PR that only joins branches, or that merged this branch onward later, did not bring it.
+    onward = history.find(sorted(merges - in_range))
+    joins = {item.pr for item in left_out if item.reason == "merge"}
+
+    def attribute(change: Change) -> Change:
+        pulls = [
+            pull
+            for pull in asked.get(change, ())
+            if pull.number not in joins and pull.merge_commit not in onward
+        ]
+        best = min(pulls, key=lambda p: (p.merge_commit not in in_range, p.number), default=None)
+        return replace(change, pr=best.number) if best else change
+
+    return [attribute(change) for change in changes]

@@ -1,0 +1,1 @@
+"""The work of each command, apart from its options and its printing."""

@@ -1,0 +1,174 @@
+"""What a repository's recent history says about its conventions."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from relnotes.changes.access import HistoryAccess
+from relnotes.changes.grouping import find_changes
+from relnotes.entries.describe import PendingEntry, describe
+from relnotes.files import is_inside
+from relnotes.history import previous
+from relnotes.records import Change
+from relnotes.settings.labels import LabelSet
+from relnotes.settings.loading import load_settings, preset_names
+from relnotes.settings.schema import Settings
+from relnotes.text import normalize
+from relnotes.versions import spell
+from relnotes.workspace import Workspace
+
+_RECENT_COMMITS = 2000
+_MOST_PULLS = 200
+_MOST_SECTIONS = 10
+_INNER = ("feature", "bug", "performance", "enhancement", "refactor", "documentation")
+_FALLBACK = "base"
+_SAYS_NOTHING = re.compile(r"misc|miscellaneous|others?|其他|其它", re.IGNORECASE)
+_WORD_AND_COLON = re.compile(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
+_SURE = 0.85
+
+
+@dataclass(frozen=True, kw_only=True)
+class Survey:
+    changes: int
+    preset: str
+    why: str
+    sections: list[tuple[str, int]]
+    """Frequent labels that the preset has no section for, and how often each is used."""
+    inner: list[str]
+    """The sections by type that go inside them, where the preset prints no type."""
+    empty_labels: list[str]
+    prefixes: list[str]
+    folders: dict[str, list[str]]
+    """For a label, the folders whose changes nearly always have it."""
+    packages: dict[str, tuple[str, str]]
+    """By name: a folder, and the prefix of its tags."""
+    tag_patterns: list[str]
+
+
+def survey(workspace: Workspace) -> Survey:
+    sources = HistoryAccess(
+        workspace.site, workspace.commits, workspace.diffs, workspace.settings.long_lived_branches
+    )
+    found = find_changes(workspace.commits.latest(_RECENT_COMMITS), sources)
+    changes = [change for change in found if not change.only_joins]
+    data = workspace.pull_data([change for change in changes if change.pr][:_MOST_PULLS])
+    if data.error:
+        workspace.reporter.note(f"only titles are looked at: {data.error}")
+    preset, why = _choose_preset(workspace, changes)
+    settings = load_settings(preset=preset)
+    label_set = LabelSet(settings)
+    items = [describe(c, data.by_number.get(c.pr or 0), settings, label_set) for c in changes]
+
+    least = max(3, len(changes) // 100)
+    counts = _by_spelling(label.name for item in items for label in item.labels)
+    frequent = [(name, n) for name, n in counts if n >= least and not label_set.is_hidden(name)]
+    new = [(name, n) for name, n in frequent if not label_set.knows(name)]
+    sections = [(name, n) for name, n in new if not _SAYS_NOTHING.fullmatch(name)][:_MOST_SECTIONS]
+    if settings.suits.titles:  # Its titles' scopes are printed on each line already.
+        sections = []
+    placed = [name for name, _ in sections] + [
+        n for n, _ in frequent if label_set.kind(n) == "component"
+    ]
+    words = (match[1] for item in items if (match := _WORD_AND_COLON.match(item.title)))
+    releases = previous.releases(workspace.repository.tags.values())
+    prefixes = {r.version.tag_prefix: spell(r.tag.name).prefix for r in reversed(releases)}
+    ids = {section.id for section in settings.sections}
+    return Survey(
+        changes=len(changes),
+        preset=preset,
+        why=why,
+        sections=sections,
+        inner=[name for name in _INNER if name in ids and settings.labels.show != "all"],
+        empty_labels=[name for name, _ in new if _SAYS_NOTHING.fullmatch(name)],
+        prefixes=[
+            word for word, n in _by_spelling(words) if n >= least and not label_set.is_prefix(word)
+        ],
+        folders=_folders(workspace, items, placed, label_set),
+        packages=_packages(workspace, list(prefixes.values())) if len(prefixes) > 1 else {},
+        tag_patterns=sorted(f"{prefix}*" if prefix else "[0-9]*" for prefix in prefixes.values()),
+    )
+
+
+def _choose_preset(workspace: Workspace, changes: Sequence[Change]) -> tuple[str, str]:
+    """A sign in the tree or in the project's name says more than a habit in titles does."""
+    if named := workspace.options.get("preset"):
+        return named, "it was asked for"
+    signs = [
+        (*sign, name)
+        for name in preset_names()
+        if (sign := _sign(workspace, load_settings(preset=name), changes))
+    ]
+    _, why, name = min(signs, default=(0, "no other preset's signs were found", _FALLBACK))
+    return name, why
+
+
+def _sign(
+    workspace: Workspace, preset: Settings, changes: Sequence[Change]
+) -> tuple[int, str] | None:
+    signs, root = preset.suits, workspace.repository.root
+    if paths := workspace.repository.paths_in(["HEAD"], signs.tree)[0]:
+        return 0, f"the tree has {min(paths)}"
+    if signs.project and signs.project.search(project := workspace.site.project_path or ""):
+        return 1, f"the project is {project}"
+    for name, pattern in signs.files.items():
+        path = root / name
+        if (
+            path.is_file()
+            and is_inside(path, root)
+            and pattern.search(path.read_text("utf-8", "replace"))
+        ):
+            return 2, f"{name} follows it"
+    hits = sum(bool(signs.titles and signs.titles.search(change.title)) for change in changes)
+    return (
+        (3, f"{hits} of the last {len(changes)} titles follow it")
+        if hits * 3 >= len(changes) > 0
+        else None
+    )
+
+
+def _by_spelling(words: Iterable[str]) -> list[tuple[str, int]]:
+    """Most frequent first, each in its most frequent spelling."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for word in words:
+        spellings[normalize(word)][word] += 1
+    totals = [(found.most_common(1)[0][0], found.total()) for found in spellings.values()]
+    return sorted(totals, key=lambda total: (-total[1], total[0]))
+
+
+def _folders(
+    workspace: Workspace, items: Sequence[PendingEntry], labels: Sequence[str], label_set: LabelSet
+) -> dict[str, list[str]]:
+    labelled = [item for item in items if item.labels or item.tags]
+    diffs = workspace.diffs.diffs(item.change.head for item in labelled)
+    seen: dict[str, list[set[str]]] = defaultdict(list)
+    for item in labelled:
+        paths = diffs[item.change.head.id].paths
+        parents = Counter(str(p) for path in paths for p in PurePosixPath(path).parents[-4:-1])
+        for folder in (folder for folder, n in parents.items() if n * 2 > len(paths)):
+            seen[folder].append({label_set.key(label.name) for label in item.labels})
+    folders: dict[str, list[str]] = defaultdict(list)
+    for folder, found in sorted(seen.items()):
+        for label in labels:
+            hits = sum(label_set.key(label) in keys for keys in found)
+            is_new = not any(folder.startswith(f"{outer}/") for outer in folders.get(label, ()))
+            if hits >= 8 and hits >= _SURE * len(found) and is_new:
+                folders[label].append(folder)
+    return dict(folders)
+
+
+def _packages(workspace: Workspace, prefixes: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """Tags such as `web-v1.0` belong to a folder called `web`."""
+    folders = sorted(
+        workspace.repository.folders("HEAD"), key=lambda folder: (folder.count("/"), folder)
+    )
+    packages = {}
+    for prefix in prefixes:
+        name = re.sub(r"[-_/@.]*(?:(?<![a-z])v\.?)?$", "", prefix, flags=re.I).rpartition("/")[2]
+        if folder := next(
+            (f for f in folders if name and normalize(f.rpartition("/")[2]) == normalize(name)),
+            None,
+        ):
+            packages[name] = folder, prefix
+    return dict(sorted(packages.items()))

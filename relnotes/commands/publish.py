@@ -1,0 +1,171 @@
+"""One draft for each tag on the forge: what it should hold, and saving it."""
+
+import time
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from relnotes.changelog import markers
+from relnotes.commands.publish_limit import fit, length
+from relnotes.errors import RelnotesError
+from relnotes.forge.api import ForgeRelease, Releases, TransientError, WantedRelease
+from relnotes.model import Release
+from relnotes.rendering.document import release_name
+from relnotes.text import count
+from relnotes.versions import parse_version
+
+_TRIES = 3
+_SECONDS_BETWEEN_WRITES = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    final: bool = False
+    force: bool = False
+    update_published: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    existing: ForgeRelease | None
+    wanted: WantedRelease | None
+    """None when a published release is left alone."""
+    warnings: tuple[str, ...] = ()
+    conflict: RelnotesError | None = None
+    """Why it must not be saved: it would overwrite what a person wrote."""
+
+    @property
+    def changes_nothing(self) -> bool:
+        old, new = self.existing, self.wanted
+        if old is None or new is None:
+            return new is None
+        same = (old.tag, old.body, old.draft) == (new.tag, new.body, new.draft)
+        return same and old.prerelease == new.prerelease and new.is_tagged
+
+
+def plan_release(
+    release: Release, tags: Collection[str], forge: Releases, request: Request
+) -> Plan:
+    tag = release.tag or release.version
+    everything = forge.all()
+    found = _releases_of(tag, everything)
+    existing = found[0] if found else None
+    is_published = existing is not None and not existing.draft
+    if is_published and not request.update_published:
+        return Plan(existing=existing, wanted=None)
+
+    if not (forge.has_drafts or request.final or is_published):
+        raise RelnotesError(
+            "this forge has no drafts, so the release would be public at once; read it with "
+            "--final --dry-run, then pass --final alone"
+        )
+    warnings = [f"{tag} has another draft, which is left alone: {o.url}" for o in found[1:]]
+    is_pushed = is_published or forge.has_tag(tag)
+    if not release.tag and (is_pushed or tag in tags):
+        raise RelnotesError(
+            f"{tag} is already a tag, and may be on another commit; run `git fetch --tags`, "
+            f"then `relnotes publish {tag}`"
+        )
+    if release.tag and not is_pushed:
+        missing = f"the tag {tag} is not on the forge; push it with `git push origin {tag}`"
+        if request.final:
+            raise RelnotesError(missing)
+        warnings.append(f"{missing} before you publish the draft")
+
+    body = _Body(existing, tag)
+    text, dropped = fit(release, lambda text: length(body.holding(text)) <= forge.longest_body)
+    if dropped:
+        warnings.append(
+            f"{count(dropped, 'entry', 'entries')} did not fit the limit of "
+            f"{forge.longest_body:,} characters; -o FILE saves the whole notes"
+        )
+    new_body, conflict = body.holding(text), None
+    if existing and body.block and body.block.is_edited and not request.force:
+        if body.block.was_made_from(text):
+            new_body = existing.body
+            warnings.append(
+                "the text between the markers was edited; it is kept, as nothing is new"
+            )
+        elif markers.checksum(body.block.text) != markers.checksum(text):
+            conflict = RelnotesError(
+                f"the text between the markers of {existing.url} was edited; see the difference "
+                "with --dry-run, move your words outside the markers, and pass --force"
+            )
+
+    published = [other.tag for other in everything if not other.draft and not other.prerelease]
+    prerelease = _is_prerelease(tag, existing)
+    wanted = WantedRelease(
+        tag=tag,
+        name=release_name(release),
+        body=new_body,
+        draft=not (request.final or is_published),
+        prerelease=prerelease,
+        latest=None if is_published else not prerelease and _is_highest(tag, [*tags, *published]),
+        commit=release.commit,
+        is_tagged=is_pushed,
+    )
+    return Plan(existing=existing, wanted=wanted, warnings=tuple(warnings), conflict=conflict)
+
+
+def save_release(plan: Plan, forge: Releases) -> ForgeRelease:
+    if plan.conflict:
+        raise plan.conflict
+    if plan.existing and plan.changes_nothing:
+        return plan.existing
+    assert plan.wanted is not None
+    if plan.existing:
+        return forge.update(plan.existing, plan.wanted)
+    for _ in range(_TRIES):
+        try:
+            return forge.create(plan.wanted)
+        except TransientError as error:
+            fault = error
+        # Only the answer may have been lost, and a forge takes a second draft without a word.
+        time.sleep(_SECONDS_BETWEEN_WRITES)
+        if found := _releases_of(plan.wanted.tag, forge.all()):
+            return found[0]
+    raise fault
+
+
+class _Body:
+    """A release's text, around the place where the notes go."""
+
+    def __init__(self, existing: ForgeRelease | None, tag: str) -> None:
+        self._text, self._tag = existing.body if existing else "", tag
+        self._lines = markers.split_lines(self._text)
+        blocks = markers.find_blocks(self._lines, existing.url if existing else "")
+        # A draft that was moved to this tag still has the old one in its marker.
+        own = [block for block in blocks if block.name == tag] or blocks
+        self.block = own[0] if own else None
+
+    def holding(self, notes: str) -> str:
+        block, newline = self.block, markers.line_end(self._text)
+        new = markers.wrap(self._tag, notes).replace("\n", newline)
+        if block is None:
+            return f"{self._text}{newline * 2}{new}" if self._text.strip() else new
+        if block.name == self._tag and block.was_made_from(notes) and not block.is_edited:
+            return self._text
+        return "".join([*self._lines[: block.start], new, *self._lines[block.stop :]])
+
+
+def _releases_of(tag: str, releases: Sequence[ForgeRelease]) -> list[ForgeRelease]:
+    """Best first: the published one, then a draft of ours, then the oldest."""
+    begin = markers.wrap(tag, "").partition(" sum=")[0] + " "
+
+    def lost_its_tag(release: ForgeRelease) -> bool:
+        return release.draft and release.tag.startswith("untagged-") and begin in release.body
+
+    found = [release for release in releases if release.tag == tag or lost_its_tag(release)]
+    return sorted(found, key=lambda r: (r.draft, markers.END not in r.body, r.id))
+
+
+def _is_prerelease(tag: str, existing: ForgeRelease | None) -> bool:
+    version = parse_version(tag)
+    if existing and (existing.prerelease or not existing.draft):  # A person's tick stays.
+        return existing.prerelease
+    return version is not None and not version.is_final
+
+
+def _is_highest(tag: str, others: Iterable[str]) -> bool:
+    version = parse_version(tag)
+    finals = (other for other in map(parse_version, others) if other and other.is_final)
+    return version is not None and version.is_final and not any(map(version.precedes, finals))

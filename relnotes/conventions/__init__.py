@@ -1,0 +1,1 @@
+"""What people and forges mean by the words in commits and PRs."""

@@ -1,1 +1,0 @@
-"""The decisions, as functions of plain data: changes, labels, guesses, sections."""

@@ -1,0 +1,1 @@
+"""What people wrote for a release, in `.relnotes/`."""

@@ -1,0 +1,55 @@
+"""The texts of a release that a reader of another language needs translated."""
+
+import re
+from collections import Counter
+
+from relnotes.model import Release
+
+_CODE = re.compile(r"`[^`]*`")
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_HAN = "\u3400-\u9fff"
+_SCRIPTS = {"zh": _HAN, "ja": "\u3040-\u30ff", "ko": "\uac00-\ud7af", "ru": "\u0400-\u04ff"}
+
+
+def texts_to_translate(release: Release, language: str) -> dict[str, list[str]]:
+    """Each text, with the links of its changes. What a person wrote in the language is done."""
+    base, texts = language.partition("_")[0], dict[str, list[str]]()
+    shared = Counter(entry.step.bullet for entry in release.entries if entry.step)
+    for entry in release.entries:
+        step = (
+            entry.step
+            if entry.step and (entry.step.titles or shared[entry.step.bullet] > 1)
+            else None
+        )
+        own = (
+            [(step.title, step.titles), (step.detail, {})]
+            if step
+            else [(entry.title, entry.titles)]
+        )
+        for text, written in (*own, (entry.note, entry.notes)):
+            if text and not {base, language} & set(written) and not is_in(text, base):
+                texts.setdefault(text, []).append(entry.url or entry.reference)
+    return texts
+
+
+def is_in(text: str, language: str) -> bool:
+    """By its script. Languages that share English's cannot be told from it."""
+    words = _CODE.sub("", text)
+    if not any(character.isalpha() for character in words):
+        return True
+    if language == "en":
+        return not re.search(f"[{''.join(_SCRIPTS.values())}]", words)
+    return language in _SCRIPTS and re.search(f"[{_SCRIPTS[language]}]", words) is not None
+
+
+def why_unusable(translation: str, text: str, language: str) -> str | None:
+    """Why a machine's translation cannot be used."""
+    base = language.partition("_")[0]
+    if Counter(_CODE.findall(translation)) != Counter(_CODE.findall(text)):
+        return "altered a code span"
+    if Counter(_NUMBER.findall(translation)) != Counter(_NUMBER.findall(text)):
+        return "altered a number"
+    if not translation or "\n" in translation or len(translation) > 5 * len(text) + 40:
+        return "was no single title"
+    is_known = base == "en" or base in _SCRIPTS
+    return "was not in the language" if is_known and not is_in(translation, base) else None

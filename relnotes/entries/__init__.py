@@ -1,0 +1,1 @@
+"""From changes to entries: titles, labels, bullets, sections and credit."""

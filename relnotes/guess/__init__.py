@@ -1,0 +1,1 @@
+"""Guessing missing labels, by rules and by learnt weights."""

@@ -1,0 +1,130 @@
+"""Guessing with learnt weights. It needs no library: a score is a sum."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, get_args
+
+from relnotes.errors import UsageError
+from relnotes.guess.features import AUTHOR, spoken
+from relnotes.settings.schema import Kind
+
+# In format 1, the class of changes that have none of the labels.
+NO_LABEL = ""
+
+# However well the easy guesses do, they do not carry one that is this far under the precision.
+_WIDEST_SHORTFALL = 0.4
+_HOPELESS = 100  # Larger odds against would overflow.
+
+
+FILE_NAME = "labels.json"
+FORMAT_VERSION = 3  # Version 2 lacks `unproven`; version 1 also has weights for fewer features.
+
+
+class Verdict(NamedTuple):
+    place: int
+    confidence: float
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Classifier:
+    labels: Sequence[str]
+    bias: Sequence[float]
+    weights: Mapping[str, Sequence[tuple[int, float]]]
+    """For each feature, pairs of a label's place and its weight."""
+    thresholds: Sequence[Sequence[float]] = ()
+    """Pairs of a precision and the least confidence that reached it on held-out changes."""
+    yields_to: Sequence[str] = ()
+    """Types that the project leaves unlabelled, so that only their rules can tell them."""
+    unproven: Sequence[str] = ()
+    """Labels that it has not shown it can guess, so that their rules stay. From format 3."""
+    is_independent: bool = False
+    """Each score is its label's own log-odds. In format 1 the labels share one probability."""
+
+    def judge(self, found: Mapping[str, float]) -> Verdict | None:
+        """None when it has seen nothing like this. Who wrote it is not enough."""
+        known = [name for name in found if name in self.weights]
+        if all(name.startswith(AUTHOR) or not self.weights[name] for name in known):
+            return None
+        scores = list(self.bias)
+        for name in known:
+            value = found[name]
+            for place, weight in self.weights[name]:
+                scores[place] += weight * value
+        best = max(scores)
+        rivals = (0, best) if self.is_independent else scores
+        confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)
+        return Verdict(scores.index(best), confidence)
+
+    def is_idle(self, precision: float) -> bool:
+        """It neither guesses nor replaces a rule."""
+        return self.threshold(precision) > 1 and set(self.unproven) >= set(self.labels)
+
+    def threshold(self, precision: float) -> float:
+        least = min(
+            (at for reached, at in self.thresholds if reached >= precision), default=math.inf
+        )
+        return max(least, precision - _WIDEST_SHORTFALL) if self.is_independent else least
+
+    def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
+        least = self.threshold(precision)
+        verdict = self.judge(found)
+        is_sure = verdict and verdict.confidence >= least and self.labels[verdict.place] != NO_LABEL
+        return verdict if is_sure else None
+
+    def evidence(self, found: Mapping[str, float], verdict: Verdict, title: str) -> str:
+        pulls = sorted(
+            (-weight * value, name)
+            for name, value in found.items()
+            for place, weight in self.weights.get(name, ())
+            if place == verdict.place and weight > 0
+        )
+        names = ", ".join(spoken(name, title) for _, name in pulls[:5])
+        return f"learnt, {verdict.confidence:.0%} sure, from: {names}"
+
+
+Classifiers = Mapping[Kind, Classifier]
+
+
+def dump_weights(learnt: Classifiers) -> bytes:
+    """One feature a line, so that a change can be reviewed."""
+    kinds = {kind: vars(classifier) for kind, classifier in learnt.items()}
+    text = json.dumps(
+        {"version": FORMAT_VERSION, "kinds": kinds}, ensure_ascii=False, separators=(",", ":")
+    )
+    return (text.replace(']],"', ']],\n"') + "\n").encode()
+
+
+def load_weights(text: str, where: str) -> Classifiers:
+    try:
+        document = json.loads(text)
+        if document["version"] > FORMAT_VERSION:
+            raise UsageError(f"{where} is from a later relnotes; upgrade relnotes")
+        if document["version"] not in range(1, FORMAT_VERSION + 1):
+            raise ValueError
+        found = ((kind, document["kinds"].get(kind)) for kind in get_args(Kind))
+        return {kind: _checked(Classifier(**fields)) for kind, fields in found if fields}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise UsageError(f"{where} is damaged; run `relnotes learn` again, or delete it") from None
+
+
+def _checked(classifier: Classifier) -> Classifier:
+    places = range(len(classifier.labels))
+    pairs = [pair for row in classifier.weights.values() for pair in row]
+    numbers = [
+        *classifier.bias,
+        *(weight for _, weight in pairs),
+        *(a + b for a, b in classifier.thresholds),
+    ]
+    if (
+        len(classifier.bias) != len(places)
+        or not all(label.isprintable() for label in (*classifier.labels, *classifier.yields_to))
+        or not set(classifier.unproven) <= set(classifier.labels)
+        or not all(place in places for place, _ in pairs)
+        or not abs(sum(numbers)) < 1e12
+    ):
+        raise ValueError
+    # Some formatters write every number with a point.
+    weights = {name: [(int(n), w) for n, w in row] for name, row in classifier.weights.items()}
+    return replace(classifier, weights=weights)

@@ -1,0 +1,103 @@
+"""One logistic regression over every pair of a change and a label.
+
+Each label has its own weights, and all share those for being named by a title, a path or a rule.
+That is how a label with few examples is learnt.
+"""
+
+import math
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from relnotes.guess.classifier import Classifier
+from relnotes.guess.examples import Example, frequent_labels
+from relnotes.guess.features import SIGNS, signs_of
+from relnotes.settings.schema import Kind
+
+_MOST_PAIRS = 150_000  # Bounds the time and the memory; the oldest changes go first.
+_ALWAYS_READ = 1500
+_MOST_WEIGHTS = 8000  # More would slow each run, and guess no better.
+_LONGEST_FEATURE = 100
+_SMALLEST_WEIGHT = 0.05
+_NEWEST_TO_OLDEST = 150  # Habits change, so newer examples count for more.
+# A missing label is often only forgotten. But where none is ever given, none should be guessed:
+# a project that calls its CI work a fix or nothing has not made all of it fixes.
+_UNLABELLED_WEIGHT: dict[Kind, float] = {"type": 0.3, "component": 0.1}
+_BIAS = ""
+
+
+def fit(examples: Sequence[Example], kind: Kind) -> Classifier | None:
+    """`examples` run oldest first. None when fewer than two labels have enough of them."""
+    labels = frequent_labels(example.labels for example in examples)
+    if len(labels) < 2:
+        return None
+    examples = examples[-max(_MOST_PAIRS // len(labels), _ALWAYS_READ) :]
+    signs = [signs_of(label) for label in labels]
+    vectorizer = DictVectorizer()
+    own = vectorizer.fit_transform(_own_features(examples))
+    shared = [[e.features.get(sign, 0) for sign in row] for e in examples for row in signs]
+    pairs = sparse.hstack(
+        [sparse.kron(own, sparse.eye(len(labels)), format="csr"), sparse.csr_matrix(shared)]
+    )
+    answers = [label in example.labels for example in examples for label in labels]
+    if len(set(answers)) < 2:
+        return None
+    importance = numpy.repeat(_importance(examples, _UNLABELLED_WEIGHT[kind]), len(labels))
+    model = LogisticRegression(
+        C=2, solver="liblinear", dual=True, tol=0.3, intercept_scaling=2, random_state=0
+    )
+    # Sums in another order would give other last digits, and so another file.
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", FutureWarning)  # pyproject.toml pins for what will go.
+        warnings.simplefilter("ignore", ConvergenceWarning)  # The report measures the result.
+        model.fit(pairs, answers, sample_weight=importance)
+    names = vectorizer.feature_names_
+    table, of_signs = numpy.split(model.coef_[0], [len(names) * len(labels)])
+    weights = {
+        (names[n // len(labels)], n % len(labels)): float(table[n])
+        for n in numpy.flatnonzero(abs(table) >= _SMALLEST_WEIGHT).tolist()
+    }
+    for place, row in enumerate(signs):
+        for sign, weight in zip(row, of_signs.tolist(), strict=True):
+            weights[sign, place] = weights.get((sign, place), 0) + weight
+    bias = [weights.pop((_BIAS, n), 0) + float(model.intercept_[0]) for n in range(len(labels))]
+    return Classifier(
+        labels=labels,
+        bias=[round(b, 2) for b in bias],
+        weights=_largest(weights),
+        is_independent=True,
+    )
+
+
+def _own_features(examples: Sequence[Example]) -> list[dict[str, float]]:
+    uses = Counter(name for example in examples for name in example.features)
+    usable = {
+        name
+        for name, count in uses.items()
+        if count > 1 and len(name) <= _LONGEST_FEATURE and not name.startswith(SIGNS)
+    }
+    return [{k: v for k, v in e.features.items() if k in usable} | {_BIAS: 1} for e in examples]
+
+
+def _importance(examples: Sequence[Example], of_unlabelled: float) -> list[float]:
+    """The labelled examples average 1."""
+    recency = [math.pow(_NEWEST_TO_OLDEST, n / len(examples)) for n in range(len(examples))]
+    pairs = list(zip(examples, recency, strict=True))
+    labelled = [weight for example, weight in pairs if example.labels]
+    usual = sum(labelled) / len(labelled)
+    return [weight / usual * (1 if e.labels else of_unlabelled) for e, weight in pairs]
+
+
+def _largest(weights: dict[tuple[str, int], float]) -> dict[str, list[tuple[int, float]]]:
+    rounded = sorted((-abs(round(w, 2)), key, round(w, 2)) for key, w in weights.items())
+    by_feature: dict[str, list[tuple[int, float]]] = {}
+    for (name, place), weight in sorted(row[1:] for row in rounded[:_MOST_WEIGHTS] if row[2]):
+        by_feature.setdefault(name, []).append((place, weight))
+    return by_feature

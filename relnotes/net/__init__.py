@@ -1,0 +1,1 @@
+"""HTTP with bounded time and retries. The only place that uses httpx."""

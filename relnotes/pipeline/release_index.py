@@ -1,0 +1,34 @@
+"""Which release a PR or a commit came out in."""
+
+from functools import cached_property
+
+from relnotes.history import previous
+from relnotes.history.snapshot import Snapshot
+from relnotes.records import Commit
+from relnotes.workspace import Workspace
+
+
+class ReleaseIndex:
+    """It reads the whole history, once, and only if it is asked."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._space = workspace
+
+    def of_pr(self, number: int) -> tuple[str, Commit] | None:
+        return self._by_number.get(number)
+
+    def of_commit(self, id_: str) -> str | None:
+        return next((tag for tag, commit in self._first if commit.id == id_), None)
+
+    @cached_property
+    def _first(self) -> list[tuple[str, Commit]]:
+        """Final releases in the order that they were made, then the pre-releases."""
+        found = previous.releases(self._space.repository.tags.values())
+        found.sort(key=lambda r: (not r.version.is_final, r.tag.date, r.version.order))
+        tags = [release.tag for release in found]
+        return list(Snapshot(self._space.commits, tags).first_holders(tags)) if tags else []
+
+    @cached_property
+    def _by_number(self) -> dict[int, tuple[str, Commit]]:
+        marks = ((self._space.site.parse_merge(c), tag, c) for tag, c in reversed(self._first))
+        return {mark.number: (tag, commit) for mark, tag, commit in marks if mark and mark.number}

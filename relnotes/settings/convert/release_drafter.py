@@ -1,0 +1,132 @@
+"""`.github/release-drafter.yml`, with `labels` on its categories or with `when`."""
+
+import re
+from typing import get_args
+
+from relnotes.settings.convert.reader import Config, Conversion, Reader, filled
+from relnotes.settings.schema import CATCH_ALL, LINE_VARIABLE, LINE_VARIABLES, Level, Match
+
+_KINDS = ("changelog", "pre-include", "pre-exclude", "version-resolver")
+
+
+def convert_drafter(root: Reader, conversion: Conversion) -> None:
+    by_kind: dict[str, list[Config]] = {kind: [] for kind in _KINDS}
+    with root:
+        bump = _version_resolver(root)
+        for category in root.children("categories"):
+            with category:
+                kind = category.choice("type", _KINDS) or "changelog"
+                conditions = _conditions(category)
+                level = category.choice("semver-increment", get_args(Level))
+                if level in ("major", "minor"):
+                    if any(set(condition) != {"labels"} for condition in conditions):
+                        conversion.unused.append(
+                            "semver-increment, where it is not for labels alone"
+                        )
+                    bump.setdefault(level, []).extend(
+                        n for c in conditions for n in c.get("labels", ())
+                    )
+                by_kind[kind] += (
+                    [_section(category, conditions)] if kind == "changelog" else conditions
+                )
+        exclude = filled(
+            labels=root.texts("exclude-labels"),
+            when=[*by_kind["pre-exclude"], *_paths_condition(root, "exclude-paths")],
+            unless=[*by_kind["pre-include"], *_included(root)],
+        )
+        more = {
+            "line": _line(root, conversion),
+            "oldest_first": root.choice("sort-direction", ("ascending", "descending"))
+            == "ascending",
+            "tag_prefix": root.text("tag-prefix"),
+            "credit": filled(bots=root.texts("exclude-contributors")),
+            "bump": filled(**bump),
+        }
+    if len(by_kind["changelog"]) > 1:
+        conversion.remarks.append("a PR stands only in the first category that matches")
+    conversion.finish(by_kind["changelog"], exclude=exclude, **more)
+
+
+def _section(category: Reader, conditions: list[Config]) -> Config:
+    title, collapse = category.text("title"), category.take("collapse-after")
+    category.take("exclusive")  # Every section of ours is.
+    if not title:
+        raise category.node.error("this category has no 'title'; add one")
+    if not re.fullmatch(r"-?\d{1,9}", limit := str(collapse.value or "-1")):
+        raise collapse.error(f"collapse-after: cannot be '{limit}'; use a whole number")
+    if not conditions:
+        category.refuse_the_rest()
+    is_plain = all(set(condition) == {"labels"} for condition in conditions)
+    labels = (
+        [label for condition in conditions for label in condition["labels"]] if is_plain else []
+    )
+    return filled(
+        title=title,
+        labels=labels if conditions else [CATCH_ALL],
+        when=[] if is_plain else conditions,
+        collapse_after=int(limit) if int(limit) >= 0 else None,
+    )
+
+
+def _conditions(category: Reader) -> list[Config]:
+    own = category.texts("label", "labels")
+    conditions = []
+    for when in category.children("when"):
+        condition = filled(
+            labels=[*own, *when.texts("label", "labels")],
+            labels_mode=when.choice("labels-mode", get_args(Match)),
+            paths=_globs(when.texts("path", "paths")),
+            paths_mode=when.choice("paths-mode", get_args(Match)),
+            **_conventional(when),
+        )
+        when.refuse_the_rest()
+        conditions += [condition] if condition else []
+    return conditions or ([{"labels": own}] if own else [])
+
+
+def _conventional(when: Reader) -> Config:
+    node = when.take("conventional")
+    if not node.is_mapping:
+        return {"title": r"^\w+(\(.*\))?!?: "} if str(node.value).lower() == "true" else {}
+    rule = when.within("conventional", node)
+    types, scopes = ("|".join(map(re.escape, rule.texts(k, f"{k}s"))) for k in ("type", "scope"))
+    breaking = rule.choice("breaking", ("true", "false"))
+    rule.refuse_the_rest()
+    start = f"({types})" if types else r"\w+"
+    scope = rf"\(({scopes})\)" if scopes else r"(\(.*\))?"
+    return {"title": f"^{start}{scope}!?: ", "breaking": breaking and breaking == "true"}
+
+
+def _globs(patterns: list[str]) -> list[str]:
+    """In .gitignore's rules, a pattern with no `/` before its end matches in every folder."""
+    return [p.strip("/") if "/" in p.rstrip("/") else f"**/{p.strip('/')}" for p in patterns]
+
+
+def _paths_condition(root: Reader, key: str) -> list[Config]:
+    return [{"paths": paths}] if (paths := _globs(root.texts(key))) else []
+
+
+def _included(root: Reader) -> list[Config]:
+    condition = filled(
+        labels=root.texts("include-labels"), paths=_globs(root.texts("include-paths"))
+    )
+    return [condition] if condition else []
+
+
+def _version_resolver(root: Reader) -> Config:
+    with root.child("version-resolver") as resolver:
+        bump = filled(default=resolver.choice("default", get_args(Level)))
+        for level in get_args(Level):
+            with resolver.child(level) as rule:
+                bump[level] = rule.texts("labels")
+    del bump["patch"]  # Any change raises at least that.
+    return bump
+
+
+def _line(root: Reader, conversion: Conversion) -> str | None:
+    line = root.text("change-template")
+    for name in LINE_VARIABLE.findall(line or ""):
+        if name not in LINE_VARIABLES:
+            conversion.unused.append(f"${name} in change-template")
+            line = re.sub(rf" ?\(\${name}\)| ?\${name}\b", "", line or "")
+    return line

@@ -1,0 +1,1 @@
+"""YAML as people type it: read with positions, and typed by a schema."""
