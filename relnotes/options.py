@@ -66,7 +66,7 @@ def parse_date(value: str | datetime.date) -> datetime.date:
         raise UsageError(f"'{value}' is no date ({error}); write year-month-day") from None
 
 
-def check_warnings(options: Options, warnings: Iterable[str]) -> None:
-    if options.get("strict") and (unique := list(dict.fromkeys(warnings))):
+def check_warnings(options: Options, warnings: Iterable[object]) -> None:
+    if options.get("strict") and (unique := list(dict.fromkeys(map(str, warnings)))):
         stops = f"--strict stops at {count(len(unique), 'warning')}"
         raise RelnotesError(f"{stops}: {'; '.join(unique)}")

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 
 _TERMINAL_SEQUENCE = re.compile(
@@ -46,9 +45,3 @@ def split_list(text: str) -> list[str]:
 def count(number: int, singular: str, plural: str | None = None) -> str:
     """`1 entry`, `4,659 commits`: for messages, which are in English."""
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
-
-
-def listing(items: Sequence[str], most: int = 5) -> str:
-    """`a, b, c and 4 more`."""
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest

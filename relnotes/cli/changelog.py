@@ -16,13 +16,14 @@ from relnotes.cli.summary import report
 from relnotes.cli.terminal import Tally, TerminalReporter
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import short_path
+from relnotes.messages import listing
 from relnotes.model import Release
 from relnotes.options import Options, check_warnings
 from relnotes.pipeline import build_release, find_range, walk_every_release
 from relnotes.pipeline.stages import build_releases
 from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.settings.scope import find_scope
-from relnotes.text import count, listing
+from relnotes.text import count
 from relnotes.workspace import Workspace, open_workspace
 from relnotes.writing import locked
 

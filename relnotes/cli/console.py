@@ -8,6 +8,7 @@ from difflib import unified_diff
 from typing import TextIO
 
 from relnotes.errors import RelnotesError
+from relnotes.messages import Message
 from relnotes.text import one_line, visible_lines, without_ci_commands
 
 
@@ -26,8 +27,8 @@ def write_err(text: str) -> None:
         _write(sys.stderr, text)
 
 
-def write_lines(lines: Iterable[str]) -> None:
-    write_out("".join(f"{sanitize(line)}\n" for line in lines))
+def write_lines(lines: Iterable[Message | str]) -> None:
+    write_out("".join(f"{sanitize(str(line))}\n" for line in lines))
 
 
 def write_diff(old: str, new: str) -> None:
@@ -42,11 +43,11 @@ def sanitize(line: str) -> str:
     return without_ci_commands(line.rstrip())
 
 
-def say(message: str) -> None:
-    write_err(f"relnotes: {sanitize(one_line(message))}\n")
+def say(message: Message | str) -> None:
+    write_err(f"relnotes: {sanitize(one_line(str(message)))}\n")
 
 
-def warn(message: str) -> None:
+def warn(message: Message | str) -> None:
     say(f"warning: {message}")
 
 

@@ -20,11 +20,12 @@ from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.rollup import RollUp, read_rollup
 from relnotes.digest.thread import fetch_thread, read_thread
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.messages import listing
 from relnotes.model import Style
 from relnotes.options import Options, check_warnings
 from relnotes.rendering.as_json import dump
 from relnotes.rendering.comments import defuse
-from relnotes.text import count, listing
+from relnotes.text import count
 from relnotes.workspace import open_context, open_workspace, repository_if_any
 from relnotes.yamlfile import scalars
 

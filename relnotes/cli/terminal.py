@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from relnotes.cli import console
+from relnotes.messages import Message
 from relnotes.reporter import Reporter
 
 _BAR_WIDTH = 30
@@ -21,11 +22,11 @@ class TerminalReporter(Reporter):
         self._process = os.getpid()
         self._start = time.monotonic()
 
-    def note(self, message: str) -> None:
+    def note(self, message: Message | str) -> None:
         self.finish()
         console.say(message)
 
-    def advance(self, task: str, done: int, total: int) -> None:
+    def advance(self, task: Message | str, done: int, total: int) -> None:
         if sys.stderr.isatty():
             filled = "#" * (_BAR_WIDTH * done // total)
             self._show(f"{task} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}")
@@ -36,7 +37,7 @@ class TerminalReporter(Reporter):
         self._shown = ""
 
     @contextmanager
-    def working(self, task: str) -> Iterator[None]:
+    def working(self, task: Message | str) -> Iterator[None]:
         if not sys.stderr.isatty() or os.getpid() != self._process:  # Only one process draws.
             yield
             return
@@ -50,7 +51,7 @@ class TerminalReporter(Reporter):
             ticker.join()
             self.finish()
 
-    def _tick(self, task: str, is_over: threading.Event) -> None:
+    def _tick(self, task: Message | str, is_over: threading.Event) -> None:
         while not is_over.is_set():
             if (seconds := time.monotonic() - self._start) >= _QUIET_SECONDS:
                 self._show(f"{task}... {seconds:.0f} s")

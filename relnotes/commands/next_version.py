@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.history import previous
 from relnotes.history.ranges import resolve_range
+from relnotes.messages import listing
 from relnotes.model import Entry, Release
 from relnotes.options import parse_date
 from relnotes.pipeline import build_release, check_package
@@ -16,7 +17,7 @@ from relnotes.records import Tag
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import BumpRules, Level
 from relnotes.settings.scope import find_scope
-from relnotes.text import count, listing
+from relnotes.text import count
 from relnotes.versions import Spelling, parse_version, spell
 from relnotes.workspace import Workspace
 

@@ -13,7 +13,7 @@ from relnotes.text import normalize
 _Path = tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class TopicRule(SectionRule):
     """A section that no label selects."""
 

@@ -7,7 +7,8 @@ from relnotes.guess.classifier import Classifiers
 from relnotes.guess.examples import Example, Examples
 from relnotes.guess.rules import Guesser
 from relnotes.guess.training import Trained
-from relnotes.text import count, listing
+from relnotes.messages import listing
+from relnotes.text import count
 from relnotes.workspace import Workspace
 
 

@@ -10,10 +10,10 @@ from relnotes.entries.describe import PendingEntry
 from relnotes.globs import matcher_for_many, path_matcher
 from relnotes.guess.classifier import Classifiers
 from relnotes.guess.features import FeatureReader, by_rule
+from relnotes.messages import listing
 from relnotes.model import Label
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import Guessing, GuessRule, Kind
-from relnotes.text import listing
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")

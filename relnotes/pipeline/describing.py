@@ -13,9 +13,9 @@ from relnotes.entries.conditions import exclusion, may_depend_on_paths
 from relnotes.entries.describe import PendingEntry, describe
 from relnotes.forge.lookup import PullData
 from relnotes.guess.rules import Guesser
+from relnotes.messages import listing
 from relnotes.pipeline.draft import Draft
 from relnotes.records import Change, Person, ResolvedRange
-from relnotes.text import listing
 from relnotes.workspace import Workspace
 
 

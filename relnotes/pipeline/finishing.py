@@ -38,7 +38,7 @@ def finish(workspace: Workspace, draft: Draft, fault: Exception | None) -> Relea
         date=_date(workspace, resolved),
         entries=entries,
         left_out=tuple(draft.selection.left_out),
-        warnings=tuple(warnings),
+        warnings=tuple(map(str, warnings)),
         sections=sections,
         highlights=stored.highlights or tag_highlights(message, resolved.tag or ""),
         closing=stored.closing,

@@ -11,9 +11,9 @@ from relnotes.edits.store import ReleaseEdits
 from relnotes.errors import UsageError
 from relnotes.forge.lookup import PullData
 from relnotes.globs import path_matcher
+from relnotes.messages import listing
 from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.settings.scope import find_scope
-from relnotes.text import listing
 from relnotes.workspace import Workspace
 
 _MAY_NAME_ANOTHER = re.compile(r"revert|cherr?y.?pick|back.?port|pick(ed)? from", re.IGNORECASE)

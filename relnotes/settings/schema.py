@@ -61,7 +61,7 @@ class Condition:
     breaking: bool | None = key("It is breaking, or is not.", None)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class SectionRule:
     id: str = key("Its name in the JSON. Default: its first label.", "")
     title: Translated = key("Its heading: one text, or one for each language.", dict)

@@ -114,14 +114,14 @@ def remote(text):
 def changelog(text):
     notes = [Notes("v2.0.0", "## v2.0.0\n\n- New\n", False, "# Changelog\n", 1, ())]
     try:
-        first = update_changelog(text, "C.md", notes, force=False, folding=False)
+        first = update_changelog(text, "C.md", notes, force=False, replace_prereleases=False)
     except RelnotesError:
         return
     if not first.removed and "relnotes:" not in text:
         lines = iter(line.strip() for line in split_lines(first.text.lstrip("\ufeff")))
         old = (line.strip() for line in split_lines(text.lstrip("\ufeff")))
         assert all(line in lines for line in old if line), "a line was lost"
-    again = update_changelog(first.text, "C.md", notes, force=False, folding=False)
+    again = update_changelog(first.text, "C.md", notes, force=False, replace_prereleases=False)
     assert again.text == first.text, "a second run changed it"
 
 
