@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from relnotes.messages import Message
+
 Origin = Literal["forge", "title", "body", "edited", "guessed"]
 Reason = Literal["already-released", "reverted", "excluded", "merge", "outside-path"]
 Layout = Literal["sections", "flat"]
@@ -170,6 +172,8 @@ class Release:
     """Empty unless the config or an option asks for them."""
     omitted: int = 0
     """How many entries were dropped to fit a forge's limit."""
+    messages: tuple[Message, ...] = field(default=(), compare=False, repr=False)
+    """The warnings as data. `warnings` has them as English text."""
 
 
 def all_sections(sections: Sequence[Section]) -> list[Section]:

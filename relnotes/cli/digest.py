@@ -24,7 +24,7 @@ from relnotes.messages import listing
 from relnotes.model import Style
 from relnotes.options import Options, check_warnings
 from relnotes.rendering.as_json import dump
-from relnotes.rendering.comments import defuse
+from relnotes.rendering.comments import sanitize
 from relnotes.text import count
 from relnotes.workspace import open_context, open_workspace, repository_if_any
 from relnotes.yamlfile import scalars
@@ -114,7 +114,7 @@ def _print_rollup(asked: _Request, options: Options) -> None:
     rollup, style = _read_rollup(asked, options, period)
     if asked.part:
         text = rollup.ticked_roster() if asked.part == "roster" else rollup.next_issue()
-        print_to(asked.output, f"{defuse(text).rstrip()}\n")
+        print_to(asked.output, f"{sanitize(text).rstrip()}\n")
     else:
         _print(asked, "rollup", rollup_data(rollup), style)
     for what in rollup.dropped:

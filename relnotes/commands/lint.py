@@ -52,14 +52,14 @@ def lint_pull(pull: Pull, context: ProjectContext, learnt: Classifiers) -> Verdi
     is_vague = not item.title or any(
         r.fullmatch(item.title) for r in context.settings.lint.vague_titles
     )
-    vague = voice.say(
+    vague = voice.format(
         'The title "%(title)s" tells a reader nothing: say what changed.', title=item.title
     )
     if context.guess != "off":
         guesser = Guesser(context.settings.guess, context.label_set, (), learnt)
         item = replace(item, labels=item.labels + guesser.guesses(item, ()))
     guesses = ", ".join(label.name for label in item.labels if label.origin == "guessed")
-    hints = [voice.say("Suggested labels: %(labels)s", labels=guesses)] if guesses else []
+    hints = [voice.format("Suggested labels: %(labels)s", labels=guesses)] if guesses else []
     return Verdict(_preview(item, context), errors, [vague] if is_vague else [], hints)
 
 
@@ -74,7 +74,7 @@ def _missing_labels(item: PendingEntry, context: ProjectContext, voice: Language
         known = [name for name in label_set.guessable if label_set.kind(name) == kind]
         allowed = rules.types if kind == "type" and rules.types else known
         if keys.isdisjoint(map(label_set.key, allowed)):
-            yield voice.say(messages[kind], labels=", ".join(allowed[:_MOST_EXAMPLES]))
+            yield voice.format(messages[kind], labels=", ".join(allowed[:_MOST_EXAMPLES]))
 
 
 def _unfilled_template(body: str, context: ProjectContext, voice: Languages) -> Iterator[str]:
@@ -83,7 +83,7 @@ def _unfilled_template(body: str, context: ProjectContext, voice: Languages) -> 
         names = [name.strip() for name in demand.split("|")]
         keys = set(map(normalize, names))
         if not any(part.key in keys and part.is_filled for part in find_parts(body, names)):
-            yield voice.say('Fill in "%(heading)s" in the PR\'s description.', heading=names[0])
+            yield voice.format('Fill in "%(heading)s" in the PR\'s description.', heading=names[0])
         for _, value in listed_values(
             body, [name for name in names if normalize(name) in of_labels]
         ):
@@ -91,7 +91,7 @@ def _unfilled_template(body: str, context: ProjectContext, voice: Languages) -> 
                 likely = closest(value, label_set.names)
                 message = '"%(value)s" is no value of "%(heading)s".'
                 hinted = '"%(value)s" is no value of "%(heading)s". Did you mean "%(likely)s"?'
-                yield voice.say(
+                yield voice.format(
                     hinted if likely else message,
                     value=value[:60],
                     heading=names[0],

@@ -1,23 +1,17 @@
 """Where a person put changes: in a topic of their own, or in another section."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from relnotes.edits.apply import main_text, positions
 from relnotes.edits.schema import Edits, Topic
 from relnotes.entries.describe import PendingEntry
+from relnotes.entries.sections import TopicRule
 from relnotes.errors import UsageError, suggest
 from relnotes.settings.schema import SectionRule, Translated
 from relnotes.text import normalize
 
 _Path = tuple[str, ...]
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class TopicRule(SectionRule):
-    """A section that no label selects."""
-
-    intro: Translated = field(default_factory=lambda: Translated({}))
 
 
 def place_by_hand(

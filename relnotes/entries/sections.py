@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 
 from relnotes.changes.access import Links
-from relnotes.edits.topics import TopicRule
 from relnotes.entries.conditions import meets_any
 from relnotes.entries.describe import PendingEntry
 from relnotes.model import ANY_LANGUAGE, Entry, Section
@@ -17,6 +17,13 @@ from relnotes.settings.schema import CATCH_ALL, Name, SectionRule, Translated
 _LAST_RESORT = SectionRule(
     id=OTHER, title=Translated({"zh": "其他", ANY_LANGUAGE: "Other"}), labels=(Name(CATCH_ALL),)
 )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TopicRule(SectionRule):
+    """A section that no label selects."""
+
+    intro: Translated = field(default_factory=lambda: Translated({}))
 
 
 def arrange(

@@ -12,6 +12,7 @@ from relnotes.model import Contributor, Release
 from relnotes.options import parse_date
 from relnotes.pipeline.draft import Draft
 from relnotes.records import ResolvedRange
+from relnotes.rendering.languages import load_languages
 from relnotes.rendering.missing_translations import language_warnings
 from relnotes.workspace import Workspace
 
@@ -28,7 +29,8 @@ def finish(workspace: Workspace, draft: Draft, fault: Exception | None) -> Relea
     warnings = [*resolved.warnings, *uncertain, *draft.warnings, *workspace.diffs.warnings]
     if fault:
         warnings.append(f"{fault}. Git's titles stand in; --offline skips the forge")
-    warnings += language_warnings(sections, stored.highlights, workspace.style)
+    languages = load_languages(workspace.style.languages, workspace.style.catalogs)
+    warnings += language_warnings(sections, stored.highlights, workspace.style, languages)
     has_prose = stored.highlights or stored.closing or resolved.tag is None
     message = "" if has_prose else workspace.repository.tags[resolved.tag or ""].message
     return Release(

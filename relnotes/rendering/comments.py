@@ -10,7 +10,7 @@ from relnotes.rendering.prose import as_markdown, parser
 from relnotes.text import without_ci_commands
 
 
-def defuse(text: str) -> str:
+def sanitize(text: str) -> str:
     """With no HTML, link definition or command for a CI runner left."""
     text = without_ci_commands(text)
     lines = text.split("\n")
@@ -23,7 +23,7 @@ def defuse(text: str) -> str:
 
 
 def comment_as_markdown(text: str, level: int) -> str:
-    return as_markdown(defuse(text), level)
+    return as_markdown(sanitize(text), level)
 
 
 def comment_as_html(text: str, level: int) -> str:

@@ -23,7 +23,7 @@ def in_each_language(style: Style, form: TextFormat, render: Callable[[Languages
     """One document with its languages paired, or one after the other."""
     voice = _voice(style)
     is_one = style.bilingual == "paired" or form.divider is None
-    documents = map(render, [voice] if is_one else voice.apart())
+    documents = map(render, [voice] if is_one else voice.split())
     return (form.divider or "").join(document.strip("\n") + "\n" for document in documents)
 
 

@@ -44,7 +44,7 @@ class Helpers:
             "all_sections": all_sections,
             "each_language": lambda: [
                 Helpers(self._release, self._style, one, self._form).context()
-                for one in voice.apart()
+                for one in voice.split()
             ],
             "line": self.line if self._style.line and self._form is MARKDOWN else None,
             "phrase": self.phrase,
@@ -133,7 +133,7 @@ class Helpers:
             key: v if isinstance(v, Markup) else self._form.escape(str(v))
             for key, v in values.items()
         }
-        return Markup(voice.say(message, **safe))
+        return Markup(voice.format(message, **safe))
 
     def line(self, entry: Entry) -> Markup:
         """The config's `line`, whose own text is Markdown, and whose values are text."""

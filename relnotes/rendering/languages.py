@@ -91,7 +91,7 @@ class Languages:
         self.languages = languages
         self._date_format = date_format
 
-    def apart(self) -> list["Languages"]:
+    def split(self) -> list["Languages"]:
         return [Languages([language], self._date_format) for language in self.languages]
 
     def gettext(self, message: str) -> str:
@@ -100,7 +100,7 @@ class Languages:
     def ngettext(self, singular: str, plural: str, count: int) -> str:
         return self._pair(lambda language: language.ngettext(singular, plural, count))
 
-    def say(self, message: str, **values: str) -> str:
+    def format(self, message: str, **values: str) -> str:
         """A message with its `%(name)s` filled in."""
 
         def fill(language: Language) -> str:
