@@ -10,7 +10,7 @@ CLIFF_CONFIG ?= $(wildcard ../shared/peers/cliff.toml)
 BENCH := .bench/env/bin/python
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint docs fuzz bench bench-peers bench-scale bench-install
+.PHONY: demo test lint docs fuzz bench bench-peers bench-tags bench-scale bench-install
 
 demo: $(VENV)/.base
 	@$(BIN)/python scripts/demo.py
@@ -32,10 +32,13 @@ fuzz: $(VENV)/.test
 	$(BIN)/python -m scripts.fuzz $(FUZZ_SECONDS)
 	$(BIN)/python -m scripts.fuzz growth
 
-bench: $(if $(REPO),bench-peers) bench-scale
+bench: $(if $(REPO),bench-peers) bench-tags bench-scale
 
 bench-peers: bench-install
 	$(BENCH) scripts/benchmark.py peers "$(REPO)" $(RANGES) $(CLIFF_CONFIG:%=--cliff-config %)
+
+bench-tags: bench-install
+	$(BENCH) scripts/benchmark.py tags .bench/histories $(CLIFF_CONFIG:%=--cliff-config %)
 
 bench-scale: bench-install
 	$(BENCH) scripts/benchmark.py scale .bench/histories

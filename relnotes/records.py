@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from relnotes.messages import Message
+
 _CO_AUTHOR = re.compile(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
 
 
@@ -60,7 +62,7 @@ class ResolvedRange:
     head_name: str = "HEAD"
     """What the forge would call a head that has no tag."""
     misplaced: bool = False
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Message, ...] = ()
 
 
 class RangeCommits(NamedTuple):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -37,8 +37,10 @@ class _Order(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Version:
+    """What a tag says of its place among the releases."""
+
     tag_prefix: str
-    """The prefix without its `v`. Only tags of one family are compared."""
+    """The prefix without its `v`. Only tags with the same prefix are compared."""
     order: _Order
     written: tuple[int, ...] = field(compare=False)
     """Its numbers, with any zeros at the end."""
@@ -53,6 +55,7 @@ class Version:
         return (*self.order.release, 0, 0)[:2]
 
     def precedes(self, other: "Version") -> bool:
+        """Return whether this is a lower version with the same prefix."""
         return self.tag_prefix == other.tag_prefix and self.order < other.order
 
 
@@ -75,7 +78,7 @@ class Spelling(NamedTuple):
         )
 
     def with_numbers(self, numbers: Sequence[int]) -> str:
-        """The tag of a final release, with this one's prefix and leading zeros."""
+        """Return the tag of a final release, with this one's prefix and leading zeros."""
         widths = [len(old) if self.is_padded else 1 for old in self.numbers] + [1]
         parts = [str(number).zfill(width) for number, width in zip(numbers, widths, strict=False)]
         return self.prefix + ".".join([self.joiner.join(parts[:3]), *parts[3:]])
@@ -83,7 +86,7 @@ class Spelling(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def parse_version(tag: str) -> Version | None:
-    """The version that a tag names, or None for a tag like `nightly`."""
+    """Return the version that a tag names, or None for a tag like `nightly`."""
     match = _find_number(tag)
     if match is None:
         return None
@@ -97,14 +100,37 @@ def spell(tag: str) -> Spelling:
     match = _find_number(tag)
     assert match is not None, f"{tag} is no version"
     number = match["number"]
-    joiner = "-" if "-" in number else "" if _COMPACT_DATE.match(number) else "."
+    if "-" in number:
+        joiner = "-"
+    elif _COMPACT_DATE.match(number):
+        joiner = ""
+    else:
+        joiner = "."
     return Spelling(tag[: match.start("number")], _split_number(number), joiner, tag[match.end() :])
 
 
+def names_with_prefix(tags: Iterable[str], tag_prefix: str) -> list[str]:
+    """Return the tags that are versions with this prefix, without parsing most of the others."""
+    if tag_prefix:
+        likely = [tag for tag in tags if tag.casefold().startswith(tag_prefix)]
+    else:
+        likely = [tag for tag in tags if "@" not in tag and "/" not in tag]
+    found = []
+    for tag in likely:
+        version = parse_version(tag)
+        if version and version.tag_prefix == tag_prefix:
+            found.append(tag)
+    return found
+
+
 def _find_number(tag: str) -> re.Match[str] | None:
+    if len(tag) > _LONGEST_TAG:
+        return None
     start = max(tag.rfind("/"), tag.rfind("@")) + 1
-    found = (form.search(tag, start) for form in _NUMBER_FORMS if len(tag) <= _LONGEST_TAG)
-    return next(filter(None, found), None)
+    for form in _NUMBER_FORMS:
+        if match := form.search(tag, start):
+            return match
+    return None
 
 
 def _split_number(number: str) -> list[str]:
@@ -156,6 +182,6 @@ def _identifiers(text: str) -> tuple[_Identifier, ...]:
 
 
 def plain_prefix(prefix: str) -> str:
-    """The family of the tags that start with a prefix: `web-v` and `web-` give the same."""
+    """Return a prefix as `Version.tag_prefix` has it: `web-v` and `web-` give the same."""
     version = parse_version(f"{prefix.removesuffix('*')}1.0")
     return version.tag_prefix if version else prefix.casefold()

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -18,13 +19,22 @@ import histories
 _BIN = Path(sys.executable).parent
 _RELNOTES = str(_BIN / "relnotes")
 _SIZES = (1_000, 10_000, 100_000)
+_MANY_TAGS = 48_752  # as JupyterLab has
 _FOLDER = click.Path(exists=True, resolve_path=True, path_type=Path)
+_NEW_FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 
 Command = Sequence[str]
 
 
-def measure(command: Command, folder: Path) -> tuple[float, float]:
-    """Seconds, and megabytes of the largest process. `{}` stands for an empty folder."""
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """Of the largest process."""
+
+
+def measure(command: Command, folder: Path) -> Cost:
+    """Run a command once and return its cost. `{}` in it stands for an empty folder."""
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as errors:
         env = os.environ | {"RELNOTES_CACHE_DIR": empty, "XDG_CACHE_HOME": empty}
         words = [word.replace("{}", empty) for word in command]
@@ -37,17 +47,32 @@ def measure(command: Command, folder: Path) -> tuple[float, float]:
         if status:
             errors.seek(0)
             raise click.ClickException(f"{' '.join(words)} failed: {errors.read().decode()}")
-    return seconds, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    units_per_megabyte = 1024**2 if sys.platform == "darwin" else 1024
+    return Cost(seconds, usage.ru_maxrss / units_per_megabyte)
 
 
 def compare(title: str, jobs: Mapping[str, tuple[Command, Path]], runs: int) -> None:
-    """The jobs take turns, so that a slow moment hits them all. Ratios are against the first."""
-    turns = [[measure(*job) for job in jobs.values()] for _ in range(runs)]
+    """Print each job's median cost, and its ratio to the first job's time."""
+    costs: dict[str, list[Cost]] = {name: [] for name in jobs}
+    for _ in range(runs):  # The jobs take turns, so that a slow moment hits them all.
+        for name, (command, folder) in jobs.items():
+            costs[name].append(measure(command, folder))
+
     print(f"\n{title} (medians of {runs})")
-    for column, name in enumerate(jobs):
-        seconds, megabytes = (statistics.median(t[column][n] for t in turns) for n in (0, 1))
-        ratio = statistics.median(turn[column][0] / turn[0][0] for turn in turns)
+    baseline = next(iter(costs.values()))
+    for name, own in costs.items():
+        seconds = statistics.median(cost.seconds for cost in own)
+        megabytes = statistics.median(cost.megabytes for cost in own)
+        pairs = zip(own, baseline, strict=True)
+        ratio = statistics.median(cost.seconds / base.seconds for cost, base in pairs)
         print(f"  {name:28} {seconds:8.3f} s {megabytes:6.0f} MB {ratio:8.2f} x", flush=True)
+
+
+def _git_cliff(config: Path | None) -> list[str]:
+    command = [str(_BIN / "git-cliff"), "--offline"]
+    if config:
+        command += ["--config", str(config)]
+    return command
 
 
 @click.group(help=__doc__)
@@ -65,8 +90,7 @@ def peers(
     repository: Path, ranges: list[str], cliff_config: Path | None, cliff_path: str, runs: int
 ) -> None:
     """Each range and the whole changelog of a clone or a bundle, beside git-cliff and git log."""
-    cliff = [str(_BIN / "git-cliff"), "--offline"]
-    cliff += ["--config", str(cliff_config)] if cliff_config else []
+    cliff = _git_cliff(cliff_config)
     everything = [_RELNOTES, "changelog", "--all", "--offline", "--file", "{}/CHANGELOG.md"]
     with tempfile.TemporaryDirectory() as scratch:
         # A clone of our own: git-cliff keeps a cache of changed paths inside the repository.
@@ -79,8 +103,9 @@ def peers(
             jobs = {"git-cliff": theirs, "relnotes": ours, "git log": ["git", "log", *log]}
             compare(title, {name: (job, clone) for name, job in jobs.items()}, runs)
 
-        for span in ranges:
-            against(span, [*cliff, span], [_RELNOTES, "--offline", span], [span], runs * 3)
+        for range_ in ranges:
+            ours = [_RELNOTES, "--offline", range_]
+            against(range_, [*cliff, range_], ours, [range_], runs * 3)
         title = "changelog --all"
         against(f"{title} --guess off", cliff, [*everything, "--guess", "off"], [], runs)
         cold = ["sh", "-c", 'rm -rf .git/git-cliff*; exec "$@"', "sh"]
@@ -89,7 +114,7 @@ def peers(
 
 
 @main.command()
-@click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@click.argument("folder", type=_NEW_FOLDER)
 @click.option("--runs", default=3)
 def scale(folder: Path, runs: int) -> None:
     """Large histories, which are generated in FOLDER the first time."""
@@ -101,6 +126,24 @@ def scale(folder: Path, runs: int) -> None:
     for shape in (histories.linear, histories.merges, histories.rewritten, histories.backported):
         sized = {f"{n:,} PRs": (notes, histories.generate(folder, shape, n)) for n in _SIZES}
         compare(shape.__name__, sized, runs)
+
+
+@main.command()
+@click.argument("folder", type=_NEW_FOLDER)
+@click.option("--cliff-config", type=_FOLDER, help="Without it, git-cliff uses its default.")
+@click.option("--runs", default=11)
+def tags(folder: Path, cliff_config: Path | None, runs: int) -> None:
+    """A small release among many tags, generated in FOLDER the first time, beside git-cliff."""
+    repository = histories.generate(folder, histories.many_tags, _MANY_TAGS)
+    both_ends = f"{histories.BEFORE_MANY_TAGS}..{histories.RELEASE}"
+    notes = [_RELNOTES, "--offline"]
+    jobs = {
+        "git-cliff A..B": ([*_git_cliff(cliff_config), both_ends], repository),
+        "relnotes A..B": ([*notes, both_ends], repository),
+        "relnotes B": ([*notes, histories.RELEASE], repository),
+        "relnotes": (notes, repository),
+    }
+    compare(f"7 commits among {_MANY_TAGS:,} tags", jobs, runs)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,18 @@
 """Generated histories for the benchmark. The same arguments give the same commits.
 
-In each, the release to measure is `v9.0.0`, and the one before it is the highest other tag.
+In each, the release to measure is `v9.0.0`, and the one before it is the highest other `v` tag.
 """
 
 import random
 import subprocess
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 RELEASE = "v9.0.0"
+BEFORE_MANY_TAGS = "v8.0.0"
+"""The release before it in `many_tags`."""
 
 _REMOTE = "https://github.com/example/app"
 _VERBS = ("Fix", "Add", "Speed up", "Refactor", "Remove", "Document", "修复", "支持")
@@ -17,9 +20,14 @@ _THINGS = ("parser", "scheduler", "cache", "kernel", "loader", "optimizer", "ser
 _LABELS = ("", "", "[bug] ", "[feature][op] ", "[enhancement][system] ", "docs: ")
 _ONE_BACKPORT_IN = 50
 _ONE_REVERT_IN = 100
+_OWN_TAGS = 615
+_COMMITS_PER_RELEASE = 40
 
 
-class Work(NamedTuple):
+@dataclass(frozen=True)
+class Work:
+    """What a pull request changes, and who wrote it."""
+
     number: int
     title: str
     author: int
@@ -69,15 +77,25 @@ class Writer:
         last = None
         for work in self.new_work(count):
             if last and work.number % _ONE_REVERT_IN == 0:
-                work = work._replace(title=f'Revert "{last.title} (#{last.number})"')
-            tip, last = self.squash(tip, work), work
+                work = replace(work, title=f'Revert "{last.title} (#{last.number})"')
+            tip = self.squash(tip, work)
+            last = work
         return tip
 
     def tag(self, name: str, commit: int) -> None:
         self._stream.write(f"reset refs/tags/{name}\nfrom :{commit}\n\n".encode())
 
+    def branch(self, name: str, commit: int) -> None:
+        self._stream.write(f"reset refs/heads/{name}\nfrom :{commit}\n\n".encode())
+
+    def annotated_tag(self, name: str, commit: int) -> None:
+        tagger = f"Releaser <releaser@example.com> {self._now} +0000"
+        text = f"tag {name}\nfrom :{commit}\ntagger {tagger}\ndata {len(name)}\n{name}\n"
+        self._stream.write(text.encode())
+
 
 def linear(git: Writer, size: int) -> int:
+    """`size` squashed PRs on one line."""
     base = git.squashes(0, 200)
     git.tag("v1.0.0", base)
     return git.squashes(base, size)
@@ -128,16 +146,41 @@ def backported(git: Writer, size: int) -> int:
         if work.number % _ONE_BACKPORT_IN == 0:
             port, own = git.new_work(2)
             title = f"[Cherry-pick] {work.title} (#{work.number})"
-            stable = git.squash(git.squash(stable, port._replace(title=title)), own)
+            stable = git.squash(git.squash(stable, replace(port, title=title)), own)
     git.tag("v1.0.1", stable)
     return tip
+
+
+def many_tags(git: Writer, size: int) -> int:
+    """`size` tags: 615 are the project's own, and each of its releases also tags its packages.
+
+    The release is 7 commits on a stable branch. Five are backports, whose originals are looked for.
+    """
+    earlier_releases = _OWN_TAGS - 1
+    tip = 0
+    for number in range(earlier_releases):
+        tip = git.squashes(tip, _COMMITS_PER_RELEASE)
+        version = f"1.{number // 10}.{number % 10}"
+        is_last = number == earlier_releases - 1
+        git.annotated_tag(BEFORE_MANY_TAGS if is_last else f"v{version}", tip)
+        for package in range(number, size - _OWN_TAGS, earlier_releases):
+            git.annotated_tag(f"@scope/package-{package // earlier_releases}@{version}", tip)
+
+    stable = tip
+    for work in git.new_work(5):
+        tip = git.squash(tip, work)
+        [port] = git.new_work(1)
+        title = f"[Cherry-pick] {work.title} (#{work.number})"
+        stable = git.squash(stable, replace(port, title=title))
+    git.branch("next", tip)
+    return git.squashes(stable, 2)
 
 
 Shape = Callable[[Writer, int], int]
 
 
 def generate(folder: Path, shape: Shape, size: int) -> Path:
-    """The repository under `folder`, which is made only once."""
+    """Return the repository of that shape under `folder`, and make it if it is not there."""
     target = folder / f"{shape.__name__}-{size}"
     if target.is_dir():
         return target
@@ -151,7 +194,7 @@ def generate(folder: Path, shape: Shape, size: int) -> Path:
         writer = Writer(process.stdin)
         tip = shape(writer, size)
         writer.tag(RELEASE, tip)
-        process.stdin.write(f"reset refs/heads/main\nfrom :{tip}\n\n".encode())
+        writer.branch("main", tip)
     if process.returncode:
         raise SystemExit(f"git fast-import failed in {scratch}")
     subprocess.run([*git, "pack-refs", "--all"], check=True)  # as in a clone

@@ -5,44 +5,68 @@ from dataclasses import replace
 from relnotes.errors import RelnotesError
 from relnotes.history import previous
 from relnotes.history.commits import CommitReader
-from relnotes.history.ranges import TAGS_HINT, stray_tag_warning
+from relnotes.history.ranges import TAGS_HINT
 from relnotes.history.repository import Repository
 from relnotes.history.snapshot import Snapshot
-from relnotes.records import ResolvedRange
+from relnotes.messages import Message
+from relnotes.records import ResolvedRange, Tag
 
 
 def every_release(
     repository: Repository, reader: CommitReader, prefix: str | None
 ) -> tuple[list[ResolvedRange], Snapshot]:
-    """Highest first. A pre-release has a range of its own only until a final release follows."""
-    tag_prefix = previous.main_releases(previous.releases(repository.tags.values()), prefix)
-    if not tag_prefix:
-        raise RelnotesError(
-            f"this clone has no version tags{f' that start {prefix}' * bool(prefix)}; {TAGS_HINT}"
-        )
-    chosen: list[previous.Released] = []
-    has_final = False
-    for release in tag_prefix:
-        is_respelt = bool(chosen) and chosen[-1].version == release.version
-        if not is_respelt and (release.version.is_final or not has_final):
-            chosen.append(release)
-        has_final = has_final or release.version.is_final
-    snapshot = Snapshot(reader, (tag for tag, _ in tag_prefix))
-    strays = {
-        r.tag.name: tag for r in chosen if (tag := previous.misplaced(snapshot, tag_prefix, r))
-    }
-    usable = [release for release in tag_prefix if release.tag.name not in strays]
+    """Return the range of each release, highest first, and the history that they were found in."""
+    releases = previous.project_releases(repository, prefix)
+    if not releases:
+        raise RelnotesError(_no_versions(prefix))
+    listed = _with_own_range(releases)
+    snapshot = Snapshot(reader, (release.tag for release in releases))
+
+    later_tags = {}  # for each tag that is on the wrong commit, the one that shows it
+    for release in listed:
+        if later := previous.misplaced(snapshot, releases, release):
+            later_tags[release.tag.name] = later
+    usable = [release for release in releases if release.tag.name not in later_tags]
 
     ranges = []
-    for release in chosen:
+    for release in listed:
         tag = release.tag
         resolved = ResolvedRange(
             head=tag.commit, base=None, name=tag.name, tag=tag.name, previous=None, date=tag.date
         )
-        if stray := strays.get(tag.name):
-            warning = stray_tag_warning(tag, stray, "its section lists nothing")
+        if tag.name in later_tags:
+            warning = _misplaced_warning(tag, later_tags[tag.name])
             resolved = replace(resolved, base=tag.commit, misplaced=True, warnings=(warning,))
         elif base := previous.before_version(snapshot, usable, release):
             resolved = replace(resolved, base=base.commit, previous=base.name)
         ranges.append(resolved)
     return ranges, snapshot
+
+
+def _with_own_range(releases: list[previous.Released]) -> list[previous.Released]:
+    """Drop a version's second tag, and the pre-releases that a final release follows."""
+    kept: list[previous.Released] = []
+    has_final = False
+    for release in releases:
+        is_repeat = bool(kept) and kept[-1].version == release.version
+        if not is_repeat and (release.version.is_final or not has_final):
+            kept.append(release)
+        has_final = has_final or release.version.is_final
+    return kept
+
+
+def _no_versions(prefix: str | None) -> Message:
+    if prefix:
+        return Message(
+            "this clone has no version tags that start {prefix}", hint=TAGS_HINT, prefix=prefix
+        )
+    return Message("this clone has no version tags", hint=TAGS_HINT)
+
+
+def _misplaced_warning(tag: Tag, later: Tag) -> Message:
+    return Message(
+        "{tag} is on a newer commit than {later}, so its section lists nothing",
+        hint="check that the tag is on the right commit",
+        tag=tag.name,
+        later=later.name,
+    )

@@ -4,26 +4,26 @@ Callers use plumbing commands, whose output no user setting changes.
 """
 
 import errno
-import os
 import re
 import shutil
-import threading
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+import subprocess
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.messages import Message
 
-_FITS_ANY_PIPE = 512
+# GitPython hands its `istream` to Popen, though it declares only files.
+_PIPE = cast(BinaryIO, subprocess.PIPE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 class GitError(RelnotesError):
-    """git ran, and failed."""
+    """git ran, and failed. `cause` is the last line that it printed."""
 
-    def __init__(self, what: str, cause: str) -> None:
-        super().__init__(f"{what} ({cause}); check the repository with git fsck, or clone it again")
+    def __init__(self, message: Message, cause: str = "") -> None:
+        super().__init__(message)
         self.cause = cause
 
 
@@ -32,6 +32,8 @@ class NoRepositoryError(UsageError):
 
 
 class Git:
+    """Runs git commands in one folder."""
+
     def __init__(self, folder: Path, *, offline: bool) -> None:
         try:
             import git  # Not at the top: GitPython fails to import where git does not run.
@@ -50,24 +52,27 @@ class Git:
             self._env["GIT_ALLOW_PROTOCOL"] = "file"
 
     def text(self, *args: str, lines: Iterable[str] | None = None, or_none: bool = False) -> str:
-        """The command's output. With `or_none`, exit status 1 means that nothing matched."""
-        stdin = None if lines is None else "".join(f"{line}\n" for line in lines).encode()
+        """Run a command with `lines` as its input, and return its output as text."""
+        stdin = None
+        if lines is not None:
+            stdin = "".join(f"{line}\n" for line in lines).encode()
         return self.run(*args, stdin=stdin, or_none=or_none).decode(errors="replace")
 
     def run(self, *args: str, stdin: bytes | None = None, or_none: bool = False) -> bytes:
-        return self.start(*args, stdin=stdin, or_none=or_none)()
+        """Run a command and return its output. With `or_none`, exit status 1 means no match."""
+        wait = self.start(*args, stdin=stdin, or_none=or_none)
+        return wait()
 
     def start(
         self, *args: str, stdin: bytes | None = None, or_none: bool = False
     ) -> Callable[[], bytes]:
-        """Git runs from now on. The function that this returns waits for its output."""
-
+        """Start a command, and return a function that sends its input and waits for its output."""
+        pipe = None if stdin is None else _PIPE
         try:
-            with nullcontext() if stdin is None else _pipe_of(stdin) as pipe:
-                # GitPython ends the process if this is dropped before it is over.
-                running = self._runner.execute(
-                    ["git", *args], istream=pipe, env=self._env, as_process=True
-                )
+            # GitPython ends the process if this is dropped before it is over.
+            process = self._runner.execute(
+                ["git", *args], istream=pipe, env=self._env, as_process=True
+            )
         except self._not_found:
             raise _no_git() from None
         except OSError as error:
@@ -75,51 +80,61 @@ class Git:
                 raise _no_git() from None
             raise
 
-        def output() -> bytes:
-            printed, complaint = cast(tuple[bytes, bytes], running.communicate())
-            if running.returncode == 0 or (running.returncode == 1 and or_none):
-                return printed
-            raise self._explain(args[0], complaint.decode(errors="replace"))
+        def wait() -> bytes:
+            stdout, stderr = cast(tuple[bytes, bytes], process.communicate(stdin))
+            if process.returncode == 0 or (process.returncode == 1 and or_none):
+                return stdout
+            raise self._error_for(args[0], stderr.decode(errors="replace"))
 
-        return output
+        return wait
 
-    def _explain(self, command: str, complaint: str) -> RelnotesError:
-        if "not a git repository" in complaint:
+    def look_up(self, names: Sequence[str]) -> list[str | None]:
+        """Return the id of the object that each name means, or None where there is none."""
+        if not names:
+            return []
+        output = self.text("cat-file", "--batch-check=%(objectname)", lines=names)
+        return [None if " " in line else line for line in output.split("\n")[:-1]]
+
+    def _error_for(self, command: str, stderr: str) -> RelnotesError:
+        if "not a git repository" in stderr:
             return NoRepositoryError(
-                f"{self._folder} is not in a git repository; run relnotes in one, or pass -C DIR"
+                Message(
+                    "{folder} is not in a git repository",
+                    hint="run relnotes in one, or pass -C DIR",
+                    folder=self._folder,
+                )
             )
-        if "safe.directory" in complaint:
-            named = re.search(r"safe\.directory (.+)", complaint)
+        if "safe.directory" in stderr:
+            named = re.search(r"safe\.directory (.+)", stderr)
             return RelnotesError(
-                f"git distrusts {self._folder} because another user owns it; if you trust it, "
-                f"run: git config --global --add safe.directory {named[1] if named else 'DIR'}"
+                Message(
+                    "git distrusts {folder} because another user owns it",
+                    hint="if you trust it, run: git config --global --add safe.directory {root}",
+                    folder=self._folder,
+                    root=named[1] if named else "DIR",
+                )
             )
         if command == "version":
             return _no_git()
-        if command == "rev-parse":  # The first call: the fault may be git's own.
+        if command == "rev-parse":  # This is the first call, so git itself may be broken.
             self.run("version")
-        last_line = _CREDENTIALS.sub("", complaint).strip().rpartition("\n")[2]
-        return GitError(f"git {command} failed in {self._folder}", last_line)
+        last_line = _CREDENTIALS.sub("", stderr).strip().rpartition("\n")[2]
+        message = Message(
+            "git {command} failed in {folder} ({cause})",
+            hint="check the repository with git fsck, or clone it again",
+            command=command,
+            folder=self._folder,
+            cause=last_line,
+        )
+        return GitError(message, last_line)
 
 
 def _no_git() -> RelnotesError:
     if shutil.which("git"):
-        return RelnotesError("git is on PATH but does not run; reinstall it")
+        return RelnotesError(Message("git is on PATH but does not run", hint="reinstall it"))
     return RelnotesError(
-        "git is not on PATH; install it from https://git-scm.com or add its folder to PATH"
+        Message(
+            "git is not on PATH",
+            hint="install it from https://git-scm.com or add its folder to PATH",
+        )
     )
-
-
-def _pipe_of(data: bytes) -> BinaryIO:
-    """GitPython takes input only as a file. A pipe is one that needs no room on the disk."""
-    reading, writing = os.pipe()
-    if len(data) <= _FITS_ANY_PIPE:
-        _feed(writing, data)
-    else:
-        threading.Thread(target=_feed, args=[writing, data], daemon=True).start()
-    return os.fdopen(reading, "rb")
-
-
-def _feed(writing: int, data: bytes) -> None:
-    with suppress(OSError), os.fdopen(writing, "wb") as pipe:  # Git may end before it reads all.
-        pipe.write(data)

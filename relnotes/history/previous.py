@@ -3,7 +3,7 @@
 import datetime
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import takewhile, tee
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from relnotes.history.repository import Repository
@@ -12,62 +12,82 @@ from relnotes.versions import Version, parse_version
 
 
 class TagGraph(Protocol):
+    """Tells which tags are on a commit's ancestors, and which on its descendants."""
+
     def tags_before(self, commit: str, among: Sequence[str]) -> set[str]: ...
 
     def tags_after(self, commit: str, among: Sequence[str]) -> set[str]: ...
 
 
 class Released(NamedTuple):
+    """A tag that is a version."""
+
     tag: Tag
     version: Version
 
 
 def releases(tags: Iterable[Tag]) -> list[Released]:
-    """The tags that are versions, highest first. Of two spellings, the shorter name leads."""
-    found = [Released(tag, version) for tag in tags if (version := parse_version(tag.name))]
-    # `v2` beside `v2.1.0` is a pointer that moves with each release, and no release itself.
-    pointers = {
-        (tag.commit, version.tag_prefix, version.written[:length])
-        for tag, version in found
-        for length in range(1, len(version.written) if version.is_final else 0)
-    }
+    """Return the tags that are versions, highest first. Of equal ones, the shorter name leads."""
+    versions = [Released(tag, version) for tag in tags if (version := parse_version(tag.name))]
+
+    # `v2` beside `v2.1.0` is a floating tag, which moves with each release and is none itself.
+    floating = set()
+    for tag, version in versions:
+        if version.is_final:
+            for length in range(1, len(version.written)):
+                floating.add((tag.commit, version.tag_prefix, version.written[:length]))
     found = [
         Released(tag, version)
-        for tag, version in found
-        if not version.is_final or (tag.commit, version.tag_prefix, version.written) not in pointers
+        for tag, version in versions
+        if not version.is_final or (tag.commit, version.tag_prefix, version.written) not in floating
     ]
     found.sort(key=lambda release: (len(release.tag.name), release.tag.name))
     return sorted(found, key=lambda release: release.version.order, reverse=True)
 
 
+def with_prefix(repository: Repository, tag_prefix: str) -> list[Released]:
+    """Return the releases with that prefix, highest first. No other tag is read."""
+    return releases(repository.tags.with_prefix(tag_prefix))
+
+
+def project_releases(repository: Repository, tag_prefix: str | None) -> list[Released]:
+    """Return what `main_releases` chooses from all tags, reading as few of them as it can."""
+    found = with_prefix(repository, tag_prefix or "")
+    if found or tag_prefix is not None:
+        return found
+    return main_releases(releases(repository.tags.values()), None)
+
+
 def main_releases(found: list[Released], tag_prefix: str | None) -> list[Released]:
-    """The releases of that prefix. By default: no prefix, else the one that was tagged last."""
-    if tag_prefix is not None or not found:
-        return [release for release in found if release.version.tag_prefix == tag_prefix]
-    leader = max(found, key=lambda release: (not release.version.tag_prefix, release.tag.date))
-    return [release for release in found if release.version.tag_prefix == leader.version.tag_prefix]
+    """Keep the releases of one prefix. By default: no prefix, else the one tagged last."""
+    if tag_prefix is None and found:
+        leader = max(found, key=lambda release: (not release.version.tag_prefix, release.tag.date))
+        tag_prefix = leader.version.tag_prefix
+    return [release for release in found if release.version.tag_prefix == tag_prefix]
 
 
 def before_version(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
-    """The highest lower version that existed when the target was tagged.
+    """Return the highest lower version that existed when the target was tagged.
 
     A final release looks back to a final one. A tag on an ancestor counts whatever its date.
     """
-    lower, again = tee(
-        tag
-        for tag, version in found[_first_below(found, target) :]
-        if version.precedes(target.version) and (version.is_final or not target.version.is_final)
-    )
     head = target.tag
+    older = None
+    uncertain = []  # Their dates do not show that they came first, so the graph must.
+    for tag, version in found[_first_below(found, target) :]:
+        if not version.precedes(target.version):
+            continue
+        if target.version.is_final and not version.is_final:
+            continue
+        if tag.date <= head.date and tag.committed < head.committed:
+            older = tag
+            break
+        uncertain.append(tag)
 
-    def is_doubtful(tag: Tag) -> bool:
-        return tag.date > head.date or tag.committed >= head.committed
-
-    doubtful = list(takewhile(is_doubtful, lower))
-    ancestors = repository.tags_before(head.commit, [tag.name for tag in doubtful])
-    in_time = [tag.name for tag in doubtful if tag.date <= head.date and tag.name not in ancestors]
+    ancestors = repository.tags_before(head.commit, [tag.name for tag in uncertain])
+    in_time = [tag.name for tag in uncertain if tag.date <= head.date and tag.name not in ancestors]
     eligible = ancestors | (set(in_time) - repository.tags_after(head.commit, in_time))
-    return next((tag for tag in again if tag.name in eligible or not is_doubtful(tag)), None)
+    return next((tag for tag in uncertain if tag.name in eligible), older)
 
 
 def _first_below(found: Sequence[Released], target: Released) -> int:
@@ -77,36 +97,35 @@ def _first_below(found: Sequence[Released], target: Released) -> int:
 def before_name(
     repository: Repository, version: Version, head: str, committed: datetime.datetime
 ) -> Tag | None:
-    """The release before one that is about to be tagged."""
+    """Return the release before one that is about to be tagged."""
     never = datetime.datetime.max.replace(tzinfo=datetime.UTC)
-    return before_version(
-        repository,
-        releases(repository.tags.values()),
-        Released(Tag("", head, never, committed), version),
-    )
+    planned = Released(Tag("", head, never, committed), version)
+    return before_version(repository, with_prefix(repository, version.tag_prefix), planned)
 
 
 def before_commit(
     repository: Repository,
-    tag_prefix: Sequence[Released],
+    found: Sequence[Released],
     head: str,
     until: datetime.datetime | None = None,
 ) -> Tag | None:
-    """The last release of the line that an untagged commit is on.
+    """Return the last release of the line that an untagged commit is on.
 
     That is the highest one among its ancestors, unless a higher one on a branch shipped some
     of what came since, or is a patch to it. Such a branch's tag must not be after `until`.
     """
-    last = _first_ancestor(repository, head, tag_prefix)
+    last = _first_ancestor(repository, head, found)
     higher = [
         release
-        for release in takewhile(lambda release: release is not last, tag_prefix)
+        for release in takewhile(lambda release: release is not last, found)
         if until is None or release.tag.date <= until
     ]
     later = repository.tags_after(head, [tag.name for tag, _ in higher])
     beside = [release for release in higher if release.tag.name not in later]
-    if last is None or not beside:
-        return beside[0].tag if beside else last.tag if last else None
+    if last is None:
+        return beside[0].tag if beside else None
+    if not beside:
+        return last.tag
     ahead = _descend_from_range(repository, last.tag.commit, head, beside)
     return next(
         tag
@@ -116,18 +135,20 @@ def before_commit(
 
 
 def _first_ancestor(repository: TagGraph, head: str, found: Sequence[Released]) -> Released | None:
-    """Asks about few tags at first: for the oldest, git would walk the whole history."""
+    """Return the highest release that is on the head or on an ancestor of it."""
+    # Few tags are asked about at first: for the oldest, git would walk the whole history.
     asked = 0
     while batch := found[asked : 4 * asked + 2]:
         ancestors = repository.tags_before(head, [tag.name for tag, _ in batch])
-        if first := next((release for release in batch if release.tag.name in ancestors), None):
-            return first
+        for release in batch:
+            if release.tag.name in ancestors:
+                return release
         asked += len(batch)
     return None
 
 
 def misplaced(repository: TagGraph, found: Sequence[Released], target: Released) -> Tag | None:
-    """A later final release that the target's commit came after: a sign of a stray tag.
+    """Return a higher final release that the target's commit came after, if there is one.
 
     A later series may well be older than a patch on a stable branch, unless it is an ancestor.
     """
@@ -141,9 +162,9 @@ def misplaced(repository: TagGraph, found: Sequence[Released], target: Released)
     ]
     patches = [tag.name for tag, version in older if version.series == target.version.series]
     others = [tag.name for tag, version in older if version.series != target.version.series]
-    signs = set(patches) - repository.tags_after(commit, patches)
-    signs = signs or repository.tags_before(commit, others)
-    return next((tag for tag, _ in older if tag.name in signs), None)
+    evidence = set(patches) - repository.tags_after(commit, patches)
+    evidence = evidence or repository.tags_before(commit, others)
+    return next((tag for tag, _ in older if tag.name in evidence), None)
 
 
 def _descend_from_range(

@@ -1,8 +1,9 @@
-"""From RANGE as it was typed to the two commits that it means."""
+"""From the RANGE argument to the two commits that it means."""
 
+import datetime
 import re
 import unicodedata
-from typing import NamedTuple
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from relnotes.errors import RelnotesError, UsageError, closest
@@ -10,203 +11,303 @@ from relnotes.history import previous
 from relnotes.history.commits import FETCH_HINT
 from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
+from relnotes.messages import Message
 from relnotes.records import ResolvedRange, Tag
 from relnotes.text import one_line
 from relnotes.versions import parse_version
 
 _HEAD = "HEAD"
-TAGS_HINT = (
+_DOTS = re.compile(r"\.\.\.?")
+_COMPARE_URL = re.compile(r"https?://.*?/compare/([^?#]+).*")
+TAGS_HINT = Message(
     "run `git fetch --tags` (`git fetch --unshallow --tags` in a shallow clone), "
     "or set `fetch-depth: 0` on actions/checkout"
 )
 
 
-class _End(NamedTuple):
+class UnknownRevisionError(UsageError):
+    """An end of the range, `name`, is no tag, branch or commit."""
+
+    def __init__(self, message: Message, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
+@dataclass(frozen=True)
+class _End:
+    """One end of a range."""
+
     name: str
     commit: str
     tag: Tag | None = None
 
+    @classmethod
+    def at(cls, tag: Tag) -> "_End":
+        return cls(tag.name, tag.commit, tag)
+
 
 def resolve_range(
     repository: Repository,
-    typed: str | None,
+    range_text: str | None,
     name: str | None,
     tag_prefix: str | None,
     pinned: str | None = None,
 ) -> ResolvedRange:
-    """`name` names a release that has no tag yet, or renames one that has.
+    """Find the commits of a range, and choose its base if it names none.
 
-    `family` is the prefix of the tags to choose among, where the range itself does not tell.
+    `name` names a release that has no tag yet, or renames one that has. `tag_prefix` says which
+    tags to choose among, where the range does not. `pinned` is the base if the range names none.
     """
-    found = previous.releases(repository.tags.values())
-    base_name, head_name = _split(repository, typed or _HEAD)
+    base_name, head_name = _split(repository, range_text or _HEAD)
     base_name = base_name or pinned
-    base = _find(repository, base_name, typed) if base_name else None
-    head = _find(repository, head_name, typed)
+    base = _find(repository, base_name, range_text) if base_name else None
+    head = _find(repository, head_name, range_text)
     if base:
         _refuse_backwards(repository, base, head)
-    if head.name == _HEAD:
-        head = _tag_at_head(repository, head, base, name, tag_prefix)
+    if head.name == _HEAD and (tag := _tag_at(repository, head.commit, base, name, tag_prefix)):
+        head = _End.at(tag)
+
     date = head.tag.date if head.tag else repository.commit_dates([head.commit])[head.commit]
-    warnings, stray = [], None
-    tagged = parse_version(head.tag.name) if head.tag else None
-    if head.tag and tagged:
-        target = previous.Released(head.tag, tagged)
-        base = base or _end(previous.before_version(repository, found, target))
-        if stray := previous.misplaced(repository, found, target):
-            warnings.append(stray_tag_warning(head.tag, stray, "its notes hold later work"))
-    elif name and (named := parse_version(name)):
-        base = base or _end(previous.before_name(repository, named, head.commit, date))
-    else:
-        own = previous.main_releases(found, tag_prefix)
-        until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
-        base = base or _end(previous.before_commit(repository, own, head.commit, until))
-    if tag_prefix is not None and not any(
-        release.version.tag_prefix == tag_prefix for release in found
-    ):
-        warnings += (
-            []
-            if name
-            else [f"no tag has the prefix '{tag_prefix}'; check --tag-prefix, or pass --name"]
-        )
-    elif base is None and tag_prefix is None:
+    if base is None and (tag := _previous_tag(repository, head, date, name, tag_prefix)):
+        base = _End.at(tag)
+
+    misplaced = _check_position(repository, head)
+    warnings = [*misplaced, *_check_prefix(repository, name, tag_prefix)]
+    if base is None and tag_prefix is None:
         warnings += _check_first_release(repository, head, name)
-    if name in repository.tags and repository.tags[name].commit != head.commit:
-        warnings.append(f"{name} is already the tag of another commit; check --name")
+    if name and name in repository.tags and repository.tags[name].commit != head.commit:
+        warnings.append(
+            Message("{name} is already the tag of another commit", hint="check --name", name=name)
+        )
+
+    tag_name = head.tag.name if head.tag else None
+    is_forges_head = head.name == _HEAD and not name and repository.is_on_default_branch()
     return ResolvedRange(
         head=head.commit,
         base=base.commit if base else None,
-        name=name or (head.tag.name if head.tag else None),
-        tag=head.tag.name if head.tag else None,
+        name=name or tag_name,
+        tag=tag_name,
         previous=base.name if base else None,
         date=date,
         has_typed_base=base_name is not None,
-        head_name=_HEAD
-        if head.name == _HEAD and not name and repository.is_on_default_branch()
-        else head.commit,
-        misplaced=stray is not None,
+        head_name=_HEAD if is_forges_head else head.commit,
+        misplaced=bool(misplaced),
         warnings=tuple(warnings),
     )
 
 
-def stray_tag_warning(tag: Tag, later: Tag, effect: str) -> str:
-    return (
-        f"{tag.name} is on a newer commit than {later.name}, so {effect}; "
-        "check that the tag is on the right commit"
-    )
-
-
-def _split(repository: Repository, typed: str) -> tuple[str | None, str]:
-    if typed in repository.tags:
-        return None, typed
-    text = one_line(typed)
-    if address := re.fullmatch(r"https?://.*?/compare/([^?#]+).*", text):
-        text = unquote(address[1])
-    if not all(part in repository.tags for part in re.split(r"\.\.\.?", text) if part):
+def _split(repository: Repository, range_text: str) -> tuple[str | None, str]:
+    """Return the names of the base, if there is one, and of the head."""
+    if range_text in repository.tags:
+        return None, range_text
+    text = one_line(range_text)
+    if url := _COMPARE_URL.fullmatch(text):
+        text = unquote(url[1])
+    if not all(part in repository.tags for part in _DOTS.split(text) if part):
         text = unicodedata.normalize("NFKC", text).replace("。", ".")
-    ends = [end.strip() for end in re.split(r"\.\.\.?", text)]
+    ends = [end.strip() for end in _DOTS.split(text)]
     if len(ends) > 2 or not ends[0]:
-        raise UsageError(f"cannot read the range '{text}'; write A..B, A.. or B")
-    return (None, ends[0]) if len(ends) == 1 else (ends[0], ends[1] or _HEAD)
+        raise UsageError(
+            Message("cannot read the range '{range}'", hint="write A..B, A.. or B", range=text)
+        )
+    if len(ends) == 1:
+        return None, ends[0]
+    return ends[0], ends[1] or _HEAD
 
 
-def _end(tag: Tag | None) -> _End | None:
-    return _End(tag.name, tag.commit, tag) if tag else None
-
-
-def _find(repository: Repository, name: str, typed: str | None) -> _End:
+def _find(repository: Repository, name: str, range_text: str | None) -> _End:
     tags = repository.tags
-    if tag := tags.get(name) or tags.get(re.sub(r"^(refs/)?tags/", "", name)):
-        return _End(tag.name, tag.commit, tag)
+    tag = tags.get(name) or tags.get(re.sub(r"^(refs/)?tags/", "", name))
+    if tag:
+        return _End.at(tag)
     try:
         commit, head = repository.resolve([name, _HEAD])
     except GitError as error:  # such as `@{u}` without an upstream
-        raise UsageError(
-            f"git cannot read '{name}' ({error.cause}); name a tag or a commit"
-        ) from None
+        message = Message(
+            "git cannot read '{name}' ({cause})",
+            hint="name a tag or a commit",
+            name=name,
+            cause=error.cause,
+        )
+        raise UnknownRevisionError(message, name) from None
     if commit:
         return _End(name, commit)
     if head is None and (name == _HEAD or not tags):
         raise RelnotesError(
-            f"{repository.root} has no commit on its current branch; "
-            "commit something, or check out a branch that has"
+            Message(
+                "{root} has no commit on its current branch",
+                hint="commit something, or check out a branch that has",
+                root=repository.root,
+            )
         )
-    unknown = f"there is no tag, branch or commit '{name}'"
+    raise _not_found(repository, name, range_text)
+
+
+def _not_found(repository: Repository, name: str, range_text: str | None) -> RelnotesError:
     if repository.cut_commits:
-        raise RelnotesError(f"{unknown} in this shallow clone; {FETCH_HINT}")
-    if not tags:
-        raise RelnotesError(f"{unknown}, and this clone has no tags; {TAGS_HINT}")
-    fetch = "If it is new, run `git fetch --tags`"
-    if likely := _likely(repository, name):
-        call = re.sub(rf"(^|(?<=\.\.)){re.escape(name)}($|(?=\.\.))", lambda _: likely, typed or "")
-        raise UsageError(
-            f"{unknown}; did you mean `relnotes {call if likely in call else likely}`? {fetch}"
+        return RelnotesError(
+            Message(
+                "there is no tag, branch or commit '{name}' in this shallow clone",
+                hint=FETCH_HINT,
+                name=name,
+            )
         )
-    raise UsageError(f"{unknown}; `git tag` lists the tags. {fetch}")
+    if not repository.tags:
+        return RelnotesError(
+            Message(
+                "there is no tag, branch or commit '{name}', and this clone has no tags",
+                hint=TAGS_HINT,
+                name=name,
+            )
+        )
+    hint = Message("`git tag` lists the tags. If it is new, run `git fetch --tags`")
+    if likely := _likely_name(repository, name):
+        hint = Message(
+            "did you mean `relnotes {range}`? If it is new, run `git fetch --tags`",
+            range=_corrected_range(range_text or "", name, likely),
+        )
+    message = Message("there is no tag, branch or commit '{name}'", hint=hint, name=name)
+    return UnknownRevisionError(message, name)
 
 
-def _likely(repository: Repository, name: str) -> str | None:
+def _likely_name(repository: Repository, name: str) -> str | None:
+    """Return the tag or branch that was probably meant, preferring a tag of the same version."""
     if version := parse_version(name):
-        same = (
-            release.tag.name
-            for release in previous.releases(repository.tags.values())
-            if release.version.order == version.order
-        )
-        if names := list(same):
-            return closest(name, names) or names[0]
+        releases = previous.releases(repository.tags.values())
+        same = [tag.name for tag, other in releases if other.order == version.order]
+        if same:
+            return closest(name, same) or same[0]
     return closest(name, [*repository.tags, *repository.branches()])
+
+
+def _corrected_range(range_text: str, wrong: str, right: str) -> str:
+    as_an_end = rf"(^|(?<=\.\.)){re.escape(wrong)}($|(?=\.\.))"
+    corrected = re.sub(as_an_end, lambda _: right, range_text)
+    return corrected if right in corrected else right
 
 
 def _refuse_backwards(repository: Repository, base: _End, head: _End) -> None:
     if base.commit == head.commit:
         return
-    first, second = (parse_version(end.name) if end.tag else None for end in (base, head))
+    first = parse_version(base.name) if base.tag else None
+    second = parse_version(head.name) if head.tag else None
     if first and second and first.tag_prefix == second.tag_prefix:
         is_backwards = second.precedes(first)
     else:
         is_backwards = repository.common_ancestors([base.commit, head.commit]) == [head.commit]
     if is_backwards:
         raise UsageError(
-            f"{head.name} comes before {base.name}, so the range is backwards; "
-            f"did you mean `relnotes {head.name}..{base.name}`?"
+            Message(
+                "{head} comes before {base}, so the range is backwards",
+                hint="did you mean `relnotes {head}..{base}`?",
+                head=head.name,
+                base=base.name,
+            )
         )
 
 
-def _tag_at_head(
-    repository: Repository, head: _End, base: _End | None, name: str | None, tag_prefix: str | None
-) -> _End:
-    """HEAD as the release that is tagged on it, if one is and no other name is asked for."""
-    here = [tag for tag in repository.tags.values() if tag.commit == head.commit]
+def _tag_at(
+    repository: Repository, commit: str, base: _End | None, name: str | None, tag_prefix: str | None
+) -> Tag | None:
+    """Return the release that is tagged on a commit, unless another name is asked for."""
     if name:
-        return _end(next((tag for tag in here if tag.name == name), None)) or head
-    found = previous.releases(here)
-    if base and base.tag and (start := parse_version(base.name)):
-        found = [release for release in found if start.precedes(release.version)]
-    return _end(next((tag for tag, _ in previous.main_releases(found, tag_prefix)), None)) or head
+        tag = repository.tags.get(name)
+        return tag if tag and tag.commit == commit else None
+    start = parse_version(base.name) if base and base.tag else None
+
+    def candidates(releases: list[previous.Released]) -> list[previous.Released]:
+        here = [release for release in releases if release.tag.commit == commit]
+        return [release for release in here if not start or start.precedes(release.version)]
+
+    # Most often the tag has the expected prefix, and the others need not be looked at.
+    found = candidates(previous.with_prefix(repository, tag_prefix or ""))
+    if not found and tag_prefix is None:
+        found = candidates(previous.releases(repository.tags.on({commit})))
+        found = previous.main_releases(found, None)
+    return found[0].tag if found else None
 
 
-def _check_first_release(repository: Repository, head: _End, name: str | None) -> list[str]:
-    """With no earlier release the notes hold all history: right only if no tag is missing."""
+def _previous_tag(
+    repository: Repository,
+    head: _End,
+    date: datetime.datetime,
+    name: str | None,
+    tag_prefix: str | None,
+) -> Tag | None:
+    if head.tag and (version := parse_version(head.tag.name)):
+        releases = previous.with_prefix(repository, version.tag_prefix)
+        return previous.before_version(repository, releases, previous.Released(head.tag, version))
+    if name and (version := parse_version(name)):
+        return previous.before_name(repository, version, head.commit, date)
+    releases = previous.project_releases(repository, tag_prefix)
+    until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
+    return previous.before_commit(repository, releases, head.commit, until)
+
+
+def _check_position(repository: Repository, head: _End) -> list[Message]:
+    """Warn if the head's tag is on a newer commit than a higher version's."""
+    version = parse_version(head.name)
+    if head.tag is None or version is None:
+        return []
+    releases = previous.with_prefix(repository, version.tag_prefix)
+    later = previous.misplaced(repository, releases, previous.Released(head.tag, version))
+    if later is None:
+        return []
+    warning = Message(
+        "{tag} is on a newer commit than {later}, so its notes hold later work",
+        hint="check that the tag is on the right commit",
+        tag=head.name,
+        later=later.name,
+    )
+    return [warning]
+
+
+def _check_prefix(
+    repository: Repository, name: str | None, tag_prefix: str | None
+) -> list[Message]:
+    if name or tag_prefix is None or previous.with_prefix(repository, tag_prefix):
+        return []
+    warning = Message(
+        "no tag has the prefix '{prefix}'",
+        hint="check --tag-prefix, or pass --name",
+        prefix=tag_prefix,
+    )
+    return [warning]
+
+
+def _check_first_release(repository: Repository, head: _End, name: str | None) -> list[Message]:
+    """Check that no tag is missing, since without a base the notes hold the whole history."""
     if repository.fetches_no_tags and len(repository.tags) <= 1:
         raise RelnotesError(
-            f"this clone was made without tags, so the previous release is unknown; {TAGS_HINT}. "
-            "For a first release, run `git config --unset remote.origin.tagOpt`"
+            Message(
+                "this clone was made without tags, so the previous release is unknown",
+                hint="{fetch}. For a first release, run `git config --unset remote.origin.tagOpt`",
+                fetch=TAGS_HINT,
+            )
         )
     if not repository.tags and not name and repository.remotes():
-        return [
-            "this clone has no tags, so the notes hold its whole history; "
-            f"pass --name for a first release, or {TAGS_HINT}"
-        ]
+        warning = Message(
+            "this clone has no tags, so the notes hold its whole history",
+            hint="pass --name for a first release, or {fetch}",
+            fetch=TAGS_HINT,
+        )
+        return [warning]
     version = parse_version(name or head.name)
+    if version is None:
+        return []
     others = [
         tag.name
         for tag, other in previous.releases(repository.tags.values())
-        if version and other.tag_prefix != version.tag_prefix and other.order < version.order
+        if other.tag_prefix != version.tag_prefix and other.order < version.order
     ]
     ancestors = repository.tags_before(head.commit, others)
-    if earlier := next((tag for tag in others if tag in ancestors), None):
-        return [
-            "no earlier tag has this prefix, so the notes hold the whole history; "
-            f"if the prefix was changed, ask for {earlier}..{head.name}"
-        ]
-    return []
+    earlier = next((tag for tag in others if tag in ancestors), None)
+    if earlier is None:
+        return []
+    warning = Message(
+        "no earlier tag has this prefix, so the notes hold the whole history",
+        hint="if the prefix was changed, ask for {earlier}..{head}",
+        earlier=earlier,
+        head=head.name,
+    )
+    return [warning]

@@ -2,39 +2,33 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from relnotes.errors import UsageError
+from relnotes.history.dates import commit_dates
 from relnotes.history.git import Git, GitError
-from relnotes.records import Tag
+from relnotes.history.tags import Tags
+from relnotes.messages import Message
 
-_TAG_FIELDS = (
-    "refname:strip=2",
-    "objecttype",
-    "objectname",
-    "creatordate:raw",
-    "*objecttype",
-    "*objectname",
-    "*committerdate:raw",
-    "if:equals=tag)%(objecttype)%(then)%(contents)%(end",
-)
-_LIST_TAGS = (
-    "for-each-ref",
-    "--format=" + "".join(f"%({field})%00" for field in _TAG_FIELDS),
-    "refs/tags",
-)
 _REMOTE_KEYS = r"^(remote\..*\.(url|tagopt|promisor)|url\..*\.insteadof)$"
-_LIST_REMOTES = ("config", "-z", "--get-regexp", _REMOTE_KEYS)
-_VAST = 1_000_000  # objects, which is some 100,000 commits
+_HUGE = 1_000_000  # objects, which is some 100,000 commits
 
 
 class Repository:
+    """The git repository that a folder is in."""
+
     def __init__(self, folder: Path, *, offline: bool = False) -> None:
         if not os.access(folder, os.X_OK) or not folder.is_dir():
-            raise UsageError(f"{folder} is not a folder that can be opened; check the path")
+            raise UsageError(
+                Message(
+                    "{folder} is not a folder that can be opened",
+                    hint="check the path",
+                    folder=folder,
+                )
+            )
         folder = folder.resolve()
         facts = Git(folder, offline=offline).run(
             "rev-parse", "--is-inside-work-tree", "--git-path", "shallow", "--show-cdup"
@@ -45,21 +39,14 @@ class Repository:
         # In a subfolder git would report that folder's paths only.
         self.git = Git(self.root, offline=offline)
         self._shallow_file = folder / shallow
-        self._started: dict[tuple[str, ...], Callable[[], bytes]] = {}
+        self.tags = Tags(self.git)
 
     @contextmanager
     def reading_ahead(self) -> Iterator[None]:
-        """Git lists the remotes and the tags, while the caller does something else."""
-        self._started = {c: self.git.start(*c, or_none=True) for c in (_LIST_REMOTES, _LIST_TAGS)}
-        try:
-            yield
-            _ = self.tags
-        finally:
-            self._started.clear()  # GitPython ends what is left.
-
-    def _listing(self, command: tuple[str, ...]) -> str:
-        output = self._started.pop(command, None) or self.git.start(*command, or_none=True)
-        return output().decode(errors="replace")
+        """Let git list the tags while the block runs."""
+        self.tags.start_listing()
+        yield
+        _ = self.tags.names
 
     @cached_property
     def cut_commits(self) -> frozenset[str]:
@@ -68,94 +55,65 @@ class Repository:
             return frozenset()
         return frozenset(self._shallow_file.read_text(encoding="ascii").split())
 
-    @cached_property
-    def tags(self) -> dict[str, Tag]:
-        """The tags that lead to a commit, by name."""
-        output = self._listing(_LIST_TAGS)
-        fields = [iter(f"\n{output}".split("\0"))] * len(_TAG_FIELDS)
-        rows = [(name[1:], *rest) for name, *rest in zip(*fields, strict=False)]
-        # Before git 2.45, `*` peels only one level of a tag of a tag.
-        nested = [row[2] for row in rows if row[4] == "tag"]
-        peeled = dict(zip(nested, self.resolve(nested), strict=True))
-        dates = self.commit_dates(filter(None, peeled.values()))
-        tags = {}
-        for name, kind, target, date, inner_kind, inner, committed, message in rows:
-            if kind == "commit":
-                tags[name] = Tag(name, target, moment := _moment(date), moment)
-            elif inner_kind == "commit":
-                tags[name] = Tag(
-                    name, inner, _moment(date or committed), _moment(committed), message
-                )
-            elif commit := peeled.get(target):
-                tags[name] = Tag(name, commit, _moment(date), dates[commit], message)
-        return tags
-
     def resolve(self, revisions: Sequence[str]) -> list[str | None]:
-        """The commit that each revision names, or None."""
-        return self._look_up([f"{revision}^{{commit}}" for revision in revisions])
-
-    def _look_up(self, names: Sequence[str]) -> list[str | None]:
-        if not names:
-            return []
-        output = self.git.text("cat-file", "--batch-check=%(objectname)", lines=names)
-        return [None if " " in line else line for line in output.split("\n")[:-1]]
+        """Return the commit that each revision names, or None."""
+        return self.git.look_up([f"{revision}^{{commit}}" for revision in revisions])
 
     def commit_dates(self, commits: Iterable[str]) -> dict[str, datetime.datetime]:
-        wanted = list(commits)
-        if not wanted:
-            return {}
-        layout = ("--format=%H %cd", "--date=raw", "--encoding=UTF-8")
-        output = self.git.text("rev-list", "--no-walk", *layout, "--stdin", lines=wanted)
-        rows = (line.partition(" ") for line in output.splitlines()[1::2])
-        return {commit: _moment(date) for commit, _, date in rows}
+        """Return when each commit was committed."""
+        return commit_dates(self.git, commits)
 
     def tags_before(self, commit: str, among: Sequence[str]) -> set[str]:
-        """Those of the tags that are on the commit or on its ancestors."""
-        beyond = self._commits_beyond(commit, among)
-        return {name for name in among if self.tags[name].commit not in beyond}
+        """Return those of the tags that are on the commit or on its ancestors."""
+        tags = self.tags.named(among)
+        beyond = self._commits_beyond(commit, [tag.commit for tag in tags])
+        return {tag.name for tag in tags if tag.commit not in beyond}
 
     def tags_after(self, commit: str, among: Sequence[str]) -> set[str]:
-        """Those of the tags that are on the commit or on its descendants."""
-        later = {commit, *self._commits_beyond(commit, among, "--ancestry-path")}
-        return {name for name in among if self.tags[name].commit in later}
+        """Return those of the tags that are on the commit or on its descendants."""
+        tags = self.tags.named(among)
+        later = self._commits_beyond(commit, [tag.commit for tag in tags], "--ancestry-path")
+        return {tag.name for tag in tags if tag.commit == commit or tag.commit in later}
 
-    def _commits_beyond(self, commit: str, tags: Sequence[str], *options: str) -> set[str]:
-        """Git walks only as far as the tags are from the commit; `--contains` walks everything."""
-        if not tags:
+    def _commits_beyond(self, commit: str, tips: Sequence[str], *options: str) -> set[str]:
+        """Git walks only as far as the tips are from the commit; `--contains` walks everything."""
+        if not tips:
             return set()
-        tips = [*(self.tags[name].commit for name in tags), f"^{commit}"]
-        return set(self.git.text("rev-list", *options, "--stdin", lines=tips).split())
+        revisions = [*tips, f"^{commit}"]
+        return set(self.git.text("rev-list", *options, "--stdin", lines=revisions).split())
 
     def common_ancestors(self, commits: Sequence[str]) -> list[str]:
-        """A newest commit that all of these descend from; empty when there is none."""
+        """Return a newest commit that all of these descend from, or nothing if there is none."""
         if len(commits) <= 1:
             return list(commits)
         return self.git.text("merge-base", "--octopus", *commits, or_none=True).split()[:1]
 
     def is_on_default_branch(self) -> bool:
-        """The branch that a forge means by HEAD."""
+        """Return whether the current branch is the one that a forge means by HEAD."""
         layout = "--format=%(HEAD)%(refname:strip=2) %(symref:strip=3)"
-        rows = self.git.text(
-            "for-each-ref", layout, "refs/heads", "refs/remotes/origin/HEAD"
-        ).split("\n")
-        current = next((row[1:].strip() for row in rows if row.startswith("*")), None)
-        told = [
-            row.split()[1] for row in rows if row.startswith(" origin/HEAD ") and row.split()[1:]
-        ]
-        return current in (told or ["main", "master"])
+        output = self.git.text("for-each-ref", layout, "refs/heads", "refs/remotes/origin/HEAD")
+        current = None
+        defaults = ["main", "master"]
+        for row in output.split("\n"):
+            if row.startswith("*"):
+                current = row[1:].strip()
+            elif row.startswith(" origin/HEAD "):
+                defaults = row.split()[1:2] or defaults
+        return current in defaults
 
     def branches(self) -> list[str]:
+        """Return the names of the local and remote branches."""
         layout = "--format=%(refname:strip=2)"
         return self.git.text("for-each-ref", layout, "refs/heads", "refs/remotes").split()
 
     @cached_property
     def _remote_config(self) -> list[tuple[str, str]]:
-        output = self._listing(_LIST_REMOTES)
+        output = self.git.text("config", "-z", "--get-regexp", _REMOTE_KEYS, or_none=True)
         rows = (item.partition("\n") for item in output.split("\0") if item)
         return [(key, value) for key, _, value in rows]
 
     def remotes(self) -> dict[str, str]:
-        """Each remote's address, with a shorthand such as `gh:` spelt out."""
+        """Return each remote's address, with a shorthand such as `gh:` expanded."""
         shorthands = {
             value: key.removeprefix("url.").removesuffix(".insteadof")
             for key, value in self._remote_config
@@ -181,26 +139,32 @@ class Repository:
         return any(key.endswith(".promisor") for key, _ in self._remote_config)
 
     @cached_property
-    def is_vast(self) -> bool:
-        rows = (line.partition(": ") for line in self.git.text("count-objects", "-v").splitlines())
-        return sum(int(n) for name, _, n in rows if name in ("count", "in-pack")) > _VAST
+    def is_huge(self) -> bool:
+        """Whether reading its whole history would take seconds."""
+        objects = 0
+        for line in self.git.text("count-objects", "-v").splitlines():
+            name, _, number = line.partition(": ")
+            if name in ("count", "in-pack"):
+                objects += int(number)
+        return objects > _HUGE
 
     def paths_in(self, commits: Sequence[str], paths: Iterable[str]) -> list[frozenset[str]]:
-        """For each commit, those of the paths that its tree has."""
+        """Return, for each commit, those of the paths that its tree has."""
         wanted = sorted(set(paths))
         names = [f"{commit}:{path}" for commit in commits for path in wanted]
         try:
-            found = iter(self._look_up(names))
+            found = iter(self.git.look_up(names))
         except GitError:  # A partial clone that cannot fetch its trees; reading the diffs warns.
             return [frozenset() for _ in commits]
         return [frozenset(path for path in wanted if next(found)) for _ in commits]
 
     def folders(self, commit: str) -> list[str]:
+        """Return every folder in a commit's tree."""
         return self.git.text("ls-tree", "-r", "-d", "-z", "--name-only", commit).split("\0")[:-1]
 
     def added_in(self, path: str) -> str | None:
-        """The commit that added the file which HEAD has at this path."""
-        if self._look_up([f"HEAD:{path}"]) == [None]:
+        """Return the commit that added the file which HEAD has at this path."""
+        if not self._is_committed(path):
             return None
         options = ("-1", "--format=%H", "--diff-filter=A", "--no-renames", "--no-show-signature")
         found = self.git.text(
@@ -209,29 +173,17 @@ class Repository:
         return found.strip() or None
 
     def committed_files(self, folder: str) -> list[str]:
-        if self._look_up([f"HEAD:{folder}"]) == [None]:
+        """Return the paths of the files that HEAD has under a folder."""
+        if not self._is_committed(folder):
             return []
-        return self.git.text("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split(
-            "\0"
-        )[:-1]
+        output = self.git.text("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder)
+        return output.split("\0")[:-1]
 
     def committed_file(self, name: str) -> bytes | None:
-        """A top-level file as HEAD has it, for a clone without a work tree."""
-        if self._look_up([f"HEAD:{name}"]) == [None]:
+        """Return a file as HEAD has it, for a clone without a work tree."""
+        if not self._is_committed(name):
             return None
         return self.git.run("cat-file", "blob", f"HEAD:{name}")
 
-
-def _moment(raw: str) -> datetime.datetime:
-    """Git's `1610550469 +0800`. A date that imported histories have mangled reads as 1970."""
-    try:
-        seconds, offset = raw.split()
-        return datetime.datetime.fromtimestamp(int(seconds), _zone(offset))
-    except (ValueError, OverflowError, OSError):
-        return datetime.datetime.fromtimestamp(0, datetime.UTC)
-
-
-@cache
-def _zone(offset: str) -> datetime.timezone:
-    minutes = int(offset[1:-2]) * 60 + int(offset[-2:])
-    return datetime.timezone(datetime.timedelta(minutes=minutes * int(f"{offset[0]}1")))
+    def _is_committed(self, path: str) -> bool:
+        return self.git.look_up([f"HEAD:{path}"]) != [None]

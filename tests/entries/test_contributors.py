@@ -79,7 +79,7 @@ def test_a_prs_body_can_name_its_origin_or_what_it_reverts(repo, github):
 
 @pytest.mark.parametrize("holder", ["a tag", "a branch", "a branch of a vast history", "the base"])
 def test_the_original_of_a_backport_is_found_anywhere(repo, holder, monkeypatch):
-    monkeypatch.setattr("relnotes.history.repository._VAST", 0 if "vast" in holder else 10**6)
+    monkeypatch.setattr("relnotes.history.repository._HUGE", 0 if "vast" in holder else 10**6)
     repo.branch("other")
     repo.commit("Mend it (#1)", on="main" if holder == "the base" else "other", author="Alice")
     repo.tag("v1.0.1")
