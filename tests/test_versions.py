@@ -31,7 +31,7 @@ def test_a_word_or_a_lone_number_is_no_version(tag):
     assert parse_version(tag) is None
 
 
-def test_spellings_of_one_version_are_equal():
+def test_forms_of_one_version_are_equal():
     assert parse_version("v0.5rc1") == parse_version("0.5.0-rc.1")
 
 
@@ -51,5 +51,5 @@ def test_prefixes_are_not_compared():
         ("v1.5.1-rc.1", False),
     ],
 )
-def test_final_releases_are_told_from_pre_releases(tag, is_final):
+def test_final_releases_differ_from_pre_releases(tag, is_final):
     assert parse_version(tag).is_final is is_final

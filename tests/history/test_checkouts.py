@@ -34,8 +34,8 @@ def source(empty):
     return empty
 
 
-def notes(folder, span="v1.1.0"):
-    return relnotes.render(relnotes.generate(span, repo_dir=folder, repo=REMOTE, offline=True))
+def notes(folder, range_="v1.1.0"):
+    return relnotes.render(relnotes.generate(range_, repo_dir=folder, repo=REMOTE, offline=True))
 
 
 def clone(source, *options):
@@ -112,7 +112,7 @@ def test_git_settings_change_nothing(source):
 
 
 @pytest.mark.parametrize(
-    ("options", "span"),
+    ("options", "range_"),
     [
         (["--depth=1"], "v1.1.0"),
         (["--depth=1"], None),
@@ -122,9 +122,9 @@ def test_git_settings_change_nothing(source):
         (["--no-tags"], None),
     ],
 )
-def test_a_clone_that_lacks_history_or_tags_stops_and_names_the_cure(source, options, span):
+def test_a_clone_that_lacks_history_or_tags_stops_and_says_what_to_do(source, options, range_):
     with pytest.raises(RelnotesError, match=r"git fetch --unshallow --tags.*fetch-depth: 0"):
-        notes(clone(source, *options), span)
+        notes(clone(source, *options), range_)
 
 
 def test_an_identical_backport_is_found_without_the_files(source):

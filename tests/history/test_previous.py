@@ -42,7 +42,7 @@ def test_of_two_tags_on_a_commit_the_one_asked_for_names_the_release(repo, asked
         ("1.9.0 v2.0.0 v.2.1.0", "v2.0.0"),
     ],
 )
-def test_the_base_is_the_version_before_in_the_same_family(empty, tags, base):
+def test_the_base_is_the_version_before_with_the_same_prefix(empty, tags, base):
     for tag in tags.split():
         empty.release(tag)
     assert empty.notes(tag).previous == base

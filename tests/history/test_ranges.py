@@ -17,7 +17,7 @@ def repo(repo):
 
 
 @pytest.mark.parametrize(
-    "typed",
+    "text",
     [
         "v1.0.0..v1.1.0",
         "v1.0.0...v1.1.0",
@@ -29,8 +29,8 @@ def repo(repo):
         f"{REMOTE}/compare/v1.0.0...v1.1.0?diff=split",
     ],
 )
-def test_every_form_of_one_range(repo, typed):
-    release = repo.notes(typed)
+def test_every_form_of_one_range(repo, text):
+    release = repo.notes(text)
     assert (release.previous, release.version, titles(release)) == ("v1.0.0", "v1.1.0", ["A"])
     assert release.compare_url == f"{REMOTE}/compare/v1.0.0...v1.1.0"
 
@@ -66,7 +66,7 @@ def test_a_tag_wins_over_a_branch_of_its_name(repo):
 
 
 @pytest.mark.parametrize(
-    ("typed", "offer"),
+    ("text", "offer"),
     [
         ("v1.1.0..v1.0.0", "relnotes v1.0.0..v1.1.0"),
         ("main..v1.0.0", "relnotes v1.0.0..main"),
@@ -79,24 +79,24 @@ def test_a_tag_wins_over_a_branch_of_its_name(repo):
         ("--output=x", "git tag"),
     ],
 )
-def test_a_wrong_range_offers_the_likely_call(repo, typed, offer):
+def test_a_wrong_range_offers_the_likely_call(repo, text, offer):
     with pytest.raises(UsageError) as caught:
-        repo.notes(typed)
+        repo.notes(text)
     assert offer in str(caught.value)
 
 
 @pytest.mark.parametrize(
-    "typed", ["2024-09-03", "2024.9.3", "2024/09/03", "2024年9月3日", "20240903"]
+    "text", ["2024-09-03", "2024.9.3", "2024/09/03", "2024年9月3日", "20240903"]
 )
-def test_a_release_not_yet_tagged_takes_a_name_and_a_date(repo, typed):
-    release = repo.notes(name="v2.0.0", date=typed)
+def test_a_release_not_yet_tagged_takes_a_name_and_a_date(repo, text):
+    release = repo.notes(name="v2.0.0", date=text)
     assert (release.version, release.date) == ("v2.0.0", datetime.date(2024, 9, 3))
 
 
-@pytest.mark.parametrize("typed", ["01/02/2024", "2024-13-01", "soon"])
-def test_an_ambiguous_or_impossible_date_is_refused(repo, typed):
-    with pytest.raises(UsageError, match=typed):
-        repo.notes(date=typed)
+@pytest.mark.parametrize("text", ["01/02/2024", "2024-13-01", "soon"])
+def test_an_ambiguous_or_impossible_date_is_refused(repo, text):
+    with pytest.raises(UsageError, match=text):
+        repo.notes(date=text)
 
 
 def test_the_date_is_the_tags_in_its_own_zone_unless_the_config_names_one(repo):
