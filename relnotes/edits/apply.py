@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from relnotes.changes.selection import Selection
-from relnotes.edits.schema import Edit, Edits, Topic
+from relnotes.edits.schema import BulletEdit, Edit, Edits, TopicEdit
 from relnotes.entries.describe import PendingEntry
+from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE, Label, LeftOut, Step
 from relnotes.settings.labels import LabelSet
 from relnotes.text import normalize, one_line
@@ -62,78 +63,117 @@ def bring_back(selection: Selection, edits: Edits) -> Selection:
 
 
 def apply_edits(
-    items: list[PendingEntry], left_out: Sequence[LeftOut], edits: Edits, label_set: LabelSet
-) -> tuple[list[PendingEntry], list[str]]:
-    """The items as they were edited, and a warning for each edit that no longer fits."""
+    items: Sequence[PendingEntry], left_out: Sequence[LeftOut], edits: Edits, label_set: LabelSet
+) -> tuple[list[PendingEntry], list[Message]]:
+    """Return the edited items in a new list, and a warning for each edit that no longer fits."""
+    edited = list(items)
     if not (edits.changes or edits.bullets or edits.topics):
-        return items, []
-    index, warnings = positions(items), []
+        return edited, []
+    index = positions(items)
+    warnings: list[Message] = []
     for target, edit in edits.changes.items():
-        if (place := index.get(target)) is not None:
-            item = items[place]
-            was = main_text(edit.was) if edit.was else edits.seen.get(target)
-            if was is not None and normalize(was) not in (
-                normalize(item.title),
-                normalize(item.typed_title),
-            ):
-                warnings.append(
-                    f"{edit.where}: the title of {target} is now '{item.title}'; check the edit, "
-                    "then put that title in its 'was'"
-                )
-            items[place] = _edited(item, edit, label_set)
+        place = index.get(target)
+        if place is not None:
+            item = edited[place]
+            warnings += _changed_title(target, item, edits)
+            edited[place] = _edited(item, edit, label_set)
     for number, bullet in enumerate(edits.bullets):
         titles = {code: one_line(text) for code, text in bullet.title.items()}
         for order, target in enumerate(bullet.changes):
-            if (place := index.get(target)) is not None:
+            place = index.get(target)
+            if place is not None:
                 step = Step(
                     bullet=f"bullet-{number + 1}",
                     title=main_text(titles),
                     titles=titles,
                     order=order,
                 )
-                items[place] = replace(items[place], step=step, is_reworded=True)
-    return items, warnings + _misses(edits, index, left_out)
+                edited[place] = replace(edited[place], step=step, is_reworded=True)
+    warnings += _repeated(edits.bullets)
+    warnings += _repeated(all_topics(edits.topics))
+    warnings += _not_listed(edits, index, left_out)
+    return edited, warnings
 
 
-def _misses(edits: Edits, index: ByReference[int], left_out: Sequence[LeftOut]) -> list[str]:
-    warnings = []
-    for groups in (edits.bullets, all_topics(edits.topics)):
-        claims: dict[tuple[str, str], str] = {}
-        for group in groups:
-            for target in map(str, group.changes):
-                first = claims.setdefault((group.where.rpartition(":")[0], target), group.where)
-                if first != group.where:
-                    warnings.append(
-                        f"{group.where}: {target} is also at {first}, and stands once; keep one"
-                    )
-    aside = ByReference((item, item.pr, item.commits) for item in left_out)
-    for target, where in _named(edits):
-        hidden = target in edits.changes and edits.changes[target].hide
-        if index.get(target) is None and where.rpartition(":")[0] not in edits.inherited_files:
-            if (item_out := aside.get(target)) is None:
-                warnings.append(f"{where}: {target} is not in this release; check the number")
-            elif not hidden:
-                warnings.append(
-                    f"{where}: {target} is left out as {item_out.reason}; 'show: true' lists it"
+def all_topics(topics: Sequence[TopicEdit]) -> list[TopicEdit]:
+    """Return the topics, each followed by those inside it."""
+    found = []
+    for topic in topics:
+        found += [topic, *all_topics(topic.topics)]
+    return found
+
+
+def _changed_title(target: str, item: PendingEntry, edits: Edits) -> Iterator[Message]:
+    edit = edits.changes[target]
+    was = main_text(edit.was) if edit.was else edits.seen.get(target)
+    if was is not None and normalize(was) not in map(normalize, (item.title, item.typed_title)):
+        yield Message(
+            "the title of {change} is now '{title}'",
+            hint="check the edit, then put that title in its 'was'",
+            at=edit.where,
+            change=target,
+            title=item.title,
+        )
+
+
+def _repeated(groups: Iterable[BulletEdit | TopicEdit]) -> Iterator[Message]:
+    """Warn of a change that one file puts into two of the groups."""
+    first_places: dict[tuple[str, str], Location] = {}
+    for group in groups:
+        for target in group.changes:
+            first = first_places.setdefault((group.where.file, target), group.where)
+            if first != group.where:
+                yield Message(
+                    "{change} is also at {first}, and stands once",
+                    hint="keep one",
+                    at=group.where,
+                    change=target,
+                    first=first,
                 )
-    return warnings
 
 
-def all_topics(topics: Sequence[Topic]) -> list[Topic]:
-    return [inner for topic in topics for inner in (topic, *all_topics(topic.topics))]
+def _not_listed(
+    edits: Edits, listed: ByReference[int], left_out: Sequence[LeftOut]
+) -> Iterator[Message]:
+    """Warn of a change that the edits name and the notes lack."""
+    omitted = _left_out_index(left_out)
+    for target, where in _named(edits):
+        if listed.get(target) is not None or where.file in edits.inherited_files:
+            continue
+        item = omitted.get(target)
+        is_hidden = target in edits.changes and edits.changes[target].hide
+        if item is None:
+            yield Message(
+                "{change} is not in this release", hint="check the number", at=where, change=target
+            )
+        elif not is_hidden:
+            yield Message(
+                "{change} is left out as {reason}",
+                hint="'show: true' lists it",
+                at=where,
+                change=target,
+                reason=item.reason,
+            )
 
 
-def _named(edits: Edits) -> Iterator[tuple[str, str]]:
-    yield from ((target, edit.where) for target, edit in edits.changes.items())
-    yield from ((target, bullet.where) for bullet in edits.bullets for target in bullet.changes)
-    yield from ((target, t.where) for t in all_topics(edits.topics) for target in t.changes)
+def _left_out_index(left_out: Iterable[LeftOut]) -> ByReference[LeftOut]:
+    return ByReference((item, item.pr, item.commits) for item in left_out)
+
+
+def _named(edits: Edits) -> Iterator[tuple[str, Location]]:
+    for target, edit in edits.changes.items():
+        yield target, edit.where
+    groups: list[BulletEdit | TopicEdit] = [*edits.bullets, *all_topics(edits.topics)]
+    for group in groups:
+        for target in group.changes:
+            yield target, group.where
 
 
 def _edited(item: PendingEntry, edit: Edit, label_set: LabelSet) -> PendingEntry:
     removed = set(map(label_set.key, edit.remove_labels))
     labels = {label_set.key(label.name): label for label in item.labels if edit.labels is None}
     for name in (*(edit.labels or ()), *edit.add_labels):
-        labels[label_set.key(name)] = Label(label_set.spelling(name), "edited", edit.where)
+        labels[label_set.key(name)] = Label(label_set.spelling(name), "edited", str(edit.where))
     kept = tuple(label for key, label in labels.items() if key not in removed)
 
     def by_label(labels: Iterable[Label]) -> bool:

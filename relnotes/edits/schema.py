@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
 from relnotes.errors import UsageError
+from relnotes.messages import Location, Message
 from relnotes.settings.inherit import build
-from relnotes.settings.schema import Name, Reference, Translated, key
-from relnotes.yamlfile.decode import Decoder, Fields, pairs
-from relnotes.yamlfile.nodes import Node, outside_block_text, read_yaml
-from relnotes.yamlfile.scalars import reference
+from relnotes.yamlfile.decode import WHOLE_FILE, Decoder, Fields, pairs
+from relnotes.yamlfile.keys import Name, Reference, Translated, key
+from relnotes.yamlfile.nodes import Node, read_yaml
+from relnotes.yamlfile.repair import outside_block_text
+from relnotes.yamlfile.scalars import InvalidValueError, reference
 
 FORMAT_VERSION = 1
 
+_NOWHERE = Location("")
 _COMMENTED_NUMBER = re.compile(r"^\s*(?:- +)?#(\d+)\s*(?:[:：]|$)")
 # What `relnotes edit` writes for a change. It keeps the title that a person saw.
 _STUB = re.compile(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
@@ -22,6 +25,8 @@ _STUB = re.compile(r'^# *"?(\w+)"?: \{was: ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 
 @dataclass(frozen=True, kw_only=True)
 class Edit:
+    """What a person changed about one change."""
+
     was: Translated = key("The title when this was written.", dict)
     title: Translated = key("Its new wording.", dict)
     labels: tuple[Name, ...] | None = key("Its labels, in place of all others.", None)
@@ -32,43 +37,45 @@ class Edit:
     show: bool = key("List it, whatever left it out.", False)
     breaking: bool | None = key("It is breaking, or is not.", None)
     note: Translated = key("How to upgrade. It marks the change as breaking.", dict)
-    where: str = ""
+    where: Location = _NOWHERE
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bullet:
+class BulletEdit:
     title: Translated = key("The bullet's wording.", dict)
     changes: tuple[Reference, ...] = key("The PRs and commits on it.")
-    where: str = ""
+    where: Location = _NOWHERE
 
 
 @dataclass(frozen=True, kw_only=True)
-class Topic:
+class TopicEdit:
     title: Translated = key("Its heading.", dict)
     intro: Translated = key("Markdown under the heading.", dict)
     section: str | None = key("The section that it is inside. Default: above the sections.", None)
     changes: tuple[Reference, ...] = key("The PRs and commits under it.")
-    topics: tuple["Topic", ...] = key("Topics inside it.")
-    where: str = ""
+    topics: tuple["TopicEdit", ...] = key("Topics inside it.")
+    where: Location = _NOWHERE
 
 
 @dataclass(frozen=True, kw_only=True)
-class _File:
+class _GeneralKeys:
     version: int = key("The format of this file.", FORMAT_VERSION)
     name: Translated = key("The release's name.", dict)
     base: str | None = key("The release that it follows.", None)
-    bullets: tuple[Bullet, ...] = key("Bullets that several changes share.")
-    topics: tuple[Topic, ...] = key("Headings of your own.")
+    bullets: tuple[BulletEdit, ...] = key("Bullets that several changes share.")
+    topics: tuple[TopicEdit, ...] = key("Headings of your own.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Edits:
+    """All that one or more editing files say."""
+
     name: Mapping[str, str] = field(default_factory=dict)
     base: str | None = None
-    base_place: str = ""
+    base_place: Location | None = None
     changes: Mapping[str, Edit] = field(default_factory=dict)
-    bullets: tuple[Bullet, ...] = ()
-    topics: tuple[Topic, ...] = ()
+    bullets: tuple[BulletEdit, ...] = ()
+    topics: tuple[TopicEdit, ...] = ()
     seen: Mapping[str, str] = field(default_factory=dict)
     """The titles that `relnotes edit` noted."""
     inherited_files: frozenset[str] = frozenset()
@@ -76,77 +83,98 @@ class Edits:
 
 
 def read_edits(text: str, name: str) -> Edits:
-
-    for number, line in outside_block_text(text):
-        if lost := _COMMENTED_NUMBER.match(line):
-            raise UsageError(
-                f"{name}:{number}: YAML reads this as a comment; write {lost[1]} without the #"
-            )
-    root, decoder = read_yaml(text, name), Decoder(Path(), Path())
-    general, changes = [], {}
-    for key_node, typed, value in pairs(root, "the file", example="1234"):
+    """Read an editing file's text. A mistake raises a UsageError with its line."""
+    _refuse_commented_numbers(text, name)
+    root = read_yaml(text, name)
+    decoder = Decoder(Path(), Path())
+    general_pairs = []
+    changes = {}
+    for key_node, raw, value in pairs(root, WHOLE_FILE, example="1234"):
         try:
-            target = reference(typed)
-        except ValueError:
-            general.append((key_node, value))
+            target = reference(raw)
+        except InvalidValueError:
+            general_pairs.append((key_node, value))
             continue
-        edit = _located(decoder.fields(value, Edit, typed), key_node.where)
-        if edit.get("hide") and edit.get("show"):
-            raise key_node.error("'hide' and 'show' contradict each other; keep one")
-        changes[target] = build(edit, Edit)
-    own = decoder.fields(Node(general, True, root.where), _File, "the file")
-    if own.get("version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise own.error("this file is from a later relnotes; upgrade relnotes", "version")
-    for group in (*own.get("bullets", ()), *own.get("topics", ())):
-        _check_group(group)
-    file = build(own, _File)
+        edit = build(decoder.fields(value, Edit, raw), Edit)
+        if edit.hide and edit.show:
+            raise key_node.error(
+                Message("'hide' and 'show' contradict each other", hint="keep one")
+            )
+        changes[target] = replace(edit, where=key_node.where)
+
+    given = decoder.fields(
+        Node(general_pairs, root.where, is_mapping=True), _GeneralKeys, WHOLE_FILE
+    )
+    if given.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        message = Message("this file is from a later relnotes", hint="upgrade relnotes")
+        raise given.error(message, "version")
+    for group in (*given.get("bullets", ()), *given.get("topics", ())):
+        _check_and_locate(group)
+    general = build(given, _GeneralKeys)
     return Edits(
-        name=dict(file.name),
-        base=file.base,
-        base_place=own.places.get("base", ""),
+        name=dict(general.name),
+        base=general.base,
+        base_place=given.places.get("base"),
         changes=changes,
-        bullets=file.bullets,
-        topics=file.topics,
-        seen={
-            stub[1]: cast(str, read_yaml(stub[2], name).value or "")
-            for stub in _STUB.finditer(text)
-        },
+        bullets=general.bullets,
+        topics=general.topics,
+        seen=_noted_titles(text, name),
     )
 
 
 def combine(files: Sequence[Edits]) -> Edits:
-    """Oldest first. A later file's word on a change, a bullet or a topic wins."""
-    changes: dict[str, Edit] = {}
-    unedited = Edit()
-    for target, edit in (item for file in files for item in file.changes.items()):
-        said = {
-            f.name: v
-            for f in fields(Edit)
-            if (v := getattr(edit, f.name)) != getattr(unedited, f.name)
-        }
-        undone = {"hide": edit.hide, "show": edit.show} if edit.hide or edit.show else {}
-        said.update(undone)
-        changes[target] = replace(changes.get(target, edit), **said)
-    pinned = next((file for file in reversed(files) if file.base), Edits())
-    return Edits(
-        name=next((file.name for file in reversed(files) if file.name), {}),
-        base=pinned.base,
-        base_place=pinned.base_place,
-        changes=changes,
-        bullets=tuple(bullet for file in files for bullet in file.bullets),
-        topics=tuple(topic for file in files for topic in file.topics),
-        seen={target: title for file in files for target, title in file.seen.items()},
-        inherited_files=frozenset(name for file in files for name in file.inherited_files),
-    )
+    """Merge files, oldest first. What a later one says of a change, a bullet or a topic wins."""
+    combined = Edits()
+    for file in files:
+        changes = dict(combined.changes)
+        for target, edit in file.changes.items():
+            changes[target] = _overlay(changes.get(target, edit), edit)
+        with_base = file if file.base else combined
+        combined = Edits(
+            name=file.name or combined.name,
+            base=with_base.base,
+            base_place=with_base.base_place,
+            changes=changes,
+            bullets=combined.bullets + file.bullets,
+            topics=combined.topics + file.topics,
+            seen={**combined.seen, **file.seen},
+            inherited_files=combined.inherited_files | file.inherited_files,
+        )
+    return combined
 
 
-def _located(item: Fields, where: str) -> Fields:
-    item["where"] = where
-    return item
+def _overlay(earlier: Edit, later: Edit) -> Edit:
+    defaults = vars(Edit())
+    given = {name: value for name, value in vars(later).items() if value != defaults[name]}
+    if later.hide or later.show:  # Each undoes an earlier file's other.
+        given.update(hide=later.hide, show=later.show)
+    return replace(earlier, **given)
 
 
-def _check_group(group: Fields) -> None:
-    if "title" not in _located(group, group.where):
-        raise group.error("this has no 'title'; add one")
+def _refuse_commented_numbers(text: str, name: str) -> None:
+    for number, line in outside_block_text(text):
+        lost = _COMMENTED_NUMBER.match(line)
+        if lost:
+            raise UsageError(
+                Message(
+                    "YAML reads this as a comment",
+                    hint="write {change} without the #",
+                    at=Location(name, number),
+                    change=lost[1],
+                )
+            )
+
+
+def _noted_titles(text: str, name: str) -> dict[str, str]:
+    titles = {}
+    for target, quoted in _STUB.findall(text):
+        titles[target] = cast(str, read_yaml(quoted, name).value or "")
+    return titles
+
+
+def _check_and_locate(group: Fields) -> None:
+    if "title" not in group:
+        raise group.error(Message("this has no 'title'", hint="add one"))
+    group["where"] = group.where
     for inner in group.get("topics", ()):
-        _check_group(inner)
+        _check_and_locate(inner)

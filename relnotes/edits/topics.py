@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from relnotes.edits.apply import main_text, positions
-from relnotes.edits.schema import Edits, Topic
+from relnotes.edits.schema import Edits, TopicEdit
 from relnotes.entries.describe import PendingEntry
 from relnotes.entries.sections import TopicRule
 from relnotes.errors import UsageError, suggest
-from relnotes.settings.schema import SectionRule, Translated
+from relnotes.messages import Location, Message
+from relnotes.settings.schema import SectionRule
 from relnotes.text import normalize
+from relnotes.yamlfile.keys import Translated
 
 _Path = tuple[str, ...]
 
@@ -21,7 +23,7 @@ def place_by_hand(
     placed, sections = list(items), tuple(rules)
     if not (edits.topics or edits.changes):
         return placed, sections
-    moves: list[tuple[str, _Path, str]] = []
+    moves: list[tuple[str, _Path, Location]] = []
     for topic in edits.topics:
         parent = _find(sections, topic.section, topic.where) if topic.section else ()
         sections = _with_topic(sections, parent, topic, is_top=not parent)
@@ -36,7 +38,7 @@ def place_by_hand(
     return placed, sections
 
 
-def _id(topic: Topic, siblings: Sequence[SectionRule]) -> str:
+def _id(topic: TopicEdit, siblings: Sequence[SectionRule]) -> str:
     """That of a sibling with the same title, else one made from its own."""
     titles = set(map(normalize, topic.title.values()))
     same = (
@@ -46,8 +48,8 @@ def _id(topic: Topic, siblings: Sequence[SectionRule]) -> str:
 
 
 def _members(
-    topic: Topic, parent: _Path, top: Sequence[SectionRule]
-) -> Iterator[tuple[str, _Path, str]]:
+    topic: TopicEdit, parent: _Path, top: Sequence[SectionRule]
+) -> Iterator[tuple[str, _Path, Location]]:
     siblings = top
     for id_ in parent:
         siblings = next(rule.sections for rule in siblings if rule.id == id_)
@@ -58,7 +60,7 @@ def _members(
 
 
 def _with_topic(
-    rules: tuple[SectionRule, ...], parent: _Path, topic: Topic, *, is_top: bool = False
+    rules: tuple[SectionRule, ...], parent: _Path, topic: TopicEdit, *, is_top: bool = False
 ) -> tuple[SectionRule, ...]:
     """Topics follow each other, after breaking changes and before the other sections.
 
@@ -87,14 +89,14 @@ def _with_topic(
     return (*rules[:place], new, *rules[place:])
 
 
-def _find(rules: Sequence[SectionRule], typed: str, where: str) -> _Path:
+def _find(rules: Sequence[SectionRule], name: str, where: Location) -> _Path:
     def walk(level: Sequence[SectionRule], above: _Path) -> Iterator[tuple[_Path, SectionRule]]:
         yield from (((*above, rule.id), rule) for rule in level)
         for rule in level:
             yield from walk(rule.sections, (*above, rule.id))
 
     for path, rule in walk(rules, ()):
-        if normalize(typed) in map(normalize, ("/".join(path), rule.id, *rule.title.values())):
+        if normalize(name) in map(normalize, ("/".join(path), rule.id, *rule.title.values())):
             return path
-    hint = suggest(typed, [rule.id for rule in rules])
-    raise UsageError(f"{where}: there is no section '{typed}'; {hint}")
+    hint = suggest(name, [rule.id for rule in rules])
+    raise UsageError(Message("there is no section '{name}'", hint=hint, at=where, name=name))

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from relnotes.entries.describe import PendingEntry
 from relnotes.model import Step
-from relnotes.settings.schema import Regex, TitleRules
+from relnotes.settings.schema import TitleRules
 from relnotes.text import normalize
+from relnotes.yamlfile.keys import Regex
 
 _LIKENESS = 0.65  # One word of five may differ.
 _TOKEN = re.compile(r"[a-z0-9]+|[^\W\da-z_]")

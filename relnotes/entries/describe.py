@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from relnotes.conventions.bodies import listed_values, release_notes
 from relnotes.conventions.titles import parse_title
 from relnotes.conventions.trailers import breaking_note
+from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
 from relnotes.records import Change, Person, Pull
 from relnotes.settings.labels import LabelSet
-from relnotes.settings.schema import Regex, Settings
+from relnotes.settings.schema import Settings
 from relnotes.text import normalize, one_line
+from relnotes.yamlfile.keys import Regex
 
 _JOINERS = re.compile(r"[&/,，、+|]")
 _NO_NOTE = {"none", "无"}
@@ -50,7 +52,7 @@ class PendingEntry:
     is_shown: bool | None = None
     place: tuple[str, ...] = ()
     order: int | None = None
-    edited_at: str = ""
+    edited_at: Location | None = None
 
     @property
     def author(self) -> str:

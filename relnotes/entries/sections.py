@@ -11,7 +11,8 @@ from relnotes.entries.describe import PendingEntry
 from relnotes.model import ANY_LANGUAGE, Entry, Section
 from relnotes.settings.inherit import OTHER
 from relnotes.settings.labels import LabelSet
-from relnotes.settings.schema import CATCH_ALL, Name, SectionRule, Translated
+from relnotes.settings.schema import CATCH_ALL, SectionRule
+from relnotes.yamlfile.keys import Name, Translated
 
 # For a config that has no place for the rest: no change may be lost.
 _LAST_RESORT = SectionRule(

@@ -59,7 +59,7 @@ def describe_changes(workspace: Workspace, draft: Draft, data: PullData) -> None
     edited, warnings = apply_edits(
         list(map(completed, items)), selection.left_out, draft.stored.edits, label_set
     )
-    draft.warnings += warnings
+    draft.warnings += map(str, warnings)
     items = []
     for item in edited:
         if why := exclusion(item, settings.exclude, label_set):

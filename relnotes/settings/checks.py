@@ -1,9 +1,11 @@
 """Mistakes that show only in the merged config, or in more than one key."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from relnotes.errors import suggest
 from relnotes.files import short_path
+from relnotes.messages import Message
 from relnotes.resources import PRESETS
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import LINE_VARIABLE, LINE_VARIABLES, Settings
@@ -11,44 +13,67 @@ from relnotes.yamlfile.decode import Fields
 
 
 def check_settings(fields: Fields, settings: Settings) -> None:
+    """Raise a UsageError for the first such mistake."""
     _check_guess_rules(fields, settings)
     for condition in _conditions(fields):
         if not any(value != () for key, value in condition.items() if not key.endswith("_mode")):
-            raise condition.error("this condition tests nothing; give it 'labels' or 'paths'")
+            raise condition.error(
+                Message("this condition tests nothing", hint="give it 'labels' or 'paths'")
+            )
     for name in LINE_VARIABLE.findall(settings.line or ""):
         if name not in LINE_VARIABLES:
             raise fields.error(
-                f"line: there is no ${name}; {suggest(name, LINE_VARIABLES)}", "line"
+                Message("line: there is no ${name}", hint=suggest(name, LINE_VARIABLES), name=name),
+                "line",
             )
     titles = fields.get("titles", Fields())
     if any(not pattern.groups for pattern in settings.titles.series):
-        raise titles.error("series: put the ordinal in a group, as in 'step (\\d+)'", "series")
+        raise titles.error(
+            Message("series: put the ordinal in a group, as in 'step (\\d+)'"), "series"
+        )
     if any("new" not in pattern.groupindex for pattern in settings.titles.bumps):
-        raise titles.error("bumps: put the new version in a group, (?P<new>...)", "bumps")
+        raise titles.error(Message("bumps: put the new version in a group, (?P<new>...)"), "bumps")
     for name, package in fields.get("packages", {}).items():
         if not package:
-            raise package.error(f"the package '{name}' needs 'paths' or a 'tag_prefix'")
+            raise package.error(
+                Message("the package '{name}' needs 'paths' or a 'tag_prefix'", name=name)
+            )
 
 
 def _conditions(fields: Fields) -> Iterator[Fields]:
-    yield from (*fields.get("when", ()), *fields.get("unless", ()))
-    for inner in (*fields.get("sections", ()), *filter(None, [fields.get("exclude")])):
-        yield from _conditions(inner)
+    yield from fields.get("when", ())
+    yield from fields.get("unless", ())
+    for section in fields.get("sections", ()):
+        yield from _conditions(section)
+    if "exclude" in fields:
+        yield from _conditions(fields["exclude"])
 
 
 def _check_guess_rules(fields: Fields, settings: Settings) -> None:
-    label_set, presets = LabelSet(settings), short_path(PRESETS)
+    label_set = LabelSet(settings)
+    presets = short_path(PRESETS)
     for rule in fields.get("guess", {}).get("rules", ()):
         if "label" not in rule:
-            raise rule.error("this rule guesses nothing; give it a 'label'")
+            raise rule.error(Message("this rule guesses nothing", hint="give it a 'label'"))
         if not (rule.get("words") or rule.get("title") or rule.get("paths")):
-            raise rule.error("this rule has nothing to go on; give it 'words', 'title' or 'paths'")
+            raise rule.error(
+                Message(
+                    "this rule has nothing to go on", hint="give it 'words', 'title' or 'paths'"
+                )
+            )
         if "share" in rule and not rule.get("paths"):
-            raise rule.error("'share' counts the files that match 'paths'; add 'paths'", "share")
+            raise rule.error(
+                Message("'share' counts the files that match 'paths'", hint="add 'paths'"), "share"
+            )
         # A preset's rule for a label that the config has dropped is idle, not wrong.
-        is_inherited = rule.where.startswith(presets)
+        is_inherited = Path(rule.where.file).is_relative_to(presets)
         if label_set.kind(rule["label"]) is None and not is_inherited:
             hint = suggest(rule["label"], label_set.guessable)
             raise rule.error(
-                f"'{rule['label']}' is no type, component or section label; {hint}", "label"
+                Message(
+                    "'{label}' is no type, component or section label",
+                    hint=hint,
+                    label=rule["label"],
+                ),
+                "label",
             )

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, TypeVar, cast, get_args
 
 from relnotes.errors import closest, suggest
+from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.settings.schema import CATCH_ALL, Settings
 from relnotes.text import normalize
@@ -20,10 +21,13 @@ _THE_REST = "..."
 
 
 def extend(parent: Fields, child: Fields) -> Fields:
-    replaced = (*child.get("replace", ()), "suits")  # Signs speak of one preset alone.
+    """Return the child's keys, laid over its parent's."""
+    replaced = (*child.get("replace", ()), "suits")  # `suits` describes one preset alone.
+    known = list(_dotted_keys(Settings))
     for name in replaced:
-        if name not in (known := list(_dotted_keys(Settings))):
-            raise child.error(f"replace: unknown key '{name}'; {suggest(name, known)}", "replace")
+        if name not in known:
+            message = Message("replace: unknown key '{name}'", hint=suggest(name, known), name=name)
+            raise child.error(message, "replace")
     merged = _merge(parent, child, Settings, frozenset(replaced), prefix="")
     if "sections" in child:
         inherited = () if "sections" in replaced else parent.get("sections", ())
@@ -32,22 +36,23 @@ def extend(parent: Fields, child: Fields) -> Fields:
 
 
 def build(fields: Fields, schema: type[T]) -> T:
-    """The frozen settings for decoded fields."""
-    values = {}
-    for name, value in fields.items():
-        kind = field_types(cast(type, schema))[name]
-        if isinstance(value, Fields):
-            value = build(value, kind)
-        elif isinstance(value, dict):
-            items = {
-                k: build(v, get_args(kind)[1]) if isinstance(v, Fields) else v
-                for k, v in value.items()
-            }
-            value = MappingProxyType(items)
-        elif isinstance(value, tuple) and value and isinstance(value[0], Fields):
-            value = tuple(build(item, get_args(kind)[0]) for item in value)
-        values[name] = value
-    return schema(**values)
+    """Turn decoded fields into an instance of their schema."""
+    kinds = field_types(cast(type, schema))
+    return schema(**{name: _frozen(value, kinds[name]) for name, value in fields.items()})
+
+
+def _frozen(value: Any, kind: Any) -> Any:
+    if isinstance(value, Fields):
+        return build(value, kind)
+    if isinstance(value, dict):
+        items = dict(value)
+        for name, item in value.items():
+            if isinstance(item, Fields):
+                items[name] = build(item, get_args(kind)[1])
+        return MappingProxyType(items)
+    if isinstance(value, tuple) and value and isinstance(value[0], Fields):
+        return tuple(build(item, get_args(kind)[0]) for item in value)
+    return value
 
 
 def _merge(
@@ -56,15 +61,18 @@ def _merge(
     merged = Fields(child.where or parent.where)
     merged.places = parent.places | child.places
     for field in dataclasses.fields(schema):
-        name, kind = field.name, field_types(schema)[field.name]
+        name = field.name
+        kind = field_types(schema)[name]
         old = None if prefix + name in replaced else parent.get(name)
         new = child.get(name)
         if dataclasses.is_dataclass(kind):
             merged[name] = _merge(old or Fields(), new or Fields(), kind, replaced, f"{name}.")
         elif old is not None and new is not None and field.metadata["adds"]:
             merged[name] = _add(new, old)
-        elif old is not None or new is not None:
-            merged[name] = old if new is None else new
+        elif new is not None:
+            merged[name] = new
+        elif old is not None:
+            merged[name] = old
     return merged
 
 
@@ -83,7 +91,7 @@ def _dotted_keys(schema: type, prefix: str = "") -> Iterator[str]:
 
 
 def inherit_sections(own: Sequence[Fields], inherited: Sequence[Fields]) -> tuple[Fields, ...]:
-    """The config's list, where an inherited id brings that section's other keys along.
+    """Return the config's list, where an inherited id brings that section's other keys along.
 
     The sections for breaking changes and for the rest stay, unless the list has its own.
     """
@@ -103,7 +111,12 @@ def _complete_all(own: Sequence[Fields], inherited: Sequence[Fields]) -> list[Fi
         first = named.setdefault(normalize(_id(section)), section)
         if first is not section:
             raise section.error(
-                f"the section '{_id(section)}' is already at {first.where}; give each its own id"
+                Message(
+                    "the section '{name}' is already at {first}",
+                    hint="give each its own id",
+                    name=_id(section),
+                    first=first.where,
+                )
             )
     sections = []
     for section in own:
@@ -125,7 +138,9 @@ def _id(section: Fields) -> str:
         return "breaking"
     if ("sections" in section or "when" in section) and "title" in section:
         return str(section["title"].get("en") or next(iter(section["title"].values())))
-    raise section.error("nothing selects this section; give it 'labels', 'when' or an 'id'")
+    raise section.error(
+        Message("nothing selects this section", hint="give it 'labels', 'when' or an 'id'")
+    )
 
 
 def _complete(section: Fields, inherited: Sequence[Fields]) -> Fields:
@@ -137,8 +152,10 @@ def _complete(section: Fields, inherited: Sequence[Fields]) -> Fields:
     merged.update(parent | section, id=parent.get("id", name))
     if "title" not in merged:
         likely = closest(name, [other["id"] for other in inherited])
-        hint = f"did you mean '{likely}'? If not, add" if likely else "add"
-        raise section.error(f"the section '{name}' has no title; {hint} 'title: ...'")
+        hint = Message("add 'title: ...'")
+        if likely:
+            hint = Message("did you mean '{likely}'? If not, add 'title: ...'", likely=likely)
+        raise section.error(Message("the section '{name}' has no title", hint=hint, name=name))
     if "title" in section and ANY_LANGUAGE not in section["title"]:
         merged["title"] = parent.get("title", {}) | section["title"]
     if "sections" in section:

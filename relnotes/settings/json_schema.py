@@ -5,8 +5,9 @@ import json
 from collections.abc import Mapping
 from typing import Any, Literal, cast, get_args, get_origin
 
-from relnotes.settings.schema import DateFormats, Settings, Translated
+from relnotes.settings.schema import Settings
 from relnotes.yamlfile.decode import field_types
+from relnotes.yamlfile.keys import DateFormats, Translated
 
 Schema = dict[str, Any]
 
@@ -20,6 +21,7 @@ _SCALARS: dict[object, Schema] = {
 
 
 def json_schema() -> str:
+    """Return the schema as the text of a JSON file."""
     definitions: dict[str, Schema] = {}
     schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -57,5 +59,8 @@ def _of(kind: Any, definitions: dict[str, Schema]) -> Schema:
     if get_origin(kind) is Mapping:
         return {"type": "object", "additionalProperties": _of(get_args(kind)[1], definitions)}
     if get_origin(kind) is Literal:
-        return {"enum": [*get_args(kind), *([False] if "off" in get_args(kind) else [])]}
+        choices = list(get_args(kind))
+        if "off" in choices:
+            choices.append(False)
+        return {"enum": choices}
     return _SCALARS.get(kind, _TEXT)

@@ -2,12 +2,22 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import tzinfo
 from pathlib import Path
-from typing import Any, Literal, NewType
+from typing import Literal
 
 from relnotes.model import Bilingual, GuessMode, Layout, ShownLabels
+from relnotes.yamlfile.keys import (
+    DateFormats,
+    ForgeName,
+    Name,
+    Regex,
+    RepoPath,
+    TemplatePath,
+    Translated,
+    key,
+)
 
 FORMAT_VERSION = 1
 CATCH_ALL = "*"
@@ -24,30 +34,9 @@ LINE_VARIABLES = (
     "AUTHOR_URL",
 )
 
-# One text for every language, or a text for each.
-Translated = NewType("Translated", Mapping[str, str])
-# A short name. Several may share one YAML value, with commas between them.
-Name = NewType("Name", str)
-DateFormats = NewType("DateFormats", Mapping[str, str])
-# A path or a glob from the repository's top.
-RepoPath = NewType("RepoPath", str)
-# A file's path, or the name of a built-in template.
-TemplatePath = NewType("TemplatePath", Path)
-# A PR's number, or a commit's id.
-Reference = NewType("Reference", str)
-ForgeName = NewType("ForgeName", str)
-Regex = re.Pattern[str]
 Match = Literal["any", "all", "only", "exactly"]
 Kind = Literal["type", "component"]
 Level = Literal["patch", "minor", "major"]
-
-
-def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:
-    """A config key. A list that `adds` goes before the inherited one instead of replacing it."""
-    metadata = {"doc": doc, "adds": adds}
-    if callable(default):
-        return field(default_factory=default, metadata=metadata)
-    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,48 +1,72 @@
 """The part of a monorepo that a run is about."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from relnotes.errors import UsageError, suggest
+from relnotes.messages import Message
 from relnotes.options import Options
 from relnotes.settings.schema import Package, Settings
 from relnotes.text import normalize
 from relnotes.versions import parse_version, plain_prefix
-from relnotes.yamlfile.scalars import repo_path
+from relnotes.yamlfile.scalars import repo_path, wrong_value
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True)
+class Scope:
     paths: tuple[str, ...]
     """Empty for the whole repository."""
     tag_prefix: str | None
 
 
 def find_scope(options: Options, settings: Settings, tag: str | None = None) -> Scope:
-    """The options win over the package: the one named, else the one whose prefix is in use."""
-    typed_prefix, version = options.get("tag_prefix"), parse_version(tag or "")
-    tag_prefix = plain_prefix(typed_prefix) if typed_prefix is not None else None
-    in_use = tag_prefix if tag_prefix is not None else version.tag_prefix if version else None
-    package = _package(options.get("package"), in_use, settings)
-    prefix = package.tag_prefix or settings.tag_prefix
-    if tag_prefix is None and prefix is not None:
-        tag_prefix = plain_prefix(prefix)
-    typed = options.get("path") or ()
-    try:
-        paths = [repo_path(p) for p in ([typed] if isinstance(typed, str) else typed) if p != "."]
-    except ValueError as error:
-        raise UsageError(f"--path: {error}") from None
-    return Scope(tuple(paths) if typed else package.paths or settings.paths, tag_prefix)
+    """Return the paths and the tag prefix of a run.
 
+    The options win over the package: the one named, else the one whose prefix is in use.
+    """
+    tag_prefix = options.get("tag_prefix")
+    version = parse_version(tag or "")
+    prefix_in_use = None
+    if tag_prefix is not None:
+        tag_prefix = prefix_in_use = plain_prefix(tag_prefix)
+    elif version:
+        prefix_in_use = version.tag_prefix
 
-def _package(name: str | None, tag_prefix: str | None, settings: Settings) -> Package:
-    packages = settings.packages
+    name = options.get("package")
     if name is None:
-        own = (
-            p
-            for p in packages.values()
-            if p.tag_prefix and plain_prefix(p.tag_prefix) == tag_prefix
-        )
-        return next(own, Package())
-    if found := next((p for key, p in packages.items() if normalize(key) == normalize(name)), None):
-        return found
-    hint = suggest(name, packages) if packages else "add it under 'packages', or pass --path"
-    raise UsageError(f"the config has no package '{name}'; {hint}")
+        package = _package_with_prefix(prefix_in_use, settings)
+    else:
+        package = _package_named(name, settings)
+
+    configured = package.tag_prefix or settings.tag_prefix
+    if tag_prefix is None and configured is not None:
+        tag_prefix = plain_prefix(configured)
+    raw_paths = options.get("path")
+    if raw_paths:
+        return Scope(_read_paths(raw_paths), tag_prefix)
+    return Scope(package.paths or settings.paths, tag_prefix)
+
+
+def _read_paths(raw: str | Iterable[str]) -> tuple[str, ...]:
+    paths = [raw] if isinstance(raw, str) else raw
+    try:
+        return tuple(repo_path(path) for path in paths if path != ".")
+    except ValueError as error:
+        raise UsageError(wrong_value("--path", error)) from None
+
+
+def _package_with_prefix(tag_prefix: str | None, settings: Settings) -> Package:
+    for package in settings.packages.values():
+        if package.tag_prefix and plain_prefix(package.tag_prefix) == tag_prefix:
+            return package
+    return Package()
+
+
+def _package_named(name: str, settings: Settings) -> Package:
+    for known, package in settings.packages.items():
+        if normalize(known) == normalize(name):
+            return package
+    hint = Message("add it under 'packages', or pass --path")
+    if settings.packages:
+        hint = suggest(name, settings.packages)
+    raise UsageError(Message("the config has no package '{name}'", hint=hint, name=name))

@@ -1,1 +1,1 @@
-"""YAML as people type it: read with positions, and typed by a schema."""
+"""YAML as people write it: read with positions, checked by a schema, and changed in place."""

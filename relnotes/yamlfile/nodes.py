@@ -1,155 +1,163 @@
-"""A value of a YAML file, with its place. It needs no PyYAML, which is slow to import."""
+"""Reading YAML into nodes that hold text and know their places."""
 
 import re
-from collections.abc import Iterator
-from functools import reduce
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import cast
 
 import yaml
 
 from relnotes import limits
 from relnotes.errors import UsageError
+from relnotes.messages import Location, Message
+from relnotes.yamlfile.repair import repair
 
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_INDENT = re.compile(r"^[ \t\u00a0\u3000]+", re.M)
-_WIDE_COLON = re.compile(r"^( *(?:- +)?[\w.-]+)：[ \u3000]*", re.M | re.A)
-_WIDE_LIST = re.compile(r"^( *(?:- +)?[\w.-]+: +)[［【](.*)[］】] *$", re.M)
-_WIDE_MAPPING = re.compile(r"^( *(?:- +)?[\w.-]+: +)[{｛](.*)[}｝] *$", re.M)
-_WIDE_PAIR = re.compile(r"(^|[,，]) *([A-Za-z_-]+)(?:：|: ) *")
-_LINE_ENDS = "\x85\u2028\u2029"  # YAML's own
+# It reads every value as text, so `1.10`, `no` and `0123456` stay as they are written.
+Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LINE_END = re.compile("[\n\x85\u2028\u2029]")  # as YAML counts lines
+
 _MAY_BE_CUT = re.compile(r" #|[ \t]+#\S")
-_OPENS_BLOCK = re.compile(r"[:：] *[|>][-+]? *$")
 _LOST_NUMBER = re.compile(r"[ \t]+#\d")
 _CURLY_QUOTED = re.compile(r"[“‘]([^“”‘’]*)[”’]")
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True)
+class Node:
+    """A text, a list or a mapping of a YAML file. An empty one has the value None."""
+
     value: "str | list[Node] | list[tuple[Node, Node]] | None"
-    is_mapping: bool
-    where: str
+    where: Location
+    is_mapping: bool = False
     may_be_cut: bool = False
     """A comment follows it so closely that it may have been meant as part of the text."""
+    parsed: yaml.Node | None = None
+    """PyYAML's node, with its style and its start and end in the repaired text."""
 
-    def error(self, message: str) -> UsageError:
-        return UsageError(f"{self.where}: {message}")
+    @property
+    def pairs(self) -> "list[tuple[Node, Node]]":
+        """The keys and values of a mapping; none for anything else."""
+        return cast(list[tuple[Node, Node]], self.value) if self.is_mapping else []
+
+    @property
+    def items(self) -> "list[Node]":
+        """The items of a list. Anything else counts as a list of itself."""
+        if isinstance(self.value, list) and not self.is_mapping:
+            return cast(list[Node], self.value)
+        return [self]
+
+    def error(self, message: Message) -> UsageError:
+        """Return the error to raise for a mistake in this node."""
+        return UsageError(message.placed(self.where))
 
 
 def read_yaml(text: str, name: str, *, is_ours: bool = False) -> Node:
+    """Parse a file's text. A built-in file `is_ours`, and needs no repair or depth check."""
     if len(text) > limits.YAML:
-        raise UsageError(f"{name}: over {limits.YAML:,} characters; is it the right file?")
-    text = text if is_ours else _straighten(text, name)
+        raise UsageError(
+            Message(
+                "over {most:,} characters",
+                hint="is it the right file?",
+                at=Location(name),
+                most=limits.YAML,
+            )
+        )
     try:
         if not is_ours:
+            text = repair(text, name)
             _check_depth(text, name)
-        root = yaml.compose(text, Loader=_Loader)
+        root = yaml.compose(text, Loader=Loader)
     except yaml.YAMLError as error:
-        raise _explain(error, text, name) from None
+        raise UsageError(_explain(error, text, name)) from None
     if root is None:
-        return Node(None, False, f"{name}:1")
+        return Node(None, Location(name, 1))
     return _Converter(text, name).convert(root, depth=0)
-
-
-def outside_block_text(text: str) -> Iterator[tuple[int, str]]:
-    """The lines, by number, that are not inside a `|` or `>` text."""
-    block_indent: int | None = None
-    for number, line in enumerate(text.split("\n"), start=1):
-        indent = len(line) - len(line.lstrip())
-        if block_indent is None or (line.strip() and indent <= block_indent):
-            opens = not line.lstrip().startswith("#") and _OPENS_BLOCK.search(line)
-            block_indent = len(line) - len(line.lstrip(" \t\u3000-")) if opens else None
-            yield number, line
-
-
-def _straighten(text: str, name: str) -> str:
-    """Undo what editors and input methods do to YAML's punctuation. Prose is left as it is."""
-    lines, outside = text.split("\n"), dict(outside_block_text(text))
-    structure = "\n".join(outside.get(number, "") for number in range(1, len(lines) + 1))
-    straight = _straighten_structure(structure, name).split("\n")
-    return "\n".join(
-        new if number in outside else re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), old)
-        for number, (old, new) in enumerate(zip(lines, straight, strict=True), start=1)
-    )
-
-
-def _straighten_structure(text: str, name: str) -> str:
-    indents = list(_INDENT.finditer(text))
-    tabbed = next((indent for indent in indents if "\t" in indent[0]), None)
-    if tabbed and any(indent[0].startswith(" ") for indent in indents):
-        line = text.count("\n", 0, tabbed.start()) + 1
-        raise UsageError(f"{name}:{line}: tabs and spaces both indent this file; use spaces only")
-    widths = {ord("\t"): "  ", 0xA0: " ", 0x3000: "  "}
-    text = _INDENT.sub(lambda indent: indent[0].translate(widths), text)
-    text = re.sub(r"(?<=[:-])[\u00a0\u3000]", " ", text)
-    text = _WIDE_LIST.sub(r"\1[\2]", _WIDE_COLON.sub(r"\1: ", text))
-    return _WIDE_MAPPING.sub(lambda line: f"{line[1]}{{{_straighten_pairs(line[2])}}}", text)
-
-
-def _straighten_pairs(text: str) -> str:
-    if '"' in text or "'" in text:
-        return text
-    return _WIDE_PAIR.sub(lambda pair: f"{', ' if pair[1] else ''}{pair[2]}: ", text)
 
 
 def _check_depth(text: str, name: str) -> None:
     """Composing recurses, in C too, so depth is measured on the flat stream of events first."""
     depth = 0
-    for event in yaml.parse(text, Loader=_Loader):
+    for event in yaml.parse(text, Loader=Loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > limits.YAML_DEPTH:
-            raise UsageError(f"{name}: nested over {limits.YAML_DEPTH} levels deep; flatten it")
+            raise UsageError(
+                Message(
+                    "nested over {most} levels deep",
+                    hint="flatten it",
+                    at=Location(name),
+                    most=limits.YAML_DEPTH,
+                )
+            )
 
 
-def _explain(error: yaml.YAMLError, text: str, name: str) -> UsageError:
+def _explain(error: yaml.YAMLError, text: str, name: str) -> Message:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
-        return UsageError(f"{name}: holds a control character, which YAML forbids; remove it")
+        return Message(
+            "holds a control character, which YAML forbids", hint="remove it", at=Location(name)
+        )
     mark = error.problem_mark
     # An unclosed quote or bracket is only noticed later than where it opens.
     if error.context_mark and not re.search("block|document", error.context or ""):
         mark = error.context_mark
-    line = min(mark.line + 1, len(text.splitlines()))
-    problem = ", ".join(filter(None, [error.context, error.problem]))
-    return UsageError(
-        f"{name}:{line}: not valid YAML ({problem}); check the indent, and put text "
-        "that holds [ ] { } : # * or @ in 'single quotes'"
+    return Message(
+        "not valid YAML ({problem})",
+        hint="check the indent, and put text that holds [ ] {{ }} : # * or @ in 'single quotes'",
+        at=Location(name, min(mark.line + 1, len(text.splitlines()))),
+        problem=", ".join(filter(None, [error.context, error.problem])),
     )
 
 
 class _Converter:
     def __init__(self, text: str, name: str) -> None:
-        self._lines = reduce(lambda t, end: t.replace(end, "\n"), _LINE_ENDS, text).split("\n")
+        self._lines = LINE_END.split(text)
         self._name = name
         self._values = 0
 
     def convert(self, node: yaml.Node, depth: int) -> Node:
-        where = f"{self._name}:{node.start_mark.line + 1}"
+        where = Location(self._name, node.start_mark.line + 1)
         self._values += 1
         if self._values > limits.YAML_VALUES or depth > limits.YAML_DEPTH:
-            raise UsageError(f"{where}: YAML aliases expand too far here; write the values out")
+            raise UsageError(
+                Message("YAML aliases expand too far here", hint="write the values out", at=where)
+            )
         if isinstance(node, yaml.ScalarNode):
-            end = node.end_mark
-            is_bare = not node.style and end.line < len(self._lines)
-            after = self._lines[end.line][end.column :] if is_bare else ""
-            comment = after if "#" in after else ""
-            is_cut = bool(comment and _MAY_BE_CUT.match(comment))
-            return Node(_scalar(node, comment, where), False, where, is_cut)
+            rest = self._rest_of_line(node)
+            may_be_cut = bool(_MAY_BE_CUT.match(rest))
+            return Node(_scalar(node, rest, where), where, may_be_cut=may_be_cut, parsed=node)
         if isinstance(node, yaml.SequenceNode):
-            return Node([self.convert(item, depth + 1) for item in node.value], False, where)
-        pairs = [(self.convert(k, depth + 1), self.convert(v, depth + 1)) for k, v in node.value]
-        return Node(pairs, True, where)
+            return Node([self.convert(item, depth + 1) for item in node.value], where, parsed=node)
+        pairs = [
+            (self.convert(key, depth + 1), self.convert(value, depth + 1))
+            for key, value in node.value
+        ]
+        return Node(pairs, where, is_mapping=True, parsed=node)
+
+    def _rest_of_line(self, node: yaml.ScalarNode) -> str:
+        """What follows a text that has no quotes."""
+        end = node.end_mark
+        if node.style or end.line >= len(self._lines):
+            return ""
+        return self._lines[end.line][end.column :]
 
 
-def _scalar(node: yaml.ScalarNode, comment: str, where: str) -> str | None:
+def _scalar(node: yaml.ScalarNode, rest_of_line: str, where: Location) -> str | None:
     text: str = node.value
     if not node.tag.startswith("tag:yaml.org"):
-        raise UsageError(f"{where}: YAML reads '{node.tag}' as a tag; put the text in quotes")
+        raise UsageError(
+            Message(
+                "YAML reads '{tag}' as a tag", hint="put the text in quotes", at=where, tag=node.tag
+            )
+        )
     if node.style:
         return text
-    if comment and _LOST_NUMBER.match(comment):
+    if _LOST_NUMBER.match(rest_of_line):
         raise UsageError(
-            f"{where}: YAML drops the '#' and all after it as a comment; "
-            "put the text in quotes, or a space after the '#'"
+            Message(
+                "YAML drops the '#' and all after it as a comment",
+                hint="put the text in quotes, or a space after the '#'",
+                at=where,
+            )
         )
-    if text.startswith(("“", "‘")) and (quoted := _CURLY_QUOTED.fullmatch(text)):
+    quoted = _CURLY_QUOTED.fullmatch(text)
+    if quoted:
         return quoted[1]
     return None if text in ("", "~", "null") else text

@@ -1,5 +1,6 @@
 """`.github/release.yml`, the config of GitHub's own generated notes."""
 
+from relnotes.messages import Message
 from relnotes.settings.convert.reader import Config, Conversion, Reader, filled
 from relnotes.settings.schema import CATCH_ALL
 
@@ -21,7 +22,9 @@ def _section(category: Reader) -> Config:
     unless = [{key: value} for key, value in _exclusions(category).items()]
     if not title or not labels:
         category.refuse_the_rest()
-        raise category.node.error("a category needs a 'title' and 'labels'; add them")
+        raise category.node.error(
+            Message("a category needs a 'title' and 'labels'", hint="add them")
+        )
     with category:
         # Ours would be tried last; GitHub's `*` takes the rest at the place where it stands.
         selector = {"when": [{"labels": labels}]} if CATCH_ALL in labels else {"labels": labels}

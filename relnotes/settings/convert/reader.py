@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from relnotes.errors import suggest
+from relnotes.messages import Message
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings
 from relnotes.text import normalize
-from relnotes.yamlfile.decode import pairs, scalar_text
+from relnotes.yamlfile.decode import WHOLE_FILE, pairs, scalar_text, unknown_key
 from relnotes.yamlfile.nodes import Node
 
 Config = dict[str, Any]
@@ -74,7 +75,7 @@ class Reader:
     def __init__(self, node: Node, path: str, conversion: Conversion) -> None:
         self.node, self._path, self._conversion = node, path, conversion
         self._unread = {
-            normalize(k): (k, v) for _, k, v in pairs(node, path or "the file", "title")
+            normalize(k): (k, v) for _, k, v in pairs(node, path or WHOLE_FILE, "title")
         }
         self._asked: list[str] = []
 
@@ -87,11 +88,12 @@ class Reader:
     def refuse_the_rest(self) -> None:
         """Where a misspelt key would widen a condition, as `lables` does."""
         for key, node in self._unread.values():
-            raise node.error(f"unknown key '{key}' in {self._path}; {suggest(key, self._asked)}")
+            raise node.error(unknown_key(key, self._path, self._asked))
 
     def take(self, key: str) -> Node:
         self._asked.append(key)
-        return self._unread.pop(normalize(key), (key, Node(None, False, self.node.where)))[1]
+        _, node = self._unread.pop(normalize(key), (key, Node(None, self.node.where)))
+        return node
 
     def text(self, key: str) -> str | None:
         node = self.take(key)
@@ -99,9 +101,13 @@ class Reader:
 
     def choice(self, key: str, choices: Sequence[str]) -> str | None:
         node = self.take(key)
-        if node.value and (text := scalar_text(node, key).lower()) not in choices:
-            raise node.error(f"{key}: cannot be '{text}'; {suggest(text, choices)}")
-        return scalar_text(node, key).lower() if node.value else None
+        if not node.value:
+            return None
+        text = scalar_text(node, key).lower()
+        if text not in choices:
+            hint = suggest(text, choices)
+            raise node.error(Message("{key}: cannot be '{text}'", hint=hint, key=key, text=text))
+        return text
 
     def texts(self, *keys: str) -> list[str]:
         return [scalar_text(item, key) for key in keys for item in _items(self.take(key))]
@@ -120,6 +126,4 @@ class Reader:
 
 
 def _items(node: Node) -> list[Node]:
-    if isinstance(node.value, list) and not node.is_mapping:
-        return cast(list[Node], node.value)
-    return [node] if node.value else []
+    return node.items if node.value else []

@@ -3,6 +3,7 @@
 import re
 from typing import get_args
 
+from relnotes.messages import Message
 from relnotes.settings.convert.reader import Config, Conversion, Reader, filled
 from relnotes.settings.schema import CATCH_ALL, LINE_VARIABLE, LINE_VARIABLES, Level, Match
 
@@ -51,9 +52,11 @@ def _section(category: Reader, conditions: list[Config]) -> Config:
     title, collapse = category.text("title"), category.take("collapse-after")
     category.take("exclusive")  # Every section of ours is.
     if not title:
-        raise category.node.error("this category has no 'title'; add one")
+        raise category.node.error(Message("this category has no 'title'", hint="add one"))
     if not re.fullmatch(r"-?\d{1,9}", limit := str(collapse.value or "-1")):
-        raise collapse.error(f"collapse-after: cannot be '{limit}'; use a whole number")
+        raise collapse.error(
+            Message("collapse-after: cannot be '{text}'", hint="use a whole number", text=limit)
+        )
     if not conditions:
         category.refuse_the_rest()
     is_plain = all(set(condition) == {"labels"} for condition in conditions)
