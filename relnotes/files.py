@@ -1,72 +1,111 @@
 """Reading files as people save them."""
 
-import codecs
+import json
 import os
 from pathlib import Path
 
+import platformdirs
+
 from relnotes import limits
 from relnotes.errors import UsageError
+from relnotes.messages import Location, Message
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# These codecs drop the byte order mark, and would write this machine's byte order.
+_EXACT_CODECS = {
+    "utf-8-sig": ["utf-8"],
+    "utf-16": ["utf-16-le", "utf-16-be"],
+    "utf-32": ["utf-32-le", "utf-32-be"],
+}
 
 
 def read_bytes(path: Path, most: int = limits.FILE) -> bytes:
+    """Read a file, and refuse one of more than `most` bytes."""
     try:
         with path.open("rb") as file:
             is_too_long = os.fstat(file.fileno()).st_size > most
             data = b"" if is_too_long else file.read(most + 1)  # A pipe tells no size.
     except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}; check the path") from None
+        raise UsageError(
+            Message(
+                "cannot read {path}: {reason}",
+                hint="check the path",
+                path=path,
+                reason=error.strerror,
+            )
+        ) from None
     if is_too_long or len(data) > most:
-        raise UsageError(f"{path} is over {most // 10**6} MB; check that it is the right file")
+        raise UsageError(
+            Message(
+                "{path} is over {size} MB",
+                hint="check that it is the right file",
+                path=path,
+                size=most // 10**6,
+            )
+        )
     return data
 
 
 def decode(data: bytes, name: object) -> tuple[str, str]:
-    """The text, with any byte order mark still in it, and its encoding."""
-    encoding = next((codec for mark, codec in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    encoding = encoding or "utf-8"
+    """Return the text and the encoding of UTF-8, UTF-16 or UTF-32, and refuse any other.
+
+    For a file that will be written back, use `decode_for_rewrite`.
+    """
+    encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise UsageError(
-            f"{name}:{line}: this is not {encoding.upper()} text (GBK or Latin-1, perhaps); "
-            "save the file as UTF-8"
+            Message(
+                "this is not {encoding} text (GBK or Latin-1, perhaps)",
+                hint="save the file as UTF-8",
+                at=Location(str(name), line),
+                encoding=error.encoding.upper(),
+            )
         ) from None
 
 
+def decode_for_rewrite(data: bytes, name: object) -> tuple[str, str]:
+    """Return the text, with its byte order mark, and the codec that gives the same bytes back."""
+    text, encoding = decode(data, name)
+    if encoding not in _EXACT_CODECS:
+        return text, encoding
+    text = "\ufeff" + text
+    return text, next(codec for codec in _EXACT_CODECS[encoding] if text.encode(codec) == data)
+
+
 def clean_text(data: bytes, name: object) -> str:
-    """The text without a byte order mark, and with `\\n` line ends."""
+    """Return the text without a byte order mark, and with `\\n` line ends."""
     text, _ = decode(data, name)
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, most: int = limits.FILE) -> str:
+    """Read a text file, whatever its UTF encoding and its line ends."""
     return clean_text(read_bytes(path, most), path)
 
 
+def cache_folder() -> Path:
+    """Return the folder for cached answers and lock files. It may not exist yet."""
+    named = os.environ.get("RELNOTES_CACHE_DIR")
+    if named:
+        return Path(named)
+    return platformdirs.user_cache_path("relnotes", appauthor=False)
+
+
 def is_inside(path: Path, folder: Path) -> bool:
-    """Whether a file that a repository names stays in `folder`, links followed.
+    """Return whether a file that a repository names stays in `folder`, links followed.
 
     `.git` does not count as inside: CI keeps its token there.
     """
-    target, root = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
-    return target.is_relative_to(root) and not any(
-        part.lower() == ".git" for part in target.relative_to(root).parts
-    )
+    target = Path(os.path.realpath(path))
+    root = Path(os.path.realpath(folder))
+    if not target.is_relative_to(root):
+        return False
+    return all(part.lower() != ".git" for part in target.relative_to(root).parts)
 
 
 def short_path(path: Path) -> str:
-    """The path as its user would type it."""
+    """Return the path as its user would type it."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)

@@ -11,8 +11,11 @@ CATALOGS = TEMPLATES / "locale"
 PRESETS = _DATA / "config"
 
 
-def template_path(typed: Path, folder: Path = Path()) -> Path:
-    """The user's file, else the built-in template of that name."""
-    built_in = TEMPLATES / typed.name
-    is_ours = str(typed) == typed.name and not (folder / typed).exists() and built_in.is_file()
-    return built_in if is_ours else folder / typed
+def template_path(given: Path, folder: Path = Path()) -> Path:
+    """Return the user's file in `folder`, else the built-in template of that name."""
+    own = folder / given
+    built_in = TEMPLATES / given.name
+    is_bare_name = str(given) == given.name
+    if is_bare_name and not own.exists() and built_in.is_file():
+        return built_in
+    return own

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relnotes.errors import UsageError
-from relnotes.files import decode, is_inside, read_bytes
+from relnotes.files import decode_for_rewrite, is_inside, read_bytes
 from relnotes.history.repository import Repository
+from relnotes.messages import Location, Message
 from relnotes.writing import write_atomically
 
 _USUAL_NAME = "CHANGELOG.md"
@@ -19,29 +20,49 @@ class ChangelogFile:
     encoding: str
 
     def save(self, text: str) -> None:
+        """Write the text with the encoding and the byte order that the file had."""
         write_atomically(self.path, text.encode(self.encoding))
 
 
 def changelog_path(named: Path | None, repository: Repository, paths: Sequence[str]) -> Path:
-    """A package keeps its own, in its folder."""
+    """Return the named file, else the usual one. A package keeps its own, in its folder."""
     path = named or _usual_path(repository, paths)
     if path.suffix.lower() in (".rst", ".html", ".json"):
-        raise UsageError(f"{path}: a changelog is written as Markdown; name a .md file")
+        raise UsageError(
+            Message(
+                "a changelog is written as Markdown", hint="name a .md file", at=Location(str(path))
+            )
+        )
     return path
 
 
 def open_changelog(path: Path) -> ChangelogFile:
-    """A file that does not exist yet is empty."""
-    return ChangelogFile(path, *decode(read_bytes(path) if path.exists() else b"", path))
+    """Read a changelog. A file that does not exist yet is empty."""
+    data = read_bytes(path) if path.exists() else b""
+    text, encoding = decode_for_rewrite(data, path)
+    return ChangelogFile(path, text, encoding)
 
 
 def _usual_path(repository: Repository, paths: Sequence[str]) -> Path:
     root = repository.root
     if not repository.has_work_tree:
-        raise UsageError(f"{root} has no work tree to hold {_USUAL_NAME}; pass --file")
+        raise UsageError(
+            Message(
+                "{root} has no work tree to hold {name}",
+                hint="pass --file",
+                root=root,
+                name=_USUAL_NAME,
+            )
+        )
     folder = next((root / path for path in paths if (root / path).is_dir()), root)
     spellings = sorted(p for p in folder.iterdir() if p.name.lower() == _USUAL_NAME.lower())
     path = spellings[0] if spellings else folder / _USUAL_NAME
     if not is_inside(path, root):
-        raise UsageError(f"{path} links out of the repository; if that is meant, pass --file")
+        raise UsageError(
+            Message(
+                "{path} links out of the repository",
+                hint="if that is meant, pass --file",
+                path=path,
+            )
+        )
     return path

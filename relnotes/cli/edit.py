@@ -13,7 +13,7 @@ from relnotes.cli.terminal import TerminalReporter
 from relnotes.commands.translate import write_catalog
 from relnotes.edits.hints import opening, to_append
 from relnotes.errors import UsageError
-from relnotes.files import decode, read_bytes, short_path
+from relnotes.files import decode_for_rewrite, read_bytes, short_path
 from relnotes.model import ANY_LANGUAGE, Release
 from relnotes.net.chat import Translator
 from relnotes.options import Options
@@ -39,7 +39,9 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
     path = workspace.store.folder.path_for(resolved, ANY_LANGUAGE, "yml")
     with locked(path):
         is_new = not path.exists()
-        old, encoding = (opening(release), "utf-8") if is_new else decode(read_bytes(path), path)
+        old, encoding = (
+            (opening(release), "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
+        )
         comments, total = to_append(
             release, workspace.store.load(resolved).edits, workspace.settings
         )

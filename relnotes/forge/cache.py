@@ -7,12 +7,10 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict
-from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
 
-import platformdirs
-
+from relnotes.files import cache_folder
 from relnotes.records import Pull
 from relnotes.reporter import Reporter
 
@@ -41,7 +39,7 @@ class Cache:
     def __init__(self, project: str, reporter: Reporter) -> None:
         self._project = project
         self._progress = reporter
-        self._path = _folder() / FILE_NAME
+        self._path = cache_folder() / FILE_NAME
         self._is_usable = True
 
     def get(self, keys: Collection[str]) -> dict[str, Cached]:
@@ -90,13 +88,6 @@ class Cache:
                 f"going on without the cache ({error}); RELNOTES_CACHE_DIR names another folder"
             )
             return None
-
-
-def _folder() -> Path:
-    if named := os.environ.get("RELNOTES_CACHE_DIR"):
-        return Path(named)
-
-    return platformdirs.user_cache_path("relnotes", appauthor=False)
 
 
 def _decode(fetched: float, text: str) -> Cached | None:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from relnotes.writing import locked
 from tests.support.builder import History
 from tests.support.checks import call, needs_posix, run
 
@@ -112,10 +113,8 @@ def test_several_cores_speak_of_the_cache_once(repo, github):
     assert (said.count("from the cache"), "PR data for 124 changes" in said) == (1, True), said
 
 
-def test_a_folder_that_stays_locked_is_not_written_to(repo, monkeypatch):
-    fcntl, folder = pytest.importorskip("fcntl"), os.open(repo.path, os.O_RDONLY)
-    monkeypatch.setattr("relnotes.writing._LOCK_TRIES", 2)
-    fcntl.flock(folder, fcntl.LOCK_EX)
-    result = call(repo, "changelog", "--offline")
-    os.close(folder)
-    assert ("locked" in result.stderr, (repo.path / "CHANGELOG.md").exists()) == (True, False)
+def test_a_folder_that_stays_locked_is_not_written_to(repo):
+    prelude = "import relnotes.writing\nrelnotes.writing._LOCK_SECONDS = 0.1"
+    with locked(repo.path / "CHANGELOG.md"):
+        stderr = start(repo, prelude, "changelog").communicate()[1]
+    assert ("locked" in stderr, (repo.path / "CHANGELOG.md").exists()) == (True, False)
