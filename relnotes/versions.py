@@ -59,8 +59,9 @@ class Version:
         return self.tag_prefix == other.tag_prefix and self.order < other.order
 
 
-class Spelling(NamedTuple):
-    """A tag in its parts, as it is written."""
+@dataclass(frozen=True)
+class TagParts:
+    """A version tag in its parts, as it is written."""
 
     prefix: str
     numbers: list[str]
@@ -73,13 +74,14 @@ class Spelling(NamedTuple):
 
     @property
     def is_padded(self) -> bool:
-        return self.joiner != "." or any(
-            number[0] == "0" for number in self.numbers if number != "0"
-        )
+        """Whether its numbers have a fixed width, as in `2025.08.01`."""
+        has_leading_zero = any(number != "0" and number[0] == "0" for number in self.numbers)
+        return self.joiner != "." or has_leading_zero
 
     def with_numbers(self, numbers: Sequence[int]) -> str:
         """Return the tag of a final release, with this one's prefix and leading zeros."""
-        widths = [len(old) if self.is_padded else 1 for old in self.numbers] + [1]
+        widths = [len(old) if self.is_padded else 1 for old in self.numbers]
+        widths.append(1)  # for a number that this tag lacks
         parts = [str(number).zfill(width) for number, width in zip(numbers, widths, strict=False)]
         return self.prefix + ".".join([self.joiner.join(parts[:3]), *parts[3:]])
 
@@ -96,7 +98,8 @@ def parse_version(tag: str) -> Version | None:
 
 
 @lru_cache(maxsize=65536)
-def spell(tag: str) -> Spelling:
+def split_tag(tag: str) -> TagParts:
+    """Split a tag, which must be a version, into its parts."""
     match = _find_number(tag)
     assert match is not None, f"{tag} is no version"
     number = match["number"]
@@ -106,7 +109,7 @@ def spell(tag: str) -> Spelling:
         joiner = ""
     else:
         joiner = "."
-    return Spelling(tag[: match.start("number")], _split_number(number), joiner, tag[match.end() :])
+    return TagParts(tag[: match.start("number")], _split_number(number), joiner, tag[match.end() :])
 
 
 def names_with_prefix(tags: Iterable[str], tag_prefix: str) -> list[str]:

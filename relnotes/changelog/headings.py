@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable
 
-from relnotes.versions import Version, parse_version, spell
+from relnotes.versions import Version, parse_version, split_tag
 
 UNRELEASED = "Unreleased"
 
@@ -50,5 +50,5 @@ def comparable(heading: str, name: str) -> tuple[Version, Version] | None:
     """Their versions, if they are of one kind. A heading often drops the tag's prefix."""
     one, other = parse_version(heading), parse_version(name)
     if one and other and one.tag_prefix in ("", other.tag_prefix):
-        return (one, other) if spell(heading).is_date == spell(name).is_date else None
+        return (one, other) if split_tag(heading).is_date == split_tag(name).is_date else None
     return None

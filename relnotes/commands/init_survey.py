@@ -16,7 +16,7 @@ from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings, preset_names
 from relnotes.settings.schema import Settings
 from relnotes.text import normalize
-from relnotes.versions import spell
+from relnotes.versions import split_tag
 from relnotes.workspace import Workspace
 
 _RECENT_COMMITS = 2000
@@ -73,7 +73,7 @@ def survey(workspace: Workspace) -> Survey:
     ]
     words = (match[1] for item in items if (match := _WORD_AND_COLON.match(item.title)))
     releases = previous.releases(workspace.repository.tags.values())
-    prefixes = {r.version.tag_prefix: spell(r.tag.name).prefix for r in reversed(releases)}
+    prefixes = {r.version.tag_prefix: split_tag(r.tag.name).prefix for r in reversed(releases)}
     ids = {section.id for section in settings.sections}
     return Survey(
         changes=len(changes),

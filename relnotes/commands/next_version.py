@@ -18,7 +18,7 @@ from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import BumpRules, Level
 from relnotes.settings.scope import find_scope
 from relnotes.text import count
-from relnotes.versions import Spelling, parse_version, spell
+from relnotes.versions import TagParts, parse_version, split_tag
 from relnotes.workspace import Workspace
 
 _FIRST = "0.1.0"
@@ -61,7 +61,7 @@ def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRele
     if hidden:
         reason = f"'{hidden[0].title}' is breaking, though the notes leave it out"
     if last and last != final:
-        planned = spell(last.name)
+        planned = split_tag(last.name)
         promised = planned.with_numbers([int(number) for number in planned.numbers])
         if final is None or not _precedes(promised, tag):
             tag, reason = promised, f"{last.name} announced it; {reason}"
@@ -105,7 +105,7 @@ def _reason(release: Release, level: Level, deciding: list[Entry]) -> str:
     if release.previous is None:
         return f"the first release, with {changes}"
     since = f"{changes} since {release.previous}"
-    if spell(release.previous).is_date:
+    if split_tag(release.previous).is_date:
         return f"{since}; the tags are dates"
     if level == "patch":
         return f"{since}, none of them breaking or a feature"
@@ -115,7 +115,7 @@ def _reason(release: Release, level: Level, deciding: list[Entry]) -> str:
         return entry.reference + (" (guessed)" if is_guess else "")
 
     kind = "breaking" if all(entry.breaking for entry in deciding) else level
-    is_early = level == "major" and spell(release.previous).numbers[0] == "0"
+    is_early = level == "major" and split_tag(release.previous).numbers[0] == "0"
     early = "; before 1.0, that raises the minor number" if is_early else ""
     return f"{since}; {kind}: {listing([named(entry) for entry in deciding])}{early}"
 
@@ -139,7 +139,7 @@ def level_of(
 
 def raised(tag: Tag, level: Level, today: datetime.date) -> str:
     """The next final release. Before 1.0, a breaking change raises the minor number."""
-    old = spell(tag.name)
+    old = split_tag(tag.name)
     numbers = [int(number) for number in old.numbers]
     is_short_date = old.numbers[:2] == [f"{tag.date:%y}", f"{tag.date:%m}"]  # as 24.04
     if old.is_date or is_short_date:
@@ -155,7 +155,9 @@ def as_pre_release(final: str, stage: str | None, tags: Iterable[str]) -> str:
     """The next candidate for a version. `tags` run highest first, and show how one is spelt."""
     version = parse_version(final)
     assert version is not None
-    known = [(v, spell(tag).suffix) for tag in tags if (v := parse_version(tag)) and not v.is_final]
+    known = [
+        (v, split_tag(tag).suffix) for tag in tags if (v := parse_version(tag)) and not v.is_final
+    ]
     same = [suffix for other, suffix in known if other.order.release == version.order.release]
     model = next(iter(same or [suffix for _, suffix in known]), _DEFAULT_STAGE)
     shape = re.fullmatch(r"([-._]?)([A-Za-z]*)([-._]?)(\d*).*", model)
@@ -166,7 +168,7 @@ def as_pre_release(final: str, stage: str | None, tags: Iterable[str]) -> str:
     return f"{final}{shape[1] or ('' if stage else '-')}{stage}{shape[3] if stage else ''}{number}"
 
 
-def _next_date(old: Spelling, day_tagged: int, today: datetime.date) -> str:
+def _next_date(old: TagParts, day_tagged: int, today: datetime.date) -> str:
     """`2025.08.01` takes the day. In `2025.8.3` and `2025.3`, the last number may be a counter."""
     numbers = [int(number) for number in old.numbers]
     is_day = len(numbers) > 2 and (

@@ -145,16 +145,17 @@ class Folder:
 
     def _find_tag(self, file: File) -> str | None:
         repository = self._repository
-        found = previous.releases(repository.tags.values())[::-1]
-        names = [release.tag.name for release in found]
         if commit := repository.added_in(file.name):
-            later = repository.tags_after(commit, names)
-            return next((name for name in names if name in later), None)
+            later = previous.releases(repository.tags_containing(commit))
+            return later[-1].tag.name if later else None
         # Git cannot tell when it was made, but `relnotes edit` notes the release that it follows.
         beside = (f for f in self.files if f.stem == file.stem and not repository.added_in(f.name))
         since = next(filter(None, (_SINCE.search(self.read(other)) for other in beside)), None)
         if since and (start := parse_version(since[1])):
-            passed = repository.tags_before("HEAD", names)
-            return next((t.name for t, v in found if start.precedes(v) and t.name in passed), None)
-        head = repository.resolve(["HEAD"])[0]
-        return next((tag.name for tag, _ in reversed(found) if tag.commit == head), None)
+            found = previous.with_prefix(repository, start.tag_prefix)
+            higher = [tag.name for tag, version in reversed(found) if start.precedes(version)]
+            passed = repository.tags_before("HEAD", higher)
+            return next((name for name in higher if name in passed), None)
+        [head] = repository.resolve(["HEAD"])
+        at_head = previous.releases(repository.tags.on([head] if head else []))
+        return at_head[0].tag.name if at_head else None

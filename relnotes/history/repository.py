@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import compress, islice
 from pathlib import Path
 
 from relnotes.errors import UsageError
@@ -12,6 +13,7 @@ from relnotes.history.dates import commit_dates
 from relnotes.history.git import Git, GitError
 from relnotes.history.tags import Tags
 from relnotes.messages import Message
+from relnotes.records import Tag
 
 _REMOTE_KEYS = r"^(remote\..*\.(url|tagopt|promisor)|url\..*\.insteadof)$"
 _HUGE = 1_000_000  # objects, which is some 100,000 commits
@@ -75,6 +77,11 @@ class Repository:
         later = self._commits_beyond(commit, [tag.commit for tag in tags], "--ancestry-path")
         return {tag.name for tag in tags if tag.commit == commit or tag.commit in later}
 
+    def tags_containing(self, commit: str) -> list[Tag]:
+        """Return every tag on the commit or on its descendants. No other tag is read."""
+        tips = sorted(set(self.tags.targets.values()))
+        return self.tags.on({commit, *self._commits_beyond(commit, tips, "--ancestry-path")})
+
     def _commits_beyond(self, commit: str, tips: Sequence[str], *options: str) -> set[str]:
         """Git walks only as far as the tips are from the commit; `--contains` walks everything."""
         if not tips:
@@ -122,10 +129,12 @@ class Repository:
         }
         remotes: dict[str, str] = {}
         for key, address in self._remote_config:
-            if key.endswith(".url"):
-                short = max(filter(address.startswith, shorthands), key=len, default="")
-                name = key.removeprefix("remote.").removesuffix(".url")
-                remotes.setdefault(name, shorthands.get(short, "") + address[len(short) :])
+            if not key.endswith(".url"):
+                continue
+            name = key.removeprefix("remote.").removesuffix(".url")
+            matching = [short for short in shorthands if address.startswith(short)]
+            longest = max(matching, key=len, default="")
+            remotes.setdefault(name, shorthands.get(longest, "") + address.removeprefix(longest))
         return remotes
 
     @property
@@ -156,7 +165,11 @@ class Repository:
             found = iter(self.git.look_up(names))
         except GitError:  # A partial clone that cannot fetch its trees; reading the diffs warns.
             return [frozenset() for _ in commits]
-        return [frozenset(path for path in wanted if next(found)) for _ in commits]
+        present = []
+        for _ in commits:
+            ids = islice(found, len(wanted))
+            present.append(frozenset(compress(wanted, ids)))
+        return present
 
     def folders(self, commit: str) -> list[str]:
         """Return every folder in a commit's tree."""

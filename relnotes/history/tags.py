@@ -8,6 +8,7 @@ from relnotes.history.git import Git
 from relnotes.records import Tag
 from relnotes.versions import names_with_prefix
 
+_LIST_NAMES = ("rev-parse", "--symbolic", "--tags")
 _FIELDS = (
     "%(refname:strip=2)",
     "%(objecttype)",
@@ -49,15 +50,13 @@ class Tags(Mapping[str, Tag]):
 
     def start_listing(self) -> None:
         """Let git list the names while the caller does something else."""
-        self._listing = self._git.start("rev-parse", "--symbolic", "--tags")
+        self._listing = self._git.start(*_LIST_NAMES)
 
     @cached_property
     def names(self) -> frozenset[str]:
         """The names of all tags, including any that lead to no commit."""
-        if self._listing is None:
-            self.start_listing()
-        assert self._listing is not None
-        return frozenset(self._listing().decode(errors="replace").split("\n")[:-1])
+        wait = self._listing or self._git.start(*_LIST_NAMES)
+        return frozenset(wait().decode(errors="replace").split("\n")[:-1])
 
     def named(self, names: Iterable[str]) -> list[Tag]:
         """Return the tags that have these names."""

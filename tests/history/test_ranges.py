@@ -5,6 +5,7 @@ import datetime
 import pytest
 
 from relnotes import RelnotesError, UsageError
+from relnotes.history.ranges import UnknownRevisionError
 from tests.support.builder import REMOTE
 from tests.support.checks import titles
 
@@ -112,3 +113,9 @@ def test_strict_turns_a_warning_into_a_failure(empty):
     assert empty.notes(name="v1.0", strict=True).warnings == ()
     with pytest.raises(RelnotesError, match="no tags"):
         empty.notes(strict=True)
+
+
+def test_an_unknown_end_is_named_on_the_error(repo):
+    with pytest.raises(UnknownRevisionError) as raised:
+        repo.notes("v1.0.0..nowhere")
+    assert raised.value.name == "nowhere"

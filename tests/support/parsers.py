@@ -30,7 +30,7 @@ from relnotes.rendering.comments import comment_as_html, comment_as_markdown
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings, preset_names
 from relnotes.text import one_line
-from relnotes.versions import parse_version, plain_prefix, spell
+from relnotes.versions import parse_version, plain_prefix, split_tag
 from tests.support.checks import Rendered
 
 SITES = [
@@ -96,7 +96,7 @@ def version(text):
     plain_prefix(text)
     one, other = (parse_version(part) for part in text.partition(" ")[::2])
     if one:
-        spelling = spell(text.partition(" ")[0])
+        spelling = split_tag(text.partition(" ")[0])
         assert tuple(map(int, spelling.numbers)) == one.written
     if one and other and one.tag_prefix == other.tag_prefix:
         assert one.precedes(other) + other.precedes(one) + (one == other) == 1
