@@ -26,8 +26,7 @@ def finish(workspace: Workspace, draft: Draft, fault: Exception | None) -> Relea
     entries, sections = arrange(items, rules, workspace.label_set, site)
     unchecked = {c.id for item in items if item.is_shown is None for c in item.change.commits}
     uncertain = uncertain_warnings(draft.selection.uncertain, unchecked, site.pr_prefix)
-    warnings = [*map(str, resolved.warnings), *uncertain, *draft.warnings]
-    warnings += map(str, workspace.diffs.warnings)
+    warnings = [*resolved.warnings, *uncertain, *draft.warnings, *workspace.diffs.warnings]
     if fault:
         warnings.append(f"{fault}. Git's titles stand in; --offline skips the forge")
     languages = load_languages(workspace.style.languages, workspace.style.catalogs)
