@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from relnotes.errors import RelnotesError, UsageError
-from relnotes.model import Contributor, Entry, Label, LeftOut, Release, Section, Step, Style
+from relnotes.model import Bullet, Contributor, Entry, Label, LeftOut, Release, Section, Step, Style
 from relnotes.options import Options, StyleOptions
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Bullet",
     "Contributor",
     "Entry",
     "Label",

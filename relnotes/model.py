@@ -1,8 +1,9 @@
 """The public model: what `generate` returns, the JSON shows and templates read."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +23,8 @@ ANY_LANGUAGE = "*"
 
 @dataclass(frozen=True, slots=True)
 class Label:
+    """A label of an entry, and where it came from."""
+
     name: str
     origin: Origin
     source: str = field(default="", compare=False)
@@ -54,7 +57,7 @@ class Entry:
     same_title_as: str | None = None
     """A released commit with this title. It may be this change, but nothing proves that."""
     extra_labels: tuple[Label, ...] = ()
-    """Those of its labels that the headings above it do not tell."""
+    """Those of its labels that the headings above it do not imply."""
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
     """`note`, for the languages that an edit gives it in."""
     original_title: str | None = None
@@ -78,8 +81,55 @@ class Step:
     """A person's wording of the bullet, by language."""
 
 
+@dataclass(frozen=True, slots=True)
+class Bullet:
+    """One item of a list: a single entry, or the entries that share it, in their steps' order."""
+
+    entries: tuple[Entry, ...]
+
+    @property
+    def title(self) -> str:
+        """The title that it is printed with."""
+        return self._title_source.title
+
+    @property
+    def titles(self) -> Mapping[str, str]:
+        """`title`, for the languages that a person gave it in."""
+        return self._title_source.titles
+
+    @property
+    def breaking(self) -> bool:
+        """Whether any of its entries is a breaking change."""
+        return any(entry.breaking for entry in self.entries)
+
+    @property
+    def partial(self) -> bool:
+        """Whether its first entry's title marks it as a part."""
+        return self.entries[0].partial
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it has several entries."""
+        return len(self.entries) > 1
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether a person worded it, under `bullets` in an editing file."""
+        step = self.entries[0].step
+        return bool(step and step.titles)
+
+    @property
+    def _title_source(self) -> Entry | Step:
+        first = self.entries[0]
+        if first.step and (self.is_shared or self.is_edited):
+            return first.step
+        return first
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Contributor:
+    """Someone who wrote or co-wrote a change of the release."""
+
     name: str
     login: str | None
     is_bot: bool
@@ -104,7 +154,7 @@ class LeftOut:
     """Known only for what is excluded."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Section:
     """A heading with entries under it, directly or in its own sections."""
 
@@ -116,6 +166,14 @@ class Section:
     collapsed: bool = False
     intro: Mapping[str, str] = field(default_factory=dict, hash=False)
     """A topic's introduction: Markdown, by language."""
+
+    @cached_property
+    def bullets(self) -> tuple[Bullet, ...]:
+        """Its own entries, as they are printed.
+
+        This is no field, so that a copy with other entries cannot keep the old bullets.
+        """
+        return group_bullets(self.entries)
 
     @property
     def size(self) -> int:
@@ -138,8 +196,10 @@ class Style:
     catalogs: Path | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Release:
+    """The changes between two commits, and all else that their notes print."""
+
     version: str
     """The tag, the name given, or `Unreleased`."""
     previous: str | None
@@ -175,6 +235,29 @@ class Release:
     messages: tuple[Message, ...] = field(default=(), compare=False, repr=False)
     """The warnings as data. `warnings` has them as English text."""
 
+    @cached_property
+    def flat_bullets(self) -> tuple[Bullet, ...]:
+        """All entries as the flat layout prints them: the breaking changes come first."""
+        return group_bullets(sorted(self.entries, key=lambda entry: not entry.breaking))
+
+
+def group_bullets(entries: Iterable[Entry]) -> tuple[Bullet, ...]:
+    """Put the entries on bullets. A shared bullet stands where the first of its entries did."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        bullet_id = entry.step.bullet if entry.step else entry.commits[0]
+        groups.setdefault(bullet_id, []).append(entry)
+    return tuple(Bullet(tuple(sorted(group, key=_step_order))) for group in groups.values())
+
+
+def _step_order(entry: Entry) -> int:
+    return entry.step.order if entry.step else 0
+
 
 def all_sections(sections: Sequence[Section]) -> list[Section]:
-    return [inner for section in sections for inner in (section, *all_sections(section.sections))]
+    """Return the sections, each followed by those inside it."""
+    found = []
+    for section in sections:
+        found.append(section)
+        found += all_sections(section.sections)
+    return found

@@ -9,6 +9,7 @@ SCHEMA = 1
 
 
 def render_json(release: Release) -> str:
+    """Render the release as a JSON document."""
     document = {
         "schema": SCHEMA,
         "version": release.version,
@@ -30,6 +31,7 @@ def render_json(release: Release) -> str:
 
 
 def dump(document: object) -> str:
+    """Write any data as indented JSON that is safe to print in a CI log."""
     text = json.dumps(document, ensure_ascii=False, indent=2)
     # The same string to a JSON reader, and no command to a GitHub Actions log.
     return text.replace("##[", "##\\u005b") + "\n"

@@ -11,30 +11,55 @@ from relnotes.text import without_ci_commands
 
 
 def sanitize(text: str) -> str:
-    """With no HTML, link definition or command for a CI runner left."""
+    """Return the text with no HTML, link definition or command for a CI runner left."""
     text = without_ci_commands(text)
+    code_lines = _code_lines(text)
     lines = text.split("\n")
-    code = (t.map for t in parser(html=False).parse(text) if t.type in ("fence", "code_block"))
-    in_code = {number for span in code for number in range(*span or (0,))}
-    text = "\n".join(line if n in in_code else _defused(line) for n, line in enumerate(lines))
-    tokens = (inner for t in parser().parse(text) for inner in (t, *(t.children or ())))
+    for number, line in enumerate(lines):
+        if number not in code_lines:
+            lines[number] = _sanitize_line(line)
+    text = "\n".join(lines)
     # Backticks can pair up across lines, and so leave HTML outside what looked like code.
-    return text.replace("<", "&lt;") if any(t.type.startswith("html") for t in tokens) else text
+    if _has_html(text):
+        return text.replace("<", "&lt;")
+    return text
 
 
 def comment_as_markdown(text: str, level: int) -> str:
+    """Sanitize a comment, and put its top headings at `level`."""
     return as_markdown(sanitize(text), level)
 
 
 def comment_as_html(text: str, level: int) -> str:
+    """Sanitize a comment, and render it as a forge would."""
     return str(_as_forges_show().render(comment_as_markdown(text, level)))
 
 
-def _defused(line: str) -> str:
-    return "".join(
-        part if is_code else re.sub(r"<(?!https?:)(?=[\w/!?])", "&lt;", part).replace("]:", "]\\:")
-        for part, is_code in markdown.split_code(line)
-    )
+def _code_lines(text: str) -> set[int]:
+    numbers: set[int] = set()
+    for token in parser(html=False).parse(text):
+        if token.type in ("fence", "code_block") and token.map:
+            numbers.update(range(*token.map))
+    return numbers
+
+
+def _has_html(text: str) -> bool:
+    for block in parser().parse(text):
+        tokens = [block, *(block.children or ())]
+        if any(token.type.startswith("html") for token in tokens):
+            return True
+    return False
+
+
+def _sanitize_line(line: str) -> str:
+    pieces = []
+    for part, is_code in markdown.split_code(line):
+        if is_code:
+            pieces.append(part)
+        else:
+            without_tags = re.sub(r"<(?!https?:)(?=[\w/!?])", "&lt;", part)
+            pieces.append(without_tags.replace("]:", "]\\:"))
+    return "".join(pieces)
 
 
 @cache

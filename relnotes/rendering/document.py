@@ -1,4 +1,4 @@
-"""A release as a document, once for each voice that its style asks for."""
+"""A release as a document, in the languages that its style asks for."""
 
 from collections.abc import Callable
 from functools import cache
@@ -12,49 +12,63 @@ from relnotes.rendering.sandbox import Templates
 from relnotes.resources import TEMPLATES
 
 
-def render_document(release: Release, style: Style, form: TextFormat = MARKDOWN) -> str:
-    templates = _templates(style.template, form)
-    return in_each_language(
-        style, form, lambda voice: templates.render(Helpers(release, style, voice, form).context())
-    )
+def render_document(release: Release, style: Style, text_format: TextFormat = MARKDOWN) -> str:
+    """Render the release's notes with the style's template, or with the format's own."""
+    templates = _templates(style.template, text_format)
+
+    def render(languages: Languages) -> str:
+        return templates.render(Helpers(release, style, languages, text_format).context())
+
+    return in_each_language(style, text_format, render)
 
 
-def in_each_language(style: Style, form: TextFormat, render: Callable[[Languages], str]) -> str:
-    """One document with its languages paired, or one after the other."""
-    voice = _voice(style)
-    is_one = style.bilingual == "paired" or form.divider is None
-    documents = map(render, [voice] if is_one else voice.split())
-    return (form.divider or "").join(document.strip("\n") + "\n" for document in documents)
+def in_each_language(
+    style: Style, text_format: TextFormat, render: Callable[[Languages], str]
+) -> str:
+    """Render one document with its languages paired, or one for each language."""
+    languages = _languages(style)
+    if style.bilingual == "paired" or text_format.divider is None:
+        return _trimmed(render(languages))
+    return text_format.divider.join(_trimmed(render(one)) for one in languages.split())
 
 
 def render_part(name: str, release: Release) -> str:
-    """One of the small built-in templates, with its languages paired."""
-    helpers = Helpers(release, release.style, _voice(release.style), MARKDOWN)
+    """Render one of the small built-in templates, with its languages paired."""
+    helpers = Helpers(release, release.style, _languages(release.style), MARKDOWN)
     return _built_in(name, MARKDOWN).render(helpers.context())
 
 
 def render_changes(release: Release) -> str:
-    """Only the sections and their entries, as the release's template prints them."""
+    """Render only the sections and their entries, as the release's template prints them."""
     style = release.style
-    context = Helpers(release, style, _voice(style), MARKDOWN).context() | {"only_changes": True}
-    return _templates(style.template, MARKDOWN).render(context).strip("\n") + "\n"
+    context = Helpers(release, style, _languages(style), MARKDOWN).context()
+    context["only_changes"] = True
+    return _trimmed(_templates(style.template, MARKDOWN).render(context))
 
 
 def release_name(release: Release) -> str:
-    return _voice(release.style).translated(release.name) if release.name else release.version
+    """Return the name that an edit gives the release, else its version."""
+    if release.name:
+        return _languages(release.style).translated(release.name)
+    return release.version
 
 
-def _voice(style: Style) -> Languages:
+def _trimmed(document: str) -> str:
+    return document.strip("\n") + "\n"
+
+
+def _languages(style: Style) -> Languages:
     return Languages(load_languages(style.languages, style.catalogs), style.date_format)
 
 
-def _templates(own: Path | None, form: TextFormat) -> Templates:
+def _templates(own: Path | None, text_format: TextFormat) -> Templates:
     # A template for Markdown, as a preset's is, does not serve another format.
-    if own is None or (form is not MARKDOWN and own.name.endswith(".md.j2")):
-        return _built_in(form.template, form)
-    return Templates(own, form.escape)  # Read each time: it may change between calls of the API.
+    if own is None or (text_format is not MARKDOWN and own.name.endswith(".md.j2")):
+        return _built_in(text_format.template, text_format)
+    # Read each time: it may change between calls of the API.
+    return Templates(own, text_format.escape)
 
 
 @cache
-def _built_in(name: str, form: TextFormat) -> Templates:
-    return Templates(TEMPLATES / name, form.escape)
+def _built_in(name: str, text_format: TextFormat) -> Templates:
+    return Templates(TEMPLATES / name, text_format.escape)

@@ -11,6 +11,8 @@ from relnotes.text import without_ci_commands
 
 @dataclass(frozen=True)
 class TextFormat:
+    """A format's built-in template, and how it writes text, links and prose."""
+
     name: str
     template: str
     escape: Callable[[str], str]
@@ -20,6 +22,7 @@ class TextFormat:
     """What stands between two languages' documents. None when one page holds both."""
 
     def prose(self, text: str, level: int) -> str:
+        """Convert people's Markdown to this format, with its top headings at `level`."""
         from relnotes.rendering import prose  # Its parser is slow to import.
 
         convert: Callable[[str, int], str] = getattr(prose, f"as_{self.name}")
@@ -27,11 +30,13 @@ class TextFormat:
 
 
 def _html(text: str) -> str:
-    parts = markdown.split_code(text)
-    pieces = (
-        f"<code>{escape_html(markdown.code_content(p))}</code>" if code else escape_html(p)
-        for p, code in parts
-    )
+    pieces = []
+    for part, is_code in markdown.split_code(text):
+        if is_code:
+            pieces.append(f"<code>{escape_html(markdown.code_content(part))}</code>")
+        else:
+            pieces.append(escape_html(part))
+    # GitHub Actions would obey a leading `::`, and `##[` anywhere.
     return re.sub("^:", "&#58;", "".join(pieces)).replace("##[", "##&#91;")
 
 

@@ -5,7 +5,17 @@ from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
-from relnotes.model import ANY_LANGUAGE, Contributor, Entry, Label, Release, Style, all_sections
+from relnotes.model import (
+    ANY_LANGUAGE,
+    Bullet,
+    Contributor,
+    Entry,
+    Label,
+    Release,
+    Style,
+    all_sections,
+    group_bullets,
+)
 from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.languages import Languages
@@ -16,23 +26,32 @@ _LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
 
 
 class Helpers:
-    def __init__(self, release: Release, style: Style, voice: Languages, form: TextFormat) -> None:
-        self._release, self._style, self._voice, self._form = release, style, voice, form
+    """The variables and functions of one document, in its languages and its format."""
+
+    def __init__(
+        self, release: Release, style: Style, languages: Languages, text_format: TextFormat
+    ) -> None:
+        self._release = release
+        self._style = style
+        self._languages = languages
+        self._format = text_format
         self._sections = {section.id: section for section in all_sections(release.sections)}
 
     def context(self) -> dict[str, object]:
-        voice = self._voice
+        """Return all that a template can name."""
+        languages = self._languages
         return {
             "release": self._release,
             "layout": self._style.layout,
-            "languages": [language.code for language in voice.languages],
+            "languages": [language.code for language in languages.languages],
             "only_changes": False,
             "bullets": bullets,
+            "group_bullets": group_bullets,
             "shown_labels": self.shown_labels,
             "title_of": self.title_of,
             "needs_mark": self.needs_mark,
             "bullet_title": self.bullet_title,
-            "language_name": voice.languages[0].name,
+            "language_name": languages.languages[0].name,
             "tagged_title": self.tagged_title,
             "link": self.link,
             "mention": self.mention,
@@ -42,107 +61,116 @@ class Helpers:
             "prose": self.prose,
             "heading": heading,
             "all_sections": all_sections,
-            "each_language": lambda: [
-                Helpers(self._release, self._style, one, self._form).context()
-                for one in voice.split()
-            ],
-            "line": self.line if self._style.line and self._form is MARKDOWN else None,
+            "each_language": self.each_language,
+            "line": self.line if self._style.line and self._format is MARKDOWN else None,
             "phrase": self.phrase,
-            "translated": voice.translated,
-            "date": voice.date,
-            "_": voice.gettext,
-            "gettext": voice.gettext,
-            "ngettext": voice.ngettext,
+            "translated": languages.translated,
+            "date": languages.date,
+            "_": languages.gettext,
+            "gettext": languages.gettext,
+            "ngettext": languages.ngettext,
         }
 
+    def each_language(self) -> list[dict[str, object]]:
+        """Return the context once for each language."""
+        return [
+            Helpers(self._release, self._style, language, self._format).context()
+            for language in self._languages.split()
+        ]
+
     def shown_labels(self, *entries: Entry) -> list[Label]:
+        """Return the entries' labels that the style shows, each once."""
         style = self._style
         if style.show_labels == "none":
             return []
-        # A flat list has no headings to tell any of them.
-        is_extra = style.show_labels == "extra" and style.layout != "flat"
-        labels = (
-            x for entry in entries for x in (entry.extra_labels if is_extra else entry.labels)
-        )
-        shown = {x.name: x for x in labels if style.show_guesses or x.origin != "guessed"}
+        # A flat list has no headings to imply any of them.
+        only_extra = style.show_labels == "extra" and style.layout != "flat"
+        shown = {}
+        for entry in entries:
+            for label in entry.extra_labels if only_extra else entry.labels:
+                if style.show_guesses or label.origin != "guessed":
+                    shown[label.name] = label
         return list(shown.values())
 
     def needs_mark(self, *entries: Entry) -> bool:
-        """Whether a bullet is breaking, and no heading says so."""
+        """Return whether a bullet is breaking, and no heading shows that."""
         is_flat = self._style.layout == "flat"
         return any(entry.breaking and (is_flat or not entry.is_under_breaking) for entry in entries)
 
-    def title_of(self, entry: Entry) -> str:
-        return self._said(entry.title, entry.titles)
+    def title_of(self, entry: Entry | Bullet) -> str:
+        """Return the title in this document's languages."""
+        return self._localized(entry.title, entry.titles)
 
     def note_of(self, entry: Entry) -> str:
-        return self._said(entry.note or "", entry.notes)
+        """Return the upgrade note in this document's languages."""
+        return self._localized(entry.note or "", entry.notes)
 
     def detail_of(self, entry: Entry) -> str:
-        return self._said(entry.step.detail if entry.step else "", {})
-
-    def _said(self, text: str, written: Mapping[str, str]) -> str:
-        """In each language: what a person wrote, else its translation, else the text itself."""
-        translations = self._release.translations
-        if not written and not translations:
-            return text
-        translated = {code: done[text] for code, done in translations.items() if text in done}
-        return self._voice.translated({ANY_LANGUAGE: text, **translated, **written})
-
-    def name(self) -> str:
-        release = self._release
-        if release.name:
-            return self._voice.translated(release.name)
-        return self._voice.gettext("Unreleased") if release.unreleased else release.version
-
-    def prose(self, texts: Mapping[str, str], level: int) -> Markup:
-        """People's Markdown, one language after the other, with its top headings at `level`."""
-        own = [text for language in self._voice.languages if (text := language.find(texts))]
-        chosen = dict.fromkeys(own or [self._voice.languages[0].pick(texts)]) if texts else ()
-        return Markup("\n\n".join(self._form.prose(text, level) for text in chosen))
-
-    def link(self, item: Entry | Contributor) -> Markup:
-        return Markup(self._form.link(item.reference, item.url) if item.url else item.reference)
-
-    def mention(self, item: Entry | Contributor) -> Markup:
-        """`@login`, which GitHub credits. A git name is only text."""
-        if item.login and _LOGIN.fullmatch(item.login):
-            return Markup(
-                f"@{item.login}" if self._form is MARKDOWN else self._form.escape(f"@{item.login}")
-            )
-        return Markup(self._form.escape(item.author if isinstance(item, Entry) else item.name))
+        """Return what follows the step's number in the title, in this document's languages."""
+        return self._localized(entry.step.detail if entry.step else "", {})
 
     def bullet_title(self, *entries: Entry) -> str:
-        step = entries[0].step
-        if step and (len(entries) > 1 or step.titles):
-            return self._said(step.title, step.titles)
-        return self.title_of(entries[0])
+        """Return the title of the bullet that holds these entries."""
+        bullet = Bullet(entries)
+        return self._localized(bullet.title, bullet.titles)
 
     def tagged_title(self, *entries: Entry) -> str:
-        """One string, so that the labels and the title are escaped as the one line they make."""
-        brackets = "".join(f"[{label.name}]" for label in self.shown_labels(*entries))
-        return f"{brackets} {self.bullet_title(*entries)}".strip()
+        """Return the labels and the title as one string, so that they are escaped as one line."""
+        return f"{self._bracketed_labels(*entries)} {self.bullet_title(*entries)}".strip()
+
+    def name(self) -> str:
+        """Return the release's name in this document's languages."""
+        release = self._release
+        if release.name:
+            return self._languages.translated(release.name)
+        if release.unreleased:
+            return self._languages.gettext("Unreleased")
+        return release.version
+
+    def prose(self, texts: Mapping[str, str], level: int) -> Markup:
+        """Convert people's Markdown, language by language, with its top headings at `level`."""
+        if not texts:
+            return Markup()
+        languages = self._languages.languages
+        found = [language.find(texts) for language in languages]
+        chosen = [text for text in dict.fromkeys(found) if text]
+        if not chosen:
+            chosen = [languages[0].pick(texts)]
+        return Markup("\n\n".join(self._format.prose(text, level) for text in chosen))
+
+    def link(self, item: Entry | Contributor) -> Markup:
+        """Return the reference, as a link if its address is known."""
+        if not item.url:
+            return Markup(item.reference)
+        return Markup(self._format.link(item.reference, item.url))
+
+    def mention(self, item: Entry | Contributor) -> Markup:
+        """Return `@login`, which GitHub credits, else the git name as text."""
+        login = _valid_login(item)
+        if login is None:
+            name = item.author if isinstance(item, Entry) else item.name
+            return Markup(self._format.escape(name))
+        if self._format is MARKDOWN:
+            return Markup(f"@{login}")
+        return Markup(self._format.escape(f"@{login}"))
 
     def phrase(self, message: str, **values: object) -> Markup:
-        """A message around links or mentions, in one language: English when two are paired."""
-        languages = self._voice.languages
-        voice = Languages(
-            [next((one for one in languages if one.code.startswith("en")), languages[0])], {}
-        )
-        safe = {
-            key: v if isinstance(v, Markup) else self._form.escape(str(v))
-            for key, v in values.items()
-        }
-        return Markup(voice.format(message, **safe))
+        """Fill in a message with links or mentions, in one language: English if two are paired."""
+        languages = self._languages.languages
+        english = (language for language in languages if language.code.startswith("en"))
+        language = next(english, languages[0])
+        escaped = {name: self._escaped(value) for name, value in values.items()}
+        return Markup(language.format(message, **escaped))
 
     def line(self, entry: Entry) -> Markup:
-        """The config's `line`, whose own text is Markdown, and whose values are text."""
-        section, server = self._sections.get(entry.section), self._release.server
-        login = entry.login if entry.login and _LOGIN.fullmatch(entry.login) else None
+        """Fill in the config's `line`, whose own text is Markdown, and whose values are text."""
+        section = self._sections.get(entry.section)
+        server = self._release.server
+        login = _valid_login(entry)
         values = {
             "TITLE": escape(self.title_of(entry)),
-            "LABELS": escape("".join(f"[{label.name}]" for label in self.shown_labels(entry))),
-            "CATEGORY": escape(self._voice.translated(section.title)) if section else "",
+            "LABELS": escape(self._bracketed_labels(entry)),
+            "CATEGORY": escape(self._languages.translated(section.title)) if section else "",
             "NUMBER": str(entry.pr or entry.reference),
             "REFERENCE": self.link(entry),
             "URL": entry.url or entry.reference,
@@ -152,19 +180,36 @@ class Helpers:
         }
         text = self._style.line or ""
         # A git name is no login, and a commit's id no PR's number.
-        text = text if login else re.sub(r"@(?=\$AUTHOR\b)", "", text)
-        text = text if entry.pr else text.replace("#$NUMBER", "$NUMBER")
+        if not login:
+            text = re.sub(r"@(?=\$AUTHOR\b)", "", text)
+        if not entry.pr:
+            text = text.replace("#$NUMBER", "$NUMBER")
         return Markup(LINE_VARIABLE.sub(lambda name: values[name[1]], text).strip())
+
+    def _bracketed_labels(self, *entries: Entry) -> str:
+        return "".join(f"[{label.name}]" for label in self.shown_labels(*entries))
+
+    def _escaped(self, value: object) -> str:
+        return value if isinstance(value, Markup) else self._format.escape(str(value))
+
+    def _localized(self, text: str, written: Mapping[str, str]) -> str:
+        """In each language: what a person wrote, else its translation, else the text itself."""
+        translations = self._release.translations
+        if not written and not translations:
+            return text
+        translated = {code: done[text] for code, done in translations.items() if text in done}
+        return self._languages.translated({ANY_LANGUAGE: text, **translated, **written})
 
 
 def bullets(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """The entries of each bullet, a series' in the order of its steps."""
-    groups: dict[str, list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault(entry.step.bullet if entry.step else entry.commits[0], []).append(entry)
-    return [sorted(group, key=lambda e: e.step.order if e.step else 0) for group in groups.values()]
+    """Return a list of entries for each bullet."""
+    return [list(bullet.entries) for bullet in group_bullets(entries)]
 
 
 def heading(title: Markup, level: int) -> Markup:
-    """An underlined heading, from text that is escaped already."""
+    """Underline a heading that is escaped already."""
     return Markup(rst.heading(title, level))
+
+
+def _valid_login(item: Entry | Contributor) -> str | None:
+    return item.login if item.login and _LOGIN.fullmatch(item.login) else None

@@ -1,4 +1,4 @@
-"""Untrusted text as GitHub Flavored Markdown that renders as it was typed.
+"""Untrusted text as GitHub Flavored Markdown that renders as it was written.
 
 Only what would change the rendering is escaped, so that the source stays readable.
 """
@@ -35,7 +35,7 @@ _UNSAFE_IN_CODE = re.compile(r"##\[|<!--")
 
 
 def escape(text: str) -> str:
-    """One line of text. Its code spans stay code spans."""
+    """Escape one line of text. Its code spans stay code spans."""
     if not _MAY_BE_SPECIAL.search(text):
         return _escape_edges(text)
     if "`" not in text:
@@ -57,7 +57,7 @@ def escape(text: str) -> str:
 
 
 def split_code(text: str) -> Iterator[tuple[str, bool]]:
-    """The text in parts, each with whether it is a code span."""
+    """Yield the text in parts, each with whether it is a code span."""
     runs = list(_BACKTICKS.finditer(text))
     closer: dict[int, re.Match[str]] = {}
     next_of_length: dict[int, re.Match[str]] = {}
@@ -67,7 +67,8 @@ def split_code(text: str) -> Iterator[tuple[str, bool]]:
         next_of_length[len(run[0])] = run
     done = 0
     for run in runs:
-        if run.start() >= done and (end := closer.get(run.start())):
+        end = closer.get(run.start())
+        if end and run.start() >= done:
             yield text[done : run.start()], False
             yield text[run.start() : end.end()], True
             done = end.end()
@@ -75,6 +76,7 @@ def split_code(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def code_content(span: str) -> str:
+    """Return a code span without its backticks and its padding."""
     code = span.strip("`")
     is_padded = code.startswith(" ") and code.endswith(" ") and code.strip()
     return code[1:-1] if is_padded else code
@@ -94,10 +96,8 @@ def _escape_plain(part: str, harmless: str) -> str:
         if part.startswith("<!--", match.start()):
             return "&lt;"  # Not even the source may hold what looks like one of our markers.
         if match["underscores"]:
-            before, after = (
-                part[match.start() - 1 : match.start()],
-                part[match.end() : match.end() + 1],
-            )
+            before = part[match.start() - 1 : match.start()]
+            after = part[match.end() : match.end() + 1]
             return found if before.isalnum() and after.isalnum() else "\\_" * len(found)
         if found in harmless:
             return found
@@ -121,7 +121,8 @@ def _are_balanced(text: str) -> bool:
 
 
 def _escape_edges(line: str) -> str:
-    if line.endswith("#") and (kept := line.rstrip("#")).endswith(" "):  # It would close a heading.
+    kept = line.rstrip("#")
+    if kept != line and kept.endswith(" "):  # The marks would close a heading.
         line = f"{kept}\\{line[len(kept) :]}"
     if _CHECKBOX.match(line):
         return f"\\[{line[1]}\\]{line[3:]}"

@@ -1,7 +1,7 @@
 """People's Markdown inside our documents: its headings fitted, and in other formats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -16,13 +16,15 @@ _DEEPEST = 6
 
 @cache
 def parser(*, html: bool = True) -> MarkdownIt:
+    """Return a CommonMark parser with GitHub's tables and strikethrough."""
     return MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
 
 
 def as_markdown(text: str, level: int) -> str:
-    """Its highest heading becomes one of `level`. Every other line stays as it was written."""
-    lines, tokens = text.split("\n"), parser().parse(text)
-    headings = [(t, tokens[n + 1]) for n, t in enumerate(tokens) if _is_heading(t)]
+    """Move the highest heading to `level`. Every other line stays as it was written."""
+    lines = text.split("\n")
+    pairs = pairwise(parser().parse(text))
+    headings = [(token, content) for token, content in pairs if _is_heading(token)]
     shift = level - min((int(token.tag[1]) for token, _ in headings), default=level)
     for token, content in reversed(headings):
         start, stop = token.map or (0, 0)
@@ -36,12 +38,12 @@ def as_markdown(text: str, level: int) -> str:
 
 
 def as_html(text: str, level: int) -> str:
-    """HTML in it is shown, not run."""
+    """Convert Markdown to HTML. HTML in it is shown, not run."""
     return str(parser(html=False).render(_without_comments(as_markdown(text, level))))
 
 
 def as_text(text: str, level: int) -> str:
-    """Its headings are underlined, as those around it are."""
+    """Underline the headings, as those of plain-text notes are, and drop the comments."""
     text = _without_comments(as_markdown(text, level))
     lines = text.split("\n")
     for token, content in pairwise(parser().parse(text)):
@@ -51,9 +53,11 @@ def as_text(text: str, level: int) -> str:
 
 
 def as_rst(text: str, level: int) -> str:
+    """Convert Markdown to reStructuredText."""
     tree = SyntaxTreeNode(parser(html=False).parse(_without_comments(as_markdown(text, level))))
     depths = sorted({int(node.tag[1]) for node in tree.children if node.type == "heading"})
-    blocks, deepest = [], level - 1
+    blocks = []
+    deepest = level - 1
     for node in tree.children:
         if node.type == "heading":
             # reStructuredText refuses a heading that skips a level.
@@ -80,26 +84,35 @@ def _without_comments(text: str) -> str:
 
 def _block(node: SyntaxTreeNode) -> str:
     if node.type in ("fence", "code_block"):
-        language = re.match(r"[\w+-]*", node.info or "")
-        opening = f".. code:: {language[0]}" if language and language[0] else "::"
-        return (
-            f"{opening}\n\n{_indented(node.content.rstrip(), '   ')}"
-            if node.content.strip()
-            else ""
-        )
+        return _code_block(node)
     if node.type in ("bullet_list", "ordered_list"):
         mark = "- " if node.type == "bullet_list" else "#. "
         return "\n\n".join(_item(mark, _blocks(item.children)) for item in node.children)
     if node.type == "blockquote":
         return f"..\n\n{_indented(_blocks(node.children), '   ')}"
     if node.type == "table":
-        rows = (row for part in node.children for row in part.children)
-        cells = (
-            "\n".join(_item("- ", _inline(cell.children)) for cell in row.children) for row in rows
-        )
-        table = "\n".join(_item("* ", row) for row in cells)
-        return f".. list-table::\n   :header-rows: 1\n\n{_indented(table, '   ')}"
-    return "" if node.type == "hr" else _inline(node.children)
+        return _table(node)
+    if node.type == "hr":
+        return ""
+    return _inline(node.children)
+
+
+def _code_block(node: SyntaxTreeNode) -> str:
+    if not node.content.strip():
+        return ""
+    language = re.match(r"[\w+-]+", node.info or "")
+    opening = f".. code:: {language[0]}" if language else "::"
+    return f"{opening}\n\n{_indented(node.content.rstrip(), '   ')}"
+
+
+def _table(node: SyntaxTreeNode) -> str:
+    rows = []
+    for head_or_body in node.children:
+        for row in head_or_body.children:
+            cells = [_item("- ", _inline(cell.children)) for cell in row.children]
+            rows.append(_item("* ", "\n".join(cells)))
+    table = "\n".join(rows)
+    return f".. list-table::\n   :header-rows: 1\n\n{_indented(table, '   ')}"
 
 
 def _blocks(nodes: Sequence[SyntaxTreeNode]) -> str:
@@ -117,9 +130,7 @@ def _indented(text: str, indent: str) -> str:
 def _inline(nodes: Sequence[SyntaxTreeNode]) -> str:
     """reStructuredText cannot nest inline markup, so the outermost wins."""
     pieces: list[tuple[str, bool]] = []
-    for node in (
-        leaf for top in nodes for leaf in (top.children if top.type == "inline" else [top])
-    ):
+    for node in _inline_nodes(nodes):
         words = _plain(node)
         if node.type == "code_inline":
             pieces.append(rst.literal(words))
@@ -132,6 +143,14 @@ def _inline(nodes: Sequence[SyntaxTreeNode]) -> str:
         else:
             pieces.append((rst.escape_plain(words, keep_addresses=True), False))
     return rst.join(pieces)
+
+
+def _inline_nodes(nodes: Sequence[SyntaxTreeNode]) -> Iterator[SyntaxTreeNode]:
+    for node in nodes:
+        if node.type == "inline":
+            yield from node.children
+        else:
+            yield node
 
 
 def _plain(node: SyntaxTreeNode) -> str:

@@ -1,4 +1,4 @@
-"""Untrusted text as reStructuredText that renders as it was typed."""
+"""Untrusted text as reStructuredText that renders as it was written."""
 
 import re
 import unicodedata
@@ -16,45 +16,59 @@ _NOTHING = "\\ "
 
 
 def escape(text: str) -> str:
-    """One line of text. Its code spans become literals."""
-    parts = split_code(text)
-    return join(
-        [literal(code_content(p)) if is_code else (escape_plain(p), False) for p, is_code in parts]
-    )
+    """Escape one line of text. Its code spans become literals."""
+    pieces = []
+    for part, is_code in split_code(text):
+        if is_code:
+            pieces.append(literal(code_content(part)))
+        else:
+            pieces.append((escape_plain(part), False))
+    return join(pieces)
 
 
 def escape_plain(text: str, *, keep_addresses: bool = False) -> str:
-    return (_PLAIN if keep_addresses else _PLAIN_OR_ADDRESS).sub(r"\\\g<0>", text)
+    """Escape text that has no code span. An address is not linked unless it is kept."""
+    special = _PLAIN if keep_addresses else _PLAIN_OR_ADDRESS
+    return special.sub(r"\\\g<0>", text)
 
 
 def literal(code: str) -> tuple[str, bool]:
-    """The text, and whether it is markup. Some code cannot be written as a literal."""
+    """Return the code as a literal if it can be one, else as text, and whether it is markup."""
     if not code.strip() or "`" in code or "##[" in code or code != code.strip():
         return escape_plain(code), False
     return f"``{code}``", True
 
 
 def link(text: str, address: str) -> str:
+    """Write an anonymous link."""
     words = re.sub(r"[\\`<>]", r"\\\g<0>", text.strip())
     return f"`{words} <{re.sub(r'_$', '%5F', address)}>`__"
 
 
 def join(pieces: Sequence[tuple[str, bool]]) -> str:
-    """Inline markup needs a space at each side, and an escaped one shows as nothing."""
-    line, after_markup = "", False
-    for text, is_markup in (piece for piece in pieces if piece[0]):
+    """Join pieces into one line. Each is a text, and whether it is markup."""
+    line = ""
+    after_markup = False
+    for text, is_markup in pieces:
+        if not text:
+            continue
+        # Inline markup needs a space at each side, and an escaped one shows as nothing.
         if line and (is_markup or after_markup) and not line.endswith(" ") and text[0] != " ":
             line += _NOTHING
-        line, after_markup = line + text, is_markup
+        line += text
+        after_markup = is_markup
     line = line.strip()
-    return line if not line or _STARTS_SAFELY.match(line) or line[:2] == "``" else _NOTHING + line
+    if not line or _STARTS_SAFELY.match(line) or line.startswith("``"):
+        return line
+    return _NOTHING + line
 
 
 def heading(title: str, level: int) -> str:
-    """`level` counts as Markdown's does, from 2 for the release."""
+    """Underline a title. `level` counts as Markdown's does, from 2 for the release."""
     title = title.strip() or _NOTHING
     return f"{title}\n{_UNDERLINES[min(level, len(_UNDERLINES)) - 1] * max(width(title), 4)}"
 
 
 def width(text: str) -> int:
+    """Count the columns that the text takes: two for a Chinese character."""
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)

@@ -12,13 +12,12 @@ from markupsafe import Markup
 
 from relnotes.errors import RelnotesError, UsageError, closest, suggest
 from relnotes.files import is_inside, read_text
+from relnotes.messages import Location, Message, joined
 from relnotes.resources import TEMPLATES
 
 # Names a built-in template even when the user's has the same name.
 _BUILT_IN = "relnotes/"
 _LONGEST_CHAIN = 10
-
-
 _READABLE_MODULES = ("builtins", "datetime", "jinja2", "markupsafe", "relnotes.model")
 
 
@@ -30,6 +29,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 class Templates:
+    """A main template, and those that it may extend or include."""
+
     def __init__(self, main: Path, escape: Callable[[str], str]) -> None:
         self._main = main
         self._sources: set[str] = set()
@@ -52,29 +53,33 @@ class Templates:
             keep_trailing_newline=True,
         )
 
-    def compile(self) -> jinja2.Template:
-        return self._environment.get_template(str(self._main.absolute()))
-
     def render(self, context: Mapping[str, object]) -> str:
+        """Run the main template. Any failure is a UsageError that names its line."""
         try:
-            template = self.compile()
+            template = self._environment.get_template(str(self._main.absolute()))
             if self._main.parent != TEMPLATES:
                 self._check_blocks()
             return template.render(context)
         except RelnotesError:
             raise
         except Exception as error:  # A template is a program, and can fail in any way.
-            raise UsageError(f"{self._where(error)}: {_describe(error, context)}") from None
+            raise UsageError(_describe(error, context).placed(self._locate(error))) from None
 
     def _check_blocks(self) -> None:
         """Jinja passes over a block that the extended template does not have."""
         tree = self._parse(str(self._main.absolute()))
-        known, parent = self._inherited_blocks(tree), tree.find(nodes.Extends)
-        for node in tree.body if parent and known else ():
+        known = self._inherited_blocks(tree)
+        if not known:
+            return
+        for node in tree.body:
             if isinstance(node, nodes.Block) and node.name not in known:
-                hint = suggest(node.name, sorted(known))
                 raise UsageError(
-                    f"{self._main}:{node.lineno}: there is no block '{node.name}'; {hint}"
+                    Message(
+                        "there is no block '{name}'",
+                        hint=suggest(node.name, sorted(known)),
+                        at=Location(str(self._main), node.lineno),
+                        name=node.name,
+                    )
                 )
 
     def _inherited_blocks(self, tree: nodes.Template) -> set[str]:
@@ -89,40 +94,66 @@ class Templates:
 
     def _parse(self, name: str) -> nodes.Template:
         source = self._read(name)
-        return self._environment.parse(source[0] if source else "", filename=source and source[1])
+        if source is None:
+            return self._environment.parse("")
+        text, filename, _ = source
+        return self._environment.parse(text, filename=filename)
 
     def _read(self, name: str) -> tuple[str, str, None] | None:
-        """A template may use its neighbours and ours, and no other file."""
-        if name == str(self._main.absolute()):
-            path = self._main
-        else:
-            own = self._main.parent / name
-            is_own = own.is_file() and own != self._main and is_inside(own, self._main.parent)
-            path = own if is_own else TEMPLATES / name.removeprefix(_BUILT_IN)
-            if not is_own and not (path.is_file() and is_inside(path, TEMPLATES)):
-                return None
+        """Load a template for Jinja: its text, its file's name, and no check for changes."""
+        path = self._find(name)
+        if path is None:
+            return None
         self._sources.add(str(path))
         # Jinja drops the line end after a tag, but not when spaces come before it.
-        return re.sub(r"(?<=[%#]\})[ \t]+$", "", read_text(path), flags=re.M), str(path), None
+        text = re.sub(r"(?<=[%#]\})[ \t]+$", "", read_text(path), flags=re.M)
+        return text, str(path), None
 
-    def _where(self, error: Exception) -> str:
+    def _find(self, name: str) -> Path | None:
+        """A template may use its neighbours and ours, and no other file."""
+        if name == str(self._main.absolute()):
+            return self._main
+        own = self._main.parent / name
+        if own.is_file() and own != self._main and is_inside(own, self._main.parent):
+            return own
+        built_in = TEMPLATES / name.removeprefix(_BUILT_IN)
+        if built_in.is_file() and is_inside(built_in, TEMPLATES):
+            return built_in
+        return None
+
+    def _locate(self, error: Exception) -> Location:
         if isinstance(error, jinja2.TemplateSyntaxError):
-            return f"{error.filename}:{error.lineno}"
-        frames = traceback.extract_tb(error.__traceback__)
-        ours = [f"{f.filename}:{f.lineno}" for f in frames if f.filename in self._sources]
-        return ours[-1] if ours else str(self._main)
+            return Location(str(error.filename), error.lineno)
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename in self._sources:
+                return Location(frame.filename, frame.lineno)
+        return Location(str(self._main))
 
 
-def _describe(error: Exception, context: Mapping[str, object]) -> str:
+def _describe(error: Exception, context: Mapping[str, object]) -> Message:
     if isinstance(error, jinja2.TemplateNotFound):
-        built_in = ", ".join(sorted(path.name for path in TEMPLATES.glob("*.j2")))
-        return f"there is no template '{error.name}'; use one from the same folder, or {built_in}"
+        return Message(
+            "there is no template '{name}'",
+            hint="use one from the same folder, or {built_in}",
+            name=error.name,
+            built_in=joined(sorted(path.name for path in TEMPLATES.glob("*.j2"))),
+        )
     if isinstance(error, jinja2.exceptions.SecurityError):
-        return f"templates run in a sandbox ({error}); use the variables in docs/templates.md"
+        return Message(
+            "templates run in a sandbox ({error})",
+            hint="use the variables in docs/templates.md",
+            error=str(error),
+        )
     if isinstance(error, jinja2.UndefinedError):
-        name = str(error).split("'")[-2] if "'" in str(error) else ""
-        likely = closest(name, context) if name not in context else None
-        hint = f"did you mean '{likely}'?" if likely else "docs/templates.md lists the variables"
-        return f"{error}; {hint}"
+        return Message("{error}", hint=_undefined_hint(error, context), error=str(error))
     cause = error.message if isinstance(error, jinja2.TemplateSyntaxError) else error
-    return f"{str(cause).rstrip('.')}; correct the template"
+    return Message("{error}", hint="correct the template", error=str(cause).rstrip("."))
+
+
+def _undefined_hint(error: jinja2.UndefinedError, context: Mapping[str, object]) -> Message:
+    # Jinja gives the name only in its text, as the last thing in quotes.
+    name = str(error).split("'")[-2] if "'" in str(error) else ""
+    likely = closest(name, context)
+    if likely and name not in context:
+        return Message("did you mean '{likely}'?", likely=likely)
+    return Message("docs/templates.md lists the variables")
