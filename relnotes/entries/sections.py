@@ -1,9 +1,9 @@
 """Placing each change in one section."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from relnotes.changes.access import Links
 from relnotes.entries.conditions import meets_any
@@ -13,6 +13,9 @@ from relnotes.settings.inherit import OTHER
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import CATCH_ALL, SectionRule
 from relnotes.yamlfile.keys import Name, Translated
+
+# A section's rule, after those of the sections that it is in.
+_Path = tuple[SectionRule, ...]
 
 # For a config that has no place for the rest: no change may be lost.
 _LAST_RESORT = SectionRule(
@@ -30,117 +33,144 @@ class TopicRule(SectionRule):
 def arrange(
     items: Sequence[PendingEntry], rules: Sequence[SectionRule], label_set: LabelSet, links: Links
 ) -> tuple[tuple[Entry, ...], tuple[Section, ...]]:
-    """The entries in the order given, and the sections that have any."""
+    """Return the entries in the order given, and the sections that have any."""
     if not any(CATCH_ALL in rule.labels and not rule.unless for rule in rules):
         rules = (*rules, _LAST_RESORT)
-    placer = _Placer(rules, label_set)
-    places = [(item.place and _by_hand(rules, item.place)) or placer.place(item) for item in items]
-    # A bullet stands once: in the first section that any of its entries selects.
-    shared: dict[str, list[tuple[bool, tuple[int, int], list[SectionRule]]]] = defaultdict(list)
-    for item, place in zip(items, places, strict=True):
-        if item.step:
-            shared[item.step.bullet].append((not item.place, placer.rank(place), place))
-    best = {bullet: min(found, key=lambda row: row[:2])[2] for bullet, found in shared.items()}
-    place_of = cache(lambda *rules: _Place(rules, label_set))
-    entries = [
-        _entry(item, place_of(*best[item.step.bullet] if item.step else place), label_set, links)
-        for item, place in zip(items, places, strict=True)
-    ]
+    places: dict[_Path, _Place] = {}
+    entries = []
+    for item, path in zip(items, _paths(items, rules, label_set), strict=True):
+        if path not in places:
+            places[path] = _Place(path, label_set)
+        entries.append(_entry(item, places[path], label_set, links))
+
     by_section: dict[str, list[Entry]] = defaultdict(list)
-    # What a person placed comes first, in their order.
-    orders = ((item.order is None, item.order or 0) for item in items)
-    for _, entry in sorted(zip(orders, entries, strict=True), key=lambda row: row[0]):
+    for _, entry in sorted(zip(items, entries, strict=True), key=lambda pair: _order(pair[0])):
         by_section[entry.section].append(entry)
-    return tuple(entries), _fill(rules, by_section, prefix="")
+    return tuple(entries), _build_sections(rules, by_section, prefix="")
 
 
-def _by_hand(rules: Sequence[SectionRule], ids: Sequence[str]) -> list[SectionRule]:
-    found = [rule for rule in rules if ids and rule.id == ids[0]][:1]
-    return found + _by_hand(found[0].sections, ids[1:]) if found else []
+def _order(item: PendingEntry) -> float:
+    """What a person placed comes first, in their order."""
+    return math.inf if item.order is None else item.order
+
+
+def _paths(
+    items: Sequence[PendingEntry], rules: Sequence[SectionRule], label_set: LabelSet
+) -> list[_Path]:
+    """Choose each item's section. Items that share a bullet get the same one."""
+    placer = _Placer(rules, label_set)
+    paths = [_edited_path(rules, item.place) or placer.place(item) for item in items]
+    by_bullet: dict[str, list[int]] = defaultdict(list)
+    for index, item in enumerate(items):
+        if item.step:
+            by_bullet[item.step.bullet].append(index)
+    for indexes in by_bullet.values():
+        # A person's choice wins, else the first section that any of the entries selects.
+        candidates = [index for index in indexes if items[index].place] or indexes
+        best = min((paths[index] for index in candidates), key=placer.rank)
+        for index in indexes:
+            paths[index] = best
+    return paths
+
+
+def _edited_path(rules: Sequence[SectionRule], ids: Sequence[str]) -> _Path:
+    """Follow the ids that an edit gave, as far as they name sections."""
+    if ids:
+        for rule in rules:
+            if rule.id == ids[0]:
+                return (rule, *_edited_path(rule.sections, ids[1:]))
+    return ()
 
 
 def _reason(item: PendingEntry, rule: SectionRule, label_set: LabelSet) -> str:
     wanted = set(map(label_set.key, rule.labels))
-    if label := next((x.name for x in item.labels if label_set.key(x.name) in wanted), None):
-        return f"'{rule.id}' is the first section that one of its labels, {label}, selects"
+    for label in item.labels:
+        if label_set.key(label.name) in wanted:
+            return f"'{rule.id}' is the first section that one of its labels, {label.name}, selects"
     if rule.breaking and item.breaking:
         return "it is a breaking change"
     if rule.when and meets_any(item, rule.when, label_set):
         return f"it meets a condition of '{rule.id}'"
     if item.step:
         return f"it shares a bullet with a change in '{rule.id}'"
-    return "no other section selects it" if CATCH_ALL in rule.labels else f"'{rule.id}' groups it"
+    if CATCH_ALL in rule.labels:
+        return "no other section selects it"
+    return f"'{rule.id}' groups it"
 
 
 class _Placer:
-    """A catch-all is tried last."""
+    """Finds the section that selects an item, among one level's rules. A catch-all comes last."""
 
     def __init__(self, rules: Sequence[SectionRule], label_set: LabelSet) -> None:
-        self._vocabulary = label_set
-        self._rules = [
-            (
-                rule,
-                {label_set.key(label) for label in rule.labels},
-                _Placer(rule.sections, label_set),
-            )
-            for rule in sorted(rules, key=lambda rule: CATCH_ALL in rule.labels)
-        ]
-        self._goes_by_labels: bool = all(
-            inner._goes_by_labels and not (rule.when or rule.unless)
-            for rule, _, inner in self._rules
+        self._label_set = label_set
+        self._rules = sorted(rules, key=lambda rule: CATCH_ALL in rule.labels)
+        self._keys = {rule: set(map(label_set.key, rule.labels)) for rule in rules}
+        self._inner = {rule: _Placer(rule.sections, label_set) for rule in rules}
+        self._has_conditions: bool = any(
+            rule.when or rule.unless or self._inner[rule]._has_conditions for rule in rules
         )
-        self._known: dict[tuple[frozenset[str], bool], list[SectionRule]] = {}
+        self._cache: dict[tuple[frozenset[str], bool], _Path] = {}
 
-    def place(self, item: PendingEntry) -> list[SectionRule]:
-        """The sections down to the first that selects it."""
-        keys = frozenset([CATCH_ALL, *(self._vocabulary.key(label.name) for label in item.labels)])
-        if not self._goes_by_labels or (keys, item.breaking) not in self._known:
-            self._known[keys, item.breaking] = self._find(item, keys)
-        return self._known[keys, item.breaking]
+    def place(self, item: PendingEntry) -> _Path:
+        """Return the path to the first section that selects the item."""
+        keys = frozenset([CATCH_ALL, *(self._label_set.key(label.name) for label in item.labels)])
+        if self._has_conditions:
+            return self._find(item, keys)
+        case = (keys, item.breaking)
+        if case not in self._cache:
+            self._cache[case] = self._find(item, keys)
+        return self._cache[case]
 
-    def _find(self, item: PendingEntry, keys: frozenset[str]) -> list[SectionRule]:
-        for rule, labels, inner in self._rules:
-            is_selected = (
-                not keys.isdisjoint(labels)
-                or (rule.breaking and item.breaking)
-                or (rule.when and meets_any(item, rule.when, self._vocabulary))
-                or (not (labels or rule.breaking or rule.when) and inner._find(item, keys))
-            )
-            if is_selected and not meets_any(item, rule.unless, self._vocabulary):
-                return [rule, *inner._find(item, keys)]
-        return []
+    def rank(self, path: _Path) -> tuple[int, int]:
+        """Order paths by their top section, and then the deepest first."""
+        return self._rules.index(path[0]), -len(path)
 
-    def rank(self, place: list[SectionRule]) -> tuple[int, int]:
-        return [rule for rule, _, _ in self._rules].index(place[0]), -len(place)
+    def _find(self, item: PendingEntry, keys: frozenset[str]) -> _Path:
+        for rule in self._rules:
+            is_selected = self._selects(rule, item, keys)
+            if is_selected and not meets_any(item, rule.unless, self._label_set):
+                return (rule, *self._inner[rule]._find(item, keys))
+        return ()
+
+    def _selects(self, rule: SectionRule, item: PendingEntry, keys: frozenset[str]) -> bool:
+        if not (rule.labels or rule.breaking or rule.when):  # It only groups other sections.
+            return bool(self._inner[rule]._find(item, keys))
+        if not keys.isdisjoint(self._keys[rule]) or (rule.breaking and item.breaking):
+            return True
+        return bool(rule.when) and meets_any(item, rule.when, self._label_set)
 
 
 class _Place:
-    """A section, with those that it is in."""
+    """A section, and what its heading and those above it mean for an entry."""
 
-    def __init__(self, rules: Sequence[SectionRule], label_set: LabelSet) -> None:
-        self.rules = rules
-        self.id = "/".join(rule.id for rule in rules)
-        self.is_breaking = any(rule.breaking for rule in rules)
-        self._vocabulary = label_set
-        self.tells = cache(self._tells)
-        self._has_conditions = any(rule.when for rule in rules)
+    def __init__(self, path: _Path, label_set: LabelSet) -> None:
+        self.id = "/".join(rule.id for rule in path)
+        self.is_breaking = any(rule.breaking for rule in path)
+        self._path = path
+        self._label_set = label_set
+        self._keys = {label_set.key(name) for rule in path for name in rule.labels}
+        self._has_type = any(label_set.kind(key) == "type" for key in self._keys)
+        self._has_conditions = any(rule.when for rule in path)
         self._reasons: dict[object, str] = {}
 
     def reason(self, item: PendingEntry) -> str:
-        case = *(label.name for label in item.labels), item.breaking, item.step is None
+        """Explain why the item is here."""
+        if item.place:
+            return f"an edit at {item.edited_at} put it there"
+        names = tuple(label.name for label in item.labels)
+        case = (names, item.breaking, item.step is None)
         if self._has_conditions or case not in self._reasons:
-            reasons = (_reason(item, rule, self._vocabulary) for rule in self.rules)
+            reasons = (_reason(item, rule, self._label_set) for rule in self._path)
             self._reasons[case] = "; ".join(reasons)
         return self._reasons[case]
 
-    def _tells(self, label: str) -> bool:
-        """Whether the headings say what the label would."""
-        label_set = self._vocabulary
-        told = {label_set.key(name) for rule in self.rules for name in rule.labels}
+    def implies(self, label: str) -> bool:
+        """Return whether the headings make the label needless."""
+        label_set = self._label_set
+        if label_set.key(label) in self._keys or label_set.is_breaking(label):
+            return True
         # Beside the type of its heading, a second one is news, as the scope in `fix(ci):` is.
-        tells_a_type = any(label_set.kind(key) == "type" for key in told)
-        is_main_type = label_set.kind(label) == "type" and not tells_a_type
-        return is_main_type or label_set.key(label) in told or label_set.is_breaking(label)
+        return not self._has_type and label_set.kind(label) == "type"
 
 
 def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links) -> Entry:
@@ -167,19 +197,19 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
         is_under_breaking=place.is_breaking,
         notes=item.notes,
         original_title=item.original_title,
-        placed_by=f"an edit at {item.edited_at} put it there" if item.place else place.reason(item),
+        placed_by=place.reason(item),
         shown_by=f"'show' at {item.edited_at}" if item.is_shown else "",
-        extra_labels=tuple([label for label in labels if not place.tells(label.name)]),
+        extra_labels=tuple(label for label in labels if not place.implies(label.name)),
     )
 
 
-def _fill(
+def _build_sections(
     rules: Sequence[SectionRule], entries: Mapping[str, list[Entry]], prefix: str
 ) -> tuple[Section, ...]:
     sections: dict[str, Section] = {}
     for rule in sorted(rules, key=lambda rule: (CATCH_ALL in rule.labels, rule.at_end)):
         own = tuple(entries.get(prefix + rule.id, ()))
-        inner = _fill(rule.sections, entries, f"{prefix}{rule.id}/")
+        inner = _build_sections(rule.sections, entries, f"{prefix}{rule.id}/")
         collapsed = rule.collapse_after is not None and len(own) > rule.collapse_after
         intro = dict(rule.intro) if isinstance(rule, TopicRule) else {}
         if (own or inner or intro) and rule.id not in sections:

@@ -40,11 +40,11 @@ def test_the_order_of_the_languages_is_kept(release):
 
 
 @pytest.mark.parametrize(
-    ("code", "says"),
+    ("code", "expected"),
     [("ja", "locale/ja.po"), ("zh-TW", "no catalog"), ("enn", "did you mean 'en'")],
 )
-def test_a_language_without_a_catalog_is_refused(release, code, says):
-    with pytest.raises(UsageError, match=says):
+def test_a_language_without_a_catalog_is_refused(release, code, expected):
+    with pytest.raises(UsageError, match=expected):
         relnotes.render(release, lang=code)
 
 
@@ -67,7 +67,8 @@ def test_a_further_language_needs_a_catalog_and_section_titles(repo):
     repo.write(".relnotes.yml", "languages: ru\nsections: [{id: bug, title: {ru: Исправления}}]")
     release = repo.notes()
     lines = [text for _, text in Rendered(relnotes.render(release)).lines]
-    assert (lines[:2], release.warnings) == (["Не выпущено", "Исправления"], ())
+    assert lines[:2] == ["Не выпущено", "Исправления"]
+    assert release.warnings == ()
     assert lines[-1].endswith("(2 изменения)")
 
 
@@ -77,7 +78,7 @@ def test_a_broken_catalog_names_its_line(repo):
         repo.notes(lang="ru")
 
 
-def test_an_empty_range_says_so(repo):
+def test_an_empty_range_prints_no_changes(repo):
     assert "\nNo changes.\n" in relnotes.render(repo.notes("v1.0.0.."), lang="en")
 
 

@@ -31,7 +31,7 @@ from tests.support.checks import HOSTILE_PIECES, Rendered
         "> quoted",
     ],
 )
-def test_a_title_reads_as_typed(repo, title):
+def test_a_title_reads_as_written(repo, title):
     repo.commit(f"{title} (#1)")
     release = repo.notes()
     page = Rendered(relnotes.render(release))
@@ -73,8 +73,8 @@ def test_a_title_commands_no_terminal_or_runner_and_moves_no_marker(repo, format
 
 @settings(max_examples=1500)
 @given(st.lists(st.sampled_from(HOSTILE_PIECES), min_size=1, max_size=12).map("".join))
-def test_any_text_stays_text(typed):
-    text = one_line(typed)
+def test_any_text_stays_text(raw):
+    text = one_line(raw)
     source = escape(text)
     assert "##[" not in source
     assert not source.startswith("::")

@@ -51,16 +51,15 @@ def test_search_and_label_filters(show):
     assert len(visible(page)) == 2
     page.get_by_role("searchbox").fill("ＩＭＧ")
     assert visible(page) == ["bug system <img src=x onerror=x=1> #3"]
-    assert (page.locator("output").inner_text(), page.locator("section:visible").count()) == (
-        "1 / 3",
-        1,
-    )
+    assert page.locator("output").inner_text() == "1 / 3"
+    assert page.locator("section:visible").count() == 1
     assert page.evaluate("[typeof x, document.images.length]") == ["undefined", 0]
 
 
 def test_without_a_script_the_switch_and_the_contents_still_work(show):
     page = show(java_script_enabled=False)
-    assert (len(visible(page)), page.locator("form").is_visible()) == (3, False)
+    assert len(visible(page)) == 3
+    assert not page.locator("form").is_visible()
     for language, title in (("English", "op Fuse #2"), ("中文", "op 融合 #2")):
         page.get_by_label(language).check()
         assert title in visible(page)

@@ -45,7 +45,7 @@ def test_the_config_names_a_template_that_includes_its_neighbour(repo):
 
 
 @pytest.mark.parametrize(
-    ("text", "says"),
+    ("text", "expected"),
     [
         ("\n{{ release.__class__.__init__.__globals__ }}", "mine.j2:2: templates run in a sandbox"),
         ("{{ release.style.template.read_text() }}", "mine.j2:1: "),
@@ -66,8 +66,8 @@ def test_the_config_names_a_template_that_includes_its_neighbour(repo):
     ],
 )
 @needs_posix
-def test_a_template_that_fails_or_pries_is_stopped_at_its_line(repo, render, text, says):
+def test_a_template_that_fails_or_pries_is_stopped_at_its_line(repo, render, text, expected):
     (repo.path / "link").symlink_to(repo.write("../secret", "secret"))
     with pytest.raises(UsageError) as caught:
         render(text)
-    assert says in str(caught.value)
+    assert expected in str(caught.value)
