@@ -12,7 +12,7 @@ _TOKEN = re.compile(r"\*\*/?|[*?]|\[[\w-]+\]|.")
 
 
 def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
-    """A pattern matches a file, or a folder that it is in.
+    """Return a test of whether any pattern matches a file, or a folder that it is in.
 
     As in .gitignore, `*` stops at `/` and `**` does not, and `*.md` matches in every folder.
     """
@@ -25,12 +25,16 @@ def path_matcher(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 def matcher_for_many(globs: Mapping[T, Sequence[str]]) -> Callable[[str], set[T]]:
-    """Which of many lists of patterns match a path. Plain folders cost one look-up together."""
+    """Return a function that gives the keys whose patterns match a path.
+
+    Plain folders cost one look-up together.
+    """
     by_folder: dict[str, set[T]] = {}
     wild = []
     for key, patterns in globs.items():
         with_wildcard = _wild(patterns)
-        wild += [(key, path_matcher(with_wildcard))] if with_wildcard else []
+        if with_wildcard:
+            wild.append((key, path_matcher(with_wildcard)))
         for folder in set(patterns).difference(with_wildcard):
             by_folder.setdefault(folder, set()).add(key)
 
@@ -38,12 +42,17 @@ def matcher_for_many(globs: Mapping[T, Sequence[str]]) -> Callable[[str], set[T]
 
     @cache
     def in_folders(path: str) -> set[T]:
-        return by_folder.get(path, set()) | in_folders(path.rpartition("/")[0]) if path else set()
+        if not path:
+            return set()
+        parent = path.rpartition("/")[0]
+        return by_folder.get(path, set()) | in_folders(parent)
 
     @cache
     def matching(path: str) -> set[T]:
         found = in_folders(path)
-        return found.union(key for key, fits in wild if fits(path)) if could_fit(path) else found
+        if not could_fit(path):
+            return found
+        return found.union(key for key, fits in wild if fits(path))
 
     return matching
 
@@ -53,13 +62,21 @@ def _wild(globs: Sequence[str]) -> list[str]:
 
 
 def _translate(glob: str) -> str:
-    tokens = _TOKEN.findall(glob if "/" in glob else f"**/{glob}")
-    parts = (
-        _WILDCARDS.get(t) or (_one_of(t[1:-1]) if len(t) > 1 else re.escape(t)) for t in tokens
-    )
-    return f"{''.join(parts)}/"
+    if "/" not in glob:
+        glob = f"**/{glob}"
+    parts = []
+    for token in _TOKEN.findall(glob):
+        if token in _WILDCARDS:
+            parts.append(_WILDCARDS[token])
+        elif len(token) > 1:
+            parts.append(_one_of(token[1:-1]))
+        else:
+            parts.append(re.escape(token))
+    return "".join(parts) + "/"
 
 
 def _one_of(letters: str) -> str:
-    ranges = re.findall(r"(\w)(?:-(\w))?", letters)
-    return f"[{''.join(f'{a}-{max(a, b)}' for a, b in ranges) or '-'}]"
+    """Return a character class that compiles, even for a backward range such as `z-a`."""
+    pairs = re.findall(r"(\w)(?:-(\w))?", letters)
+    ranges = "".join(f"{first}-{max(first, last)}" for first, last in pairs)
+    return f"[{ranges or '-'}]"

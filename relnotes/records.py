@@ -1,15 +1,13 @@
 """Plain data that the stages hand to each other. Not part of the public interface."""
 
 import datetime
-import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from relnotes.messages import Message
 
-_CO_AUTHOR = re.compile(r"^co-authored-by:([^<>\n]{0,200})<([^<>\s]{1,200})>", re.I | re.M)
 
-
+# Commit, Diff, Tag, MergeInfo and Person are tuples, since a history has very many of each.
 class Commit(NamedTuple):
     id: str
     parents: tuple[str, ...]
@@ -65,7 +63,8 @@ class ResolvedRange:
     warnings: tuple[Message, ...] = ()
 
 
-class RangeCommits(NamedTuple):
+@dataclass(frozen=True)
+class RangeCommits:
     """The commits that decide a release, each list with children before parents."""
 
     commits: list[Commit]
@@ -97,8 +96,7 @@ class Pull:
     merge_commit: str | None = None
 
 
-# Not frozen, which would triple the time to make one.
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Change:
     """A pull request with its commits, or one commit that no pull request owns."""
 
@@ -109,14 +107,17 @@ class Change:
     only_joins: bool = False
     """A merge whose commits are changes of their own."""
     pull_body: str = ""
-    brought: list["Change"] = field(default_factory=list)
+    brought: tuple["Change", ...] = ()
     """For such a merge, the changes on the lines that it joins in."""
 
     @property
     def body(self) -> str:
-        return f"{self.head.body}\n\n{self.pull_body}" if self.pull_body else self.head.body
+        if self.pull_body:
+            return f"{self.head.body}\n\n{self.pull_body}"
+        return self.head.body
 
     def reference(self, pr_prefix: str) -> str:
+        """Return `#12`, or a short commit id where there is no PR."""
         return f"{pr_prefix}{self.pr}" if self.pr else self.head.id[:7]
 
     @property
@@ -131,15 +132,11 @@ class Change:
     @property
     def first_work(self) -> Commit:
         """The commit that tells its author. A merge's own is whoever pressed the button."""
-        return (self.work or self.commits)[-1] if self.head.is_merge else self.head
+        if not self.head.is_merge:
+            return self.head
+        return (self.work or self.commits)[-1]
 
 
 class Person(NamedTuple):
     name: str
     email: str
-
-
-def co_authors(message: str) -> list[Person]:
-    return [
-        Person(name.strip(), email) for name, email in _CO_AUTHOR.findall(message) if name.strip()
-    ]

@@ -11,6 +11,7 @@ from relnotes.changelog import markers
 from relnotes.changelog.headings import is_same_release
 from relnotes.changelog.markdown import read_outline
 from relnotes.conventions.bodies import without_comments
+from relnotes.conventions.references import DIGITS, PULL_FOLDER
 from relnotes.errors import UsageError
 from relnotes.forge.site import Site
 
@@ -21,7 +22,7 @@ _CREDITS = re.compile(
 )
 # Under a heading in text or reStructuredText. Markdown would take it for a fence.
 _UNDERLINE = re.compile(r"(\n\n[^~\s].*\n)~{3,}(?=\n\n)")
-_PULL_PAGE = r"(?:pulls?|merge_requests|issues)/(\d{1,18})"
+_PULL_PAGE = rf"(?:{PULL_FOLDER}|issues)/({DIGITS})"
 
 
 class Citation(NamedTuple):
@@ -77,7 +78,7 @@ class _LineReader:
     def __init__(self, site: Site) -> None:
         pr_prefix = re.escape(site.pr_prefix)
         self._project = f"/{site.project_path}/".lower() if site.project_path else ""
-        self._bare = re.compile(rf"(?<![/&]){pr_prefix}(\d{{1,18}})(?![A-Za-z0-9])")
+        self._bare = re.compile(rf"(?<![/&]){pr_prefix}({DIGITS})(?![A-Za-z0-9])")
         self._piece = re.compile(
             r"\[(?P<text>[^\[\]]{0,300})\]\((?P<target>[^()\s]{1,500})[^()]{0,200}\)"
             rf"|(?P<address>https?://[!-'*-~]{{1,500}})"

@@ -1,22 +1,14 @@
 """What the decisions need to know from the forge and from git."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from types import MappingProxyType
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Protocol
 
+from relnotes.conventions.references import PullNaming
 from relnotes.records import Commit, Diff, MergeInfo
 
 
-class Conventions(Protocol):
-    @property
-    def pr_prefix(self) -> str: ...
-
-    @property
-    def pulls_url(self) -> str | None: ...
-
-    @property
-    def project_path(self) -> str | None: ...
-
+class Conventions(PullNaming, Protocol):
     def parse_merge(self, commit: Commit) -> MergeInfo | None: ...
 
 
@@ -43,11 +35,12 @@ class Commits(Protocol):
     def find(self, ids: Sequence[str]) -> dict[str, Commit]: ...
 
 
-class HistoryAccess(NamedTuple):
+@dataclass(frozen=True)
+class HistoryAccess:
     conventions: Conventions
     commits: Commits
     diffs: Diffs
     long_lived: Sequence[str]
-    """Patterns of the branches whose PRs are opened up."""
-    bodies: Mapping[int, str] = MappingProxyType({})
+    """Patterns of the branches whose merges stand for the changes on them."""
+    bodies: Mapping[int, str] = field(default_factory=dict)
     """PRs' bodies, where they say more than their commits of a backport or a revert."""

@@ -13,12 +13,14 @@ IsParallel = Callable[[Commit, Commit], bool]
 
 
 class Ancestry:
-    def __init__(self, walk: RangeCommits) -> None:
-        self._walk = walk
+    """Answers which commits descend from which, without asking git."""
+
+    def __init__(self, range_commits: RangeCommits) -> None:
+        self._range = range_commits
 
     @cached_property
     def _base(self) -> "_BaseReach":
-        return _BaseReach(self._walk)
+        return _BaseReach(self._range)
 
     def is_beside_base(self, commit: Commit, shipped: Commit) -> bool:
         """Whether a commit of the range was made without a commit of the base in place."""
@@ -29,7 +31,7 @@ class Ancestry:
         return self._base.reach[commit.id][0] >= self._base.whole_from
 
     def is_beside_range(self, shipped: Commit) -> bool:
-        """The same for any commit of the range."""
+        """Whether any commit of the range was made without this commit of the base in place."""
         return any(self._base.lacks(reach, shipped) for reach in self._base.least_reaches)
 
     def are_parallel(self, one: Commit, other: Commit) -> bool:
@@ -38,12 +40,13 @@ class Ancestry:
         return (left[one.id] - left[other.id]) * (right[one.id] - right[other.id]) < 0
 
     def parallel_to_any(self, others: Iterable[Commit]) -> Callable[[Commit], bool]:
-        """`are_parallel` against many commits at once."""
+        """Return a test of whether a commit is parallel to any of these."""
         left, right = self._orders
         places = sorted((left[other.id], right[other.id]) for other in others)
-        highest_before = [-1, *accumulate((place for _, place in places), max)]
-        lowest_from = [*accumulate((place for _, place in reversed(places)), min)][::-1]
-        lowest_from.append(len(right))
+        right_places = [place for _, place in places]
+        highest_before = [-1, *accumulate(right_places, max)]
+        lowest_from = [len(right), *accumulate(reversed(right_places), min)]
+        lowest_from.reverse()
 
         def is_parallel(commit: Commit) -> bool:
             split = bisect_left(places, (left[commit.id], right[commit.id]))
@@ -52,6 +55,7 @@ class Ancestry:
         return is_parallel
 
     def follows(self, later: Commit, earlier: Commit) -> bool:
+        """Whether `later` comes after `earlier` in both orders, as a descendant does."""
         return all(order[later.id] > order[earlier.id] for order in self._orders)
 
     @cached_property
@@ -64,15 +68,16 @@ class Ancestry:
         return self._parents_first(step=1), self._parents_first(step=-1)
 
     def _parents_first(self, step: int) -> dict[str, int]:
-        unseen = {commit.id: commit.parents[::step] for commit in self._walk.commits}
+        unseen = {commit.id: commit.parents[::step] for commit in self._range.commits}
         order: dict[str, int] = {}
-        pending = [(commit.id, False) for commit in self._walk.commits[:1]]
+        pending = [(commit.id, False) for commit in self._range.commits[:1]]
         while pending:
             id_, is_done = pending.pop()
             if is_done:
                 order[id_] = len(order)
             elif id_ in unseen:
-                pending += [(id_, True), *((parent, False) for parent in unseen.pop(id_))]
+                pending.append((id_, True))
+                pending += [(parent, False) for parent in unseen.pop(id_)]
         return order
 
 
@@ -88,19 +93,20 @@ class _BaseReach:
     the spine, where a height says it all. Only the others need a set, which keeps this linear.
     """
 
-    def __init__(self, walk: RangeCommits) -> None:
-        parents = {parent for commit in walk.commits for parent in commit.parents}
-        forks = [commit.id for commit in walk.shipped if commit.id in parents]
-        heights = _spine(walk.shipped, forks[0]) if forks else {}
-        bits = {fork: 1 << n for n, fork in enumerate(f for f in forks if f not in heights)}
+    def __init__(self, range_commits: RangeCommits) -> None:
+        parents = {parent for commit in range_commits.commits for parent in commit.parents}
+        forks = [commit.id for commit in range_commits.shipped if commit.id in parents]
+        heights = _spine(range_commits.shipped, forks[0]) if forks else {}
+        other_forks = [fork for fork in forks if fork not in heights]
+        bits = {fork: 1 << place for place, fork in enumerate(other_forks)}
 
         self.reach: dict[str, _Reach] = {}
-        for commit in reversed(walk.shipped):
+        for commit in reversed(range_commits.shipped):
             own = heights.get(commit.id) or self._joined(commit)[0]
             self.reach[commit.id] = own, bits.get(commit.id, 0)
-        for commit in reversed(walk.commits):
+        for commit in reversed(range_commits.commits):
             self.reach[commit.id] = self._joined(commit)
-        reaches = sorted({self.reach[commit.id] for commit in walk.commits}, reverse=True)
+        reaches = sorted({self.reach[commit.id] for commit in range_commits.commits}, reverse=True)
         lowest = {others: height for height, others in reaches}
         self.least_reaches = [(height, others) for others, height in lowest.items()]
 
@@ -108,14 +114,16 @@ class _BaseReach:
         self._never = len(heights) + 1
         held_from = self._held_from = dict(heights)
         held_by = self._held_by = defaultdict(int, bits)
-        for commit in walk.shipped:
+        for commit in range_commits.shipped:
             # What no fork holds, as all of a base that was rewritten, needs no entry.
             if commit.id in held_from or commit.id in held_by:
                 height = held_from.get(commit.id, self._never)
                 for parent in commit.parents:
                     held_from[parent] = min(height, held_from.get(parent, height))
                     held_by[parent] |= held_by[commit.id]
-        self.whole_from = max((held_from.get(c.id, self._never) for c in walk.shipped), default=0)
+        self.whole_from = max(
+            (held_from.get(c.id, self._never) for c in range_commits.shipped), default=0
+        )
 
     def lacks(self, reach: _Reach, shipped: Commit) -> bool:
         height, others = reach
@@ -129,7 +137,10 @@ class _BaseReach:
         for parent in commit.parents:
             its_height, its_others = self.reach.get(parent, _NO_REACH)
             height = max(height, its_height)
-            others = others | its_others if others and others != its_others else its_others
+            if others and others != its_others:
+                others |= its_others
+            else:
+                others = its_others  # Shared, not copied: the number can be very long.
         return height, others
 
 

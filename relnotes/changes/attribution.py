@@ -14,7 +14,12 @@ def attribute_pulls(
     left_out: Sequence[LeftOut],
     history: Commits,
 ) -> list[Change]:
-    asked = {c: pulls for c in changes if c.pr is None and (pulls := candidates.get(c.head.id))}
+    """Give each change without a PR the best of its `candidates`, which are by commit."""
+    asked = {
+        change: candidates[change.head.id]
+        for change in changes
+        if change.pr is None and candidates.get(change.head.id)
+    }
     if not asked:
         return list(changes)
     in_range = {commit.id for change in changes for commit in change.commits}
@@ -30,7 +35,9 @@ def attribute_pulls(
             for pull in asked.get(change, ())
             if pull.number not in joins and pull.merge_commit not in onward
         ]
-        best = min(pulls, key=lambda p: (p.merge_commit not in in_range, p.number), default=None)
-        return replace(change, pr=best.number) if best else change
+        if not pulls:
+            return change
+        best = min(pulls, key=lambda pull: (pull.merge_commit not in in_range, pull.number))
+        return replace(change, pr=best.number)
 
     return [attribute(change) for change in changes]

@@ -13,31 +13,36 @@ from relnotes.records import Change
 
 
 def find_copies(
-    changes: Sequence[Change], beside: set[Change], ancestry: Ancestry, sources: HistoryAccess
+    changes: Sequence[Change], beside: set[Change], ancestry: Ancestry, access: HistoryAccess
 ) -> dict[Change, Change]:
-    """Each copy's original. `beside` has the changes that are off the line of first parents."""
+    """Return each copy's original. `beside` has the changes off the line of first parents."""
     work = [change for change in changes if not change.only_joins]
     merged_in = [change for change in work if change in beside]
     if not merged_in:
         return {}
     is_parallel = ancestry.parallel_to_any(c for change in merged_in for c in change.commits)
     nearby = [change for change in work if any(map(is_parallel, change.commits))]
-    twins = CopyFinder(sources, ancestry.are_parallel).find(merged_in, nearby)
+    matches = CopyFinder(access, ancestry.are_parallel).find(merged_in, nearby)
     owner = {commit.id: change for change in work for commit in change.commits}
     originals: dict[Change, Change] = {}
     for change in merged_in:
-        if twin := copy_of(change, twins):
-            other = owner[twin.id]
-            # A commit of a larger PR is no copy of that PR; of two alike, the earlier PR leads.
-            leads = other in beside and copy_of(other, twins) and (change.pr or 0) < (other.pr or 0)
-            copy, original = (other, change) if leads else (change, other)
-            if _root(original, originals) is not copy:
-                originals.setdefault(copy, original)
+        match = copy_of(change, matches)
+        if match is None:
+            continue
+        other = owner[match.id]
+        # A commit of a larger PR is no copy of that PR; of two alike, the earlier PR leads.
+        are_alike = other in beside and copy_of(other, matches)
+        if are_alike and (change.pr or 0) < (other.pr or 0):
+            copy, original = other, change
+        else:
+            copy, original = change, other
+        if _root(original, originals) is not copy:
+            originals.setdefault(copy, original)
     return originals
 
 
 def merge_copies(changes: Sequence[Change], originals: Mapping[Change, Change]) -> list[Change]:
-    """Each copy's commits join its original. Both lists run newest first."""
+    """Add each copy's commits to its original. Both lists run newest first."""
     groups: dict[Change, list[Change]] = {c: [c] for c in changes if c not in originals}
     for copy in originals:
         groups[_root(copy, originals)].append(copy)
@@ -45,10 +50,12 @@ def merge_copies(changes: Sequence[Change], originals: Mapping[Change, Change]) 
 
 
 def merge_parts(changes: Sequence[Change]) -> list[Change]:
-    """The same for the commits that have one PR's number: they join the oldest."""
+    """Merge the changes that have one PR's number into the oldest of them."""
     oldest = {change.pr: change for change in changes if change.pr}
     parts = {c: oldest[c.pr] for c in changes if c.pr and oldest[c.pr] is not c}
-    return merge_copies(changes, parts) if parts else list(changes)
+    if not parts:
+        return list(changes)
+    return merge_copies(changes, parts)
 
 
 def _root(change: Change, originals: Mapping[Change, Change]) -> Change:

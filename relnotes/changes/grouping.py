@@ -1,18 +1,17 @@
 """From commits to changes: which pull request owns each commit."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from relnotes.changes.access import HistoryAccess
 from relnotes.records import Change, Commit, MergeInfo
 
 
-def find_changes(commits: Sequence[Commit], sources: HistoryAccess) -> list[Change]:
-    """Each commit in exactly one change, newest first. `commits` has children before parents."""
-    changes = _Owners(commits, sources).changes()
-    for change in changes if sources.bodies else ():
-        change.pull_body = sources.bodies.get(change.pr or 0, "")
-    return changes
+def find_changes(commits: Sequence[Commit], access: HistoryAccess) -> list[Change]:
+    """Put each commit in exactly one change, newest first. `commits` has children first."""
+    return _Owners(commits, access).changes()
 
 
 class _Owners:
@@ -22,66 +21,90 @@ class _Owners:
     is still unclaimed behind its other parents is therefore what that merge brought in.
     """
 
-    def __init__(self, commits: Sequence[Commit], sources: HistoryAccess) -> None:
+    def __init__(self, commits: Sequence[Commit], access: HistoryAccess) -> None:
         self._commits = commits
         self._position = {commit.id: index for index, commit in enumerate(commits)}
         self._unclaimed = {commit.id: commit for commit in commits}
-        self._read_mark = sources.conventions.parse_merge
-        self._long_lived = sources.long_lived
+        self._parse_merge = access.conventions.parse_merge
+        self._long_lived = access.long_lived
+        self._bodies = access.bodies
 
     def changes(self) -> list[Change]:
-        found = []
-        # Tips of lines still to claim, and claimed commits still to read; the next is last.
-        # Each has the merge that joins its line in.
+        changes = []
+        brought: dict[Change, list[Change]] = defaultdict(list)
+        # Backwards, so that what a merge brought in is complete before the merge is.
+        for change, join in reversed(list(self._claim_all())):
+            complete = change
+            if change in brought:
+                complete = replace(change, brought=tuple(reversed(brought[change])))
+            if join:
+                brought[join].append(complete)
+            changes.append(complete)
+        return sorted(changes, key=lambda change: self._position[change.head.id])
+
+    def _claim_all(self) -> Iterator[tuple[Change, Change | None]]:
+        """Yield each change, with the merge that joins its line in."""
+        # Tips of lines still to claim (ids), and claimed commits still to read. The next is last.
         pending: list[tuple[str | Commit, Change | None]] = []
         pending += [(commit.id, None) for commit in reversed(self._commits)]
         while pending:
             item, join = pending.pop()
-            if not isinstance(item, str):
+            if isinstance(item, Commit):
                 change = self._change(item)
-                found.append(change)
-                if join:
-                    join.brought.append(change)
+                yield change, join
                 if change.only_joins:
                     pending += [(parent, change) for parent in reversed(item.parents[1:])]
             elif item in self._unclaimed:
-                pending += [(self._unclaimed.pop(c.id), join) for c in list(self._line(item))]
-        return sorted(found, key=lambda change: self._position[change.head.id])
+                for commit in self._line(item):
+                    del self._unclaimed[commit.id]
+                    pending.append((commit, join))
 
-    def _line(self, tip: str) -> Iterator[Commit]:
+    def _line(self, tip: str) -> list[Commit]:
+        """Return the unclaimed commits on the tip's line of first parents, newest first."""
+        line = []
         commit = self._unclaimed.get(tip)
         while commit:
-            yield commit
+            line.append(commit)
             commit = self._unclaimed.get(commit.parents[0]) if commit.parents else None
+        return line
 
     def _change(self, commit: Commit) -> Change:
-        mark = self._read_mark(commit)
-        if mark is None:
+        info = self._parse_merge(commit)
+        if info is None:
             return Change((commit,), commit.subject, only_joins=commit.is_merge)
-        if commit.is_merge and self._joins_lines(commit, mark):
-            return Change((commit,), mark.title or commit.subject, mark.number, only_joins=True)
-        if mark.title and not commit.is_merge:
-            return Change((commit,), mark.title, mark.number)
-        topic = self._claim_behind(commit)
-        first_subject = next((c.subject for c in reversed(topic) if not c.is_merge), None)
-        return Change((commit, *topic), mark.title or first_subject or commit.subject, mark.number)
+        body = self._bodies.get(info.number or 0, "")
+        if commit.is_merge and self._joins_lines(commit, info):
+            title = info.title or commit.subject
+            return Change((commit,), title, info.number, only_joins=True, pull_body=body)
+        if info.title and not commit.is_merge:
+            return Change((commit,), info.title, info.number, pull_body=body)
+        branch = self._claim_behind(commit)
+        first_subject = next((c.subject for c in reversed(branch) if not c.is_merge), None)
+        title = info.title or first_subject or commit.subject
+        return Change((commit, *branch), title, info.number, pull_body=body)
 
-    def _joins_lines(self, merge: Commit, mark: MergeInfo) -> bool:
-        """Whether a PR brings in a long-lived branch of the project, not one piece of work."""
-        if mark.branch is not None:
-            if mark.from_fork or not any(fnmatchcase(mark.branch, b) for b in self._long_lived):
+    def _joins_lines(self, merge: Commit, info: MergeInfo) -> bool:
+        """Return whether a PR brings in a long-lived branch, not one piece of work."""
+        if info.branch is not None:
+            is_long_lived = any(fnmatchcase(info.branch, name) for name in self._long_lived)
+            if info.from_fork or not is_long_lived:
                 return False
-            if mark.from_fork is False:
+            if info.from_fork is False:
                 return True
         # The message does not say whose branch it was, so judge by whether PRs were merged into it.
-        marks = [self._read_mark(commit) for commit in self._line(merge.parents[1])]
-        pulls = sum(1 for inner in marks if inner and inner.number != mark.number)
-        return pulls > 0 if mark.branch else pulls > 1 and pulls * 2 > len(marks)
+        line = self._line(merge.parents[1])
+        inner_merges = map(self._parse_merge, line)
+        pulls = sum(1 for inner in inner_merges if inner and inner.number != info.number)
+        if info.branch:
+            return pulls > 0
+        return pulls > 1 and pulls * 2 > len(line)
 
     def _claim_behind(self, merge: Commit) -> list[Commit]:
-        claimed, pending = [], list(merge.parents[1:])
+        claimed = []
+        pending = list(merge.parents[1:])
         while pending:
-            if commit := self._unclaimed.pop(pending.pop(), None):
+            commit = self._unclaimed.pop(pending.pop(), None)
+            if commit:
                 claimed.append(commit)
                 pending += commit.parents
         return sorted(claimed, key=lambda commit: self._position[commit.id])

@@ -1,20 +1,26 @@
 """The original of each backport that is listed, so that its author gets the credit."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from relnotes.changes.access import Commits, Conventions
 from relnotes.conventions.backports import BackportReader, count_bullets, picked_from
+from relnotes.conventions.references import numbers_in
 from relnotes.conventions.reverts import RevertReader
 from relnotes.conventions.titles import title_key
 from relnotes.records import Change, Commit
 
-_NUMBER = re.compile(r"[#!](\d{1,18})")
-
 
 class Searchable(Commits, Protocol):
     def mentioning(self, numbers: Iterable[int], head: str) -> Iterator[list[Commit]]: ...
+
+
+@dataclass(frozen=True)
+class _NamedOriginal:
+    number: int
+    title_key: str | None
+    """The title that the PR must have too, since a number that is only cited may be an issue."""
 
 
 def find_originals(
@@ -24,42 +30,88 @@ def find_originals(
     conventions: Conventions,
     history: Searchable,
 ) -> dict[str, Change]:
-    """By the backport's commit. The history is searched only for originals that are not `known`."""
-    origins, reverts = BackportReader(conventions), RevertReader(conventions)
-    picks: dict[Change, str] = {}
-    claims: dict[Change, tuple[int, str | None]] = {}
+    """Return the original of each backport, by the backport's commit.
+
+    The history is searched only for originals that are not `known`.
+    """
+    originals = _picked_originals(changes, conventions, history)
+    named = _named_originals(changes, conventions)
+    numbers = {wanted.number for wanted in named.values()}
+    landed = _find_pulls(numbers, known, head, conventions, history)
+    for id_, wanted in named.items():
+        original = landed.get(wanted.number)
+        if original and wanted.title_key in (None, title_key(original.title)):
+            originals[id_] = original
+    return _with_branch_tips(originals, history)
+
+
+def _picked_originals(
+    changes: Sequence[Change], conventions: Conventions, history: Commits
+) -> dict[str, Change]:
+    """Return the originals that `git cherry-pick -x` names."""
+    picks = {}
     for change in changes:
-        title, cited, declared = origins.read(change.title, change.body)
         picked = picked_from(change.first_work)
         if picked and len(picked) >= count_bullets(change.head.body):
-            picks[change] = picked[0]
-        if (numbers := (declared or cited) - {change.pr}) and not reverts.read(change):
-            # A number that is only cited may be an issue, so the titles must agree too.
-            claims[change] = min(numbers), None if declared else title_key(title)
+            picks[change.head.id] = picked[0]
+    commits = history.find(sorted(set(picks.values())))
+    return {
+        id_: _as_change(commits[source], conventions)
+        for id_, source in picks.items()
+        if source in commits
+    }
 
-    by_id = history.find(sorted(set(picks.values())))
-    wanted = {number for number, _ in claims.values()}
-    commits = [
-        commit
-        for change in (known if wanted else ())
-        for commit in change.commits
-        if change.pr in wanted or not wanted.isdisjoint(map(int, _NUMBER.findall(commit.subject)))
-    ]
+
+def _named_originals(
+    changes: Sequence[Change], conventions: Conventions
+) -> dict[str, _NamedOriginal]:
+    backports = BackportReader(conventions)
+    reverts = RevertReader(conventions)
+    named = {}
+    for change in changes:
+        claim = backports.read(change.title, change.body)
+        numbers = (claim.declared or claim.cited) - {change.pr}
+        if numbers and not reverts.read(change):
+            key = None if claim.declared else title_key(claim.title)
+            named[change.head.id] = _NamedOriginal(min(numbers), key)
+    return named
+
+
+def _find_pulls(
+    numbers: set[int],
+    known: Iterable[Change],
+    head: str,
+    conventions: Conventions,
+    history: Searchable,
+) -> dict[int | None, Change]:
+    """Return the PRs of these numbers, among others: from `known`, else from the history."""
+    if not numbers:
+        return {}
+    commits = []
+    for change in known:
+        for commit in change.commits:
+            if change.pr in numbers or not numbers.isdisjoint(numbers_in(commit.subject)):
+                commits.append(commit)
     landed = _by_number(commits, conventions)
-    for more in history.mentioning(wanted - landed.keys(), head) if wanted - landed.keys() else ():
-        landed = _by_number(more, conventions) | landed
-        if wanted <= landed.keys():
-            break
-    found = {c: _as_change(by_id[id_], conventions) for c, id_ in picks.items() if id_ in by_id}
-    for change, (number, wanted_key) in claims.items():
-        if number in landed and wanted_key in (None, title_key(landed[number].title)):
-            found[change] = landed[number]
-    # A merge's author only pressed the button; its branch's last commit tells who did the work.
-    tips = history.find([o.head.parents[1] for o in found.values() if o.head.is_merge])
-    for original in found.values():
-        if original.head.is_merge and (tip := tips.get(original.head.parents[1])):
-            original.commits = (original.head, tip)
-    return {change.head.id: original for change, original in found.items()}
+    missing = numbers - landed.keys()
+    if missing:
+        for more in history.mentioning(missing, head):
+            landed = _by_number(more, conventions) | landed
+            if numbers <= landed.keys():
+                break
+    return landed
+
+
+def _with_branch_tips(originals: dict[str, Change], history: Commits) -> dict[str, Change]:
+    """Give each merge its branch's last commit: the merge's author only pressed the button."""
+    merges = {id_: original for id_, original in originals.items() if original.head.is_merge}
+    tips = history.find([merge.head.parents[1] for merge in merges.values()])
+    completed = dict(originals)
+    for id_, merge in merges.items():
+        tip = tips.get(merge.head.parents[1])
+        if tip:
+            completed[id_] = replace(merge, commits=(merge.head, tip))
+    return completed
 
 
 def _by_number(commits: Iterable[Commit], conventions: Conventions) -> dict[int | None, Change]:
@@ -68,5 +120,7 @@ def _by_number(commits: Iterable[Commit], conventions: Conventions) -> dict[int 
 
 
 def _as_change(commit: Commit, conventions: Conventions) -> Change:
-    mark = conventions.parse_merge(commit)
-    return Change((commit,), mark.title if mark else commit.subject, mark.number if mark else None)
+    info = conventions.parse_merge(commit)
+    if info is None:
+        return Change((commit,), commit.subject)
+    return Change((commit,), info.title, info.number)

@@ -3,10 +3,11 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from relnotes.changes.access import HistoryAccess
 from relnotes.conventions.backports import picked_from
+from relnotes.conventions.references import PR_PREFIXES
 from relnotes.conventions.reverts import Revert
 from relnotes.records import Change, Commit
 
@@ -14,84 +15,113 @@ _SHORTEST_ID = 7
 
 # For a revert and its target, the copies of the target that the revert takes away too.
 CopiesUnder = Callable[[Change, Change], Iterable[Change]]
+# For each revert, the commits that it undoes; None for each that is not among the changes.
+_Targets = dict[Change, list[Commit | None]]
 
 
-class Reverts(NamedTuple):
-    undone: dict[str, str]
+@dataclass(frozen=True)
+class Reverts:
+    reverted: dict[str, str]
     """For each commit that is reverted for good, the commit that landed the revert."""
-    spent: dict[Change, str]
+    cancelled_reverts: dict[Change, str]
     """For each revert that only cancels changes beside it, one commit that it reverts."""
-    doubtful: list[tuple[Change, Change]]
+    uncertain: list[tuple[Change, Change]]
     """Each says that it reverts the other, but they change different files."""
 
 
 def find_reverts(
     changes: Sequence[Change],
     reverts: Mapping[str, Revert],
-    sources: HistoryAccess,
+    access: HistoryAccess,
     copies_under: CopiesUnder = lambda _revert, _target: (),
 ) -> Reverts:
     """Cancel the reverts against their targets among `changes`, which run newest first.
 
     A revert that is itself reverted undoes nothing, so its target stands again.
     """
-    result = Reverts({}, {}, [])
     if not reverts:
-        return result
+        return Reverts({}, {}, [])
     index = _Index(changes)
-    aims = _aim(changes, reverts, index, sources, result.doubtful)
-    for change, targets in aims.items():
-        if change.head.id not in result.undone:
-            for target in filter(None, targets):
-                owner = index.owner[target.id]
-                if _undo(target, owner, change, result.undone):
-                    for copy in copies_under(change, owner):
-                        _undo(copy.head, copy, change, result.undone)
-    for change, targets in aims.items():
-        owners = [index.owner[target.id] if target else None for target in targets]
-        is_whole = owners and all(owner and owner.head.id in result.undone for owner in owners)
-        if is_whole and change.head.id not in result.undone:
-            result.spent[change] = next(owner.head.id for owner in owners if owner)
-    return result
+    targets = _find_targets(changes, reverts, index, access)
+    mismatched = _mismatched(targets, reverts, access)
+    for change in mismatched:
+        del targets[change]
+    reverted = _reverted_commits(targets, index, copies_under)
+    uncertain = [(change, index.owner[target.id]) for change, target in mismatched.items()]
+    return Reverts(reverted, _cancelled_reverts(targets, index, reverted), uncertain)
 
 
-def _aim(
-    changes: Sequence[Change],
-    reverts: Mapping[str, Revert],
-    index: "_Index",
-    sources: HistoryAccess,
-    doubtful: list[tuple[Change, Change]],
-) -> dict[Change, list[Commit | None]]:
-    """Each revert's targets. One in prose must also change just the files that they did."""
-    missing = {id_ for r in reverts.values() for id_ in r.commits if not index.by_id(id_)}
-    elsewhere = sources.commits.find(sorted(missing))
-    aims = {
-        change: list(index.opened_up(index.targets(change, revert, elsewhere)))
-        for change in changes
-        if (revert := reverts.get(change.head.id))
-    }
-    in_prose = {
-        change: found
-        for change, targets in aims.items()
-        if reverts[change.head.id].in_prose and (found := list(filter(None, targets)))
-    }
-    diffs = sources.diffs.diffs(
-        c for change, found in in_prose.items() for c in (change.head, *found)
+def _find_targets(
+    changes: Sequence[Change], reverts: Mapping[str, Revert], index: "_Index", access: HistoryAccess
+) -> _Targets:
+    named = {id_ for revert in reverts.values() for id_ in revert.commits}
+    elsewhere = access.commits.find(sorted(id_ for id_ in named if not index.by_id(id_)))
+    targets = {}
+    for change in changes:
+        revert = reverts.get(change.head.id)
+        if revert:
+            targets[change] = list(index.with_brought(index.targets(change, revert, elsewhere)))
+    return targets
+
+
+def _mismatched(
+    targets: _Targets, reverts: Mapping[str, Revert], access: HistoryAccess
+) -> dict[Change, Commit]:
+    """Return each revert in prose that changes other files than its targets, with the first."""
+    in_prose = {}
+    for change, commits in targets.items():
+        found = [commit for commit in commits if commit]
+        if found and reverts[change.head.id].in_prose:
+            in_prose[change] = found
+    diffs = access.diffs.diffs(
+        commit for change, found in in_prose.items() for commit in (change.head, *found)
     )
+    mismatched = {}
     for change, found in in_prose.items():
-        if set(diffs[change.head.id].paths) != {path for c in found for path in diffs[c.id].paths}:
-            doubtful.append((change, index.owner[found[0].id]))
-            del aims[change]
-    return aims
+        their_paths = {path for commit in found for path in diffs[commit.id].paths}
+        if set(diffs[change.head.id].paths) != their_paths:
+            mismatched[change] = found[0]
+    return mismatched
 
 
-def _undo(target: Commit, owner: Change, revert: Change, undone: dict[str, str]) -> bool:
-    """Whether that leaves nothing of the change that the commit is in."""
-    undone.setdefault(target.id, revert.head.id)
-    is_whole = target is owner.head or bool(owner.work and all(c.id in undone for c in owner.work))
-    for commit in owner.commits if is_whole else ():
-        undone.setdefault(commit.id, revert.head.id)
-    return is_whole
+def _reverted_commits(
+    targets: _Targets, index: "_Index", copies_under: CopiesUnder
+) -> dict[str, str]:
+    reverted: dict[str, str] = {}
+
+    def take_away(commits: Iterable[Commit], revert: Change) -> None:
+        for commit in commits:
+            reverted.setdefault(commit.id, revert.head.id)
+
+    for revert, commits in targets.items():
+        if revert.head.id in reverted:
+            continue
+        for target in filter(None, commits):
+            take_away([target], revert)
+            owner = index.owner[target.id]
+            if target is owner.head or _has_no_work_left(owner, reverted):
+                take_away(owner.commits, revert)
+                for copy in copies_under(revert, owner):
+                    take_away(copy.commits, revert)
+    return reverted
+
+
+def _has_no_work_left(change: Change, reverted: Mapping[str, str]) -> bool:
+    work = change.work
+    return bool(work) and all(commit.id in reverted for commit in work)
+
+
+def _cancelled_reverts(
+    targets: _Targets, index: "_Index", reverted: Mapping[str, str]
+) -> dict[Change, str]:
+    cancelled = {}
+    for revert, commits in targets.items():
+        if revert.head.id in reverted or not commits or None in commits:
+            continue
+        heads = [index.owner[commit.id].head.id for commit in commits if commit]
+        if all(head in reverted for head in heads):
+            cancelled[revert] = heads[0]
+    return cancelled
 
 
 class _Index:
@@ -115,7 +145,7 @@ class _Index:
     def targets(
         self, change: Change, revert: Revert, elsewhere: Mapping[str, Commit]
     ) -> list[Commit | None]:
-        """What the revert undoes; None for each target that is not here."""
+        """Return what the revert undoes; None for each target that is not here."""
         found = [self._commit(change, id_, elsewhere) for id_ in revert.commits]
         # Reverts of the change's own commits are only how it was written.
         found = [c for c in found if c is None or self.owner[c.id] is not change]
@@ -124,29 +154,41 @@ class _Index:
             return found
         if revert.prs:
             return [commit for pr in revert.prs for commit in self._of_pr(change, pr, revert.title)]
-        return [self._before(change, revert.title)] if revert.title else found
+        if revert.title:
+            return [self._before(change, revert.title)]
+        return found
 
-    def opened_up(self, targets: Iterable[Commit | None]) -> Iterator[Commit | None]:
-        """A merge that only joins branches stands for all that it brought in."""
+    def with_brought(self, targets: Iterable[Commit | None]) -> Iterator[Commit | None]:
+        """Yield each target, and for a merge that only joins branches, all that it brought in."""
         pending = list(targets)
         while pending:
-            yield (target := pending.pop())
-            for brought in self.owner[target.id].brought if target else ():
+            target = pending.pop()
+            yield target
+            if target is None:
+                continue
+            for brought in self.owner[target.id].brought:
                 pending.append(brought.head if brought.head.id in self.owner else None)
 
     def _commit(self, change: Change, id_: str, elsewhere: Mapping[str, Commit]) -> Commit | None:
         """The commit itself, else a cherry-picked or rewritten copy of it."""
         if id_ not in elsewhere and (found := self.by_id(id_)):
             return found[0]
-        rewritten = self._before(change, elsewhere[id_].identity) if id_ in elsewhere else None
-        return self._before(change, ("picked", id_)) or rewritten
+        picked = self._before(change, ("picked", id_))
+        if picked is None and id_ in elsewhere:
+            return self._before(change, elsewhere[id_].identity)
+        return picked
 
     def _of_pr(self, change: Change, pr: int, title: str | None) -> list[Commit | None]:
         """Every earlier part of the PR, else its backport."""
         age = self._age[change]
         parts = [c for c in self._named.get(pr, ()) if self._age[self.owner[c.id]] > age]
-        backports = (self._before(change, f"{title} ({pr_prefix}{pr})") for pr_prefix in "#!")
-        return [*parts] or [next(filter(None, backports), None)]
+        if parts:
+            return [*parts]
+        for pr_prefix in PR_PREFIXES:
+            backport = self._before(change, f"{title} ({pr_prefix}{pr})")
+            if backport:
+                return [backport]
+        return [None]
 
     def _before(self, change: Change, name: Hashable) -> Commit | None:
         """The newest commit of that name that is older than the change."""

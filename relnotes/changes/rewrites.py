@@ -7,33 +7,40 @@ from relnotes.changes.ancestry import IsParallel
 from relnotes.records import Commit, RangeCommits
 
 
-def find_rewritten(walk: RangeCommits, is_parallel: IsParallel) -> dict[str, Commit]:
-    """The base's copy of each commit whose parent or child has a copy next to that one.
+def find_rewritten(range_commits: RangeCommits, is_parallel: IsParallel) -> dict[str, Commit]:
+    """Return the base's copy of each commit whose parent or child has a copy next to that one.
 
     Such a run is proof by itself, whatever happened to the authors and the files.
     """
-    pairs = pair_by_identity(reversed(walk.commits), reversed(walk.shipped), is_parallel)
+    pairs = pair_by_identity(
+        reversed(range_commits.commits), reversed(range_commits.shipped), is_parallel
+    )
     in_run = {}
-    for commit in walk.commits:
-        if twin := pairs.get(commit.id):
-            for parent in commit.parents:
-                if (before := pairs.get(parent)) and before.id in twin.parents:
-                    in_run[commit.id], in_run[parent] = twin, before
+    for commit in range_commits.commits:
+        copy = pairs.get(commit.id)
+        if copy is None:
+            continue
+        for parent in commit.parents:
+            parents_copy = pairs.get(parent)
+            if parents_copy and parents_copy.id in copy.parents:
+                in_run[commit.id] = copy
+                in_run[parent] = parents_copy
     return in_run
 
 
 def pair_by_identity(
     ours: Iterable[Commit], theirs: Iterable[Commit], is_parallel: IsParallel
 ) -> dict[str, Commit]:
-    """One to one, in the order given."""
+    """Pair the commits that have one author time and subject: one to one, in the order given."""
     waiting: dict[Hashable, list[Commit]] = defaultdict(list)
     for commit in theirs:
         waiting[commit.identity].append(commit)
-    return {
-        commit.id: twin
-        for commit in ours
-        if (twin := take_parallel(commit, waiting.get(commit.identity), is_parallel))
-    }
+    pairs = {}
+    for commit in ours:
+        copy = take_parallel(commit, waiting.get(commit.identity), is_parallel)
+        if copy:
+            pairs[commit.id] = copy
+    return pairs
 
 
 def take_parallel(
@@ -48,7 +55,7 @@ def take_parallel(
 
 
 def is_later_copy(one: Commit, other: Commit) -> bool:
-    """For two lone commits of one identity: whether that shows them to be one change.
+    """Return whether two lone commits of one identity are one change.
 
     A bot can make two different commits of one subject in one second, on two branches.
     """

@@ -1,17 +1,20 @@
 """What the history hints at and does not prove. The entry stays, and a person is asked to check."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from relnotes.changes.access import HistoryAccess
 from relnotes.changes.ancestry import Ancestry
 from relnotes.conventions.backports import BackportReader
 from relnotes.conventions.titles import split_brackets, title_key
+from relnotes.messages import Message, joined
 from relnotes.records import Change, Commit
-from relnotes.text import count, normalize
+from relnotes.text import normalize
 
 
-class UncertainMatch(NamedTuple):
+@dataclass(frozen=True)
+class UncertainMatch:
     kind: Literal["revert", "title", "part"]
     change: Change
     other: Change
@@ -21,72 +24,90 @@ def same_titles(
     new: Sequence[Change],
     only_in_base: Sequence[Change],
     ancestry: Ancestry,
-    sources: HistoryAccess,
+    access: HistoryAccess,
 ) -> list[UncertainMatch]:
+    """Return the new changes that have the title of a change which only the base has."""
     if not only_in_base:
         return []
-    origins = BackportReader(sources.conventions)
+    backports = BackportReader(access.conventions)
+    theirs = {_comparable_title(change, backports): change for change in only_in_base}
+    matches = []
+    for change in new:
+        title = _comparable_title(change, backports)
+        other = theirs.get(title)
+        if title and other and ancestry.is_beside_base(change.head, other.head):
+            matches.append(UncertainMatch("title", change, other))
+    return matches
 
-    def key(change: Change) -> str | None:
-        title = split_brackets(origins.read(change.title, "")[0])[1]
-        # Direct pushes such as `Update README.md` repeat all the time.
-        return (
-            normalize(title) if change.pr or len(title.split()) > 2 or not title.isascii() else None
-        )
 
-    theirs = {name: change for change in only_in_base if (name := key(change))}
-    pairs = ((change, theirs.get(key(change) or "")) for change in new)
-    return [
-        UncertainMatch("title", a, b)
-        for a, b in pairs
-        if b and ancestry.is_beside_base(a.head, b.head)
-    ]
+def _comparable_title(change: Change, backports: BackportReader) -> str | None:
+    _, title = split_brackets(backports.read(change.title, "").title)
+    # Direct pushes such as `Update README.md` repeat all the time.
+    if not change.pr and len(title.split()) <= 2 and title.isascii():
+        return None
+    return normalize(title)
 
 
 def partial_backports(
     changes: Sequence[Change],
-    twins: Mapping[str, Commit],
+    copies: Mapping[str, Commit],
     shipped: Sequence[Change],
-    sources: HistoryAccess,
+    access: HistoryAccess,
 ) -> list[UncertainMatch]:
-    """A backport that names its original, but has another title and under half of its files."""
-    origins, by_head = BackportReader(sources.conventions), {c.head: c for c in shipped}
-    suspects = [
-        UncertainMatch("part", change, other)
-        for change in changes
-        if (twin := twins.get(change.head.id)) and (other := by_head.get(twin))
-        if title_key(change.title) not in normalize(other.title)
-        and change.pr in origins.read(other.title, other.body)[2]
-    ]
-    diffs = sources.diffs.diffs(c.head for doubt in suspects for c in (doubt.change, doubt.other))
-    return [
-        doubt
-        for doubt in suspects
-        if 0 < 2 * len(diffs[doubt.other.head.id].paths) < len(diffs[doubt.change.head.id].paths)
-    ]
+    """Return the changes whose backport names them, with another title and under half the files."""
+    backports = BackportReader(access.conventions)
+    by_head = {change.head: change for change in shipped}
+    retitled = []
+    for change in changes:
+        copy = copies.get(change.head.id)
+        backport = by_head.get(copy) if copy else None
+        if backport is None or title_key(change.title) in normalize(backport.title):
+            continue
+        if change.pr in backports.read(backport.title, backport.body).declared:
+            retitled.append(UncertainMatch("part", change, backport))
+
+    diffs = access.diffs.diffs(c.head for match in retitled for c in (match.change, match.other))
+    partial = []
+    for match in retitled:
+        files = len(diffs[match.change.head.id].paths)
+        backported_files = len(diffs[match.other.head.id].paths)
+        if 0 < backported_files < files / 2:
+            partial.append(match)
+    return partial
 
 
 def uncertain_warnings(
     uncertain: Sequence[UncertainMatch], unchecked: Container[str], pr_prefix: str
-) -> Iterator[str]:
-    """`unchecked` has the commits of the entries that no edit has said `show` or `hide` of."""
-    hint = "then say `show: true` or `hide: true` in the editing file"
+) -> Iterator[Message]:
+    """Yield a warning for each match. `unchecked` has the commits that no edit shows or hides."""
     alike = []
-    for kind, change, other in uncertain:
-        one, two = change.reference(pr_prefix), other.reference(pr_prefix)
-        if change.head.id not in unchecked:
+    for match in uncertain:
+        if match.change.head.id not in unchecked:
             continue
-        if kind == "title":
-            alike.append(f"{one} (as {two})")
-        elif kind == "part":
-            yield f"{one} is listed, as its released backport {two} is much smaller; check, {hint}"
+        change = match.change.reference(pr_prefix)
+        other = match.other.reference(pr_prefix)
+        if match.kind == "title":
+            alike.append(Message("{change} (as {other})", change=change, other=other))
+        elif match.kind == "part":
+            yield Message(
+                "{change} is listed, as its released backport {other} is much smaller",
+                hint="check, then say `show: true` or `hide: true` in the editing file",
+                change=change,
+                other=other,
+            )
         else:
-            yield (
-                f"{one} says that it reverts {two}, but they change different files, "
-                f"so both are listed; check them, {hint}"
+            yield Message(
+                "{change} says that it reverts {other}, but they change different files, "
+                "so both are listed",
+                hint="check them, then say `show: true` or `hide: true` in the editing file",
+                change=change,
+                other=other,
             )
     if alike:
-        yield (
-            f"{count(len(alike), 'entry', 'entries')} may have been released already, but only "
-            f"the title says so; check {', '.join(alike)}, {hint}"
+        yield Message(
+            "{count:,} entry may have been released already, but only the title says so",
+            plural="{count:,} entries may have been released already, but only the title says so",
+            hint="check {changes}, then say `show: true` or `hide: true` in the editing file",
+            count=len(alike),
+            changes=joined(alike),
         )

@@ -1,8 +1,10 @@
 """What a commit's message says it is a copy of."""
 
 import re
+from collections.abc import Set
+from dataclasses import dataclass
 
-from relnotes.changes.access import Conventions
+from relnotes.conventions.references import DIGITS, PullNaming, lead_pattern, link_pattern
 from relnotes.records import Commit
 
 _PICKED_COMMIT = re.compile(
@@ -22,62 +24,78 @@ _STATEMENT = re.compile(
     r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
 )
 _PORT = re.compile(r"back[- ]?port")
-_DIGITS = r"\d{1,18}+(?!\.?\d)"
+_CLAUSE_START = re.compile(r"\. |[\n。(]")
+_NUMBER = rf"{DIGITS}+(?!\.?\d)"  # `1.2` is a version.
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
 
 
+@dataclass(frozen=True)
+class BackportClaim:
+    """The PRs that a message names as its source. Some of the numbers may be issues."""
+
+    title: str
+    """Without the numbers at its end."""
+    cited: Set[int]
+    """Numbers that only stand at the title's end, as in `Fix (#12)`."""
+    declared: Set[int]
+    """Numbers that it calls its original, as in `Fix (from #12)` and `Backport of #12`."""
+
+
 def picked_from(commit: Commit) -> list[str]:
-    """The commits that `git cherry-pick -x` names."""
+    """Return the commits that `git cherry-pick -x` names."""
     body = commit.body
-    may_say = "ed from " in body and ("icked from " in body or "orted from " in body)
-    return _PICKED_COMMIT.findall(body) if may_say else []
+    if "ed from " in body and ("icked from " in body or "orted from " in body):
+        return _PICKED_COMMIT.findall(body)
+    return []
 
 
 def count_bullets(body: str) -> int:
-    """How many commits a squash's body lists."""
+    """Return how many commits a squash's body lists."""
     return f"\n{body}".count("\n* ")
 
 
 class BackportReader:
-    """Finds the numbers of the PRs that a backport names. Some may be issues."""
+    """Finds the numbers of the PRs that a backport names."""
 
-    def __init__(self, conventions: Conventions) -> None:
-        pr_prefix = re.escape(conventions.pr_prefix)
-        # A link counts only if it leads to this project: a fork's PRs cite their upstream's.
-        link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
-        reference = rf"(?:{pr_prefix}{link}){_DIGITS}"
+    def __init__(self, project: PullNaming) -> None:
+        pr_prefix = re.escape(project.pr_prefix)
+        lead = lead_pattern(project)
+        reference = f"{lead}{_NUMBER}"
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
-        self._number = re.compile(rf"(?:{pr_prefix}{link}|^)({_DIGITS})", re.I)
+        self._number = re.compile(rf"(?:{lead}|^)({_NUMBER})", re.I)
         self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
         self._declared = re.compile(rf"{_KEYWORD}{_FILLER}({references})", re.I)
         # A pattern that starts with a literal is searched for many times faster.
-        self._short = re.compile(rf"{pr_prefix}(?<![\w/]{pr_prefix})({_DIGITS})")
-        self._linked = re.compile(rf"(?:(?!){link})({_DIGITS})", re.I)
+        self._short = re.compile(rf"{pr_prefix}(?<![\w/]{pr_prefix})({_NUMBER})")
+        self._linked = re.compile(rf"{link_pattern(project)}({_NUMBER})", re.I)
         self._keyword = re.compile(_KEYWORD, re.I)
         self._bare = re.compile(
-            rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_DIGITS})|[ -]({_DIGITS})(?=[\]】]))", re.I
+            rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_NUMBER})|[ -]({_NUMBER})(?=[\]】]))", re.I
         )
-        self._opening = f"({conventions.pr_prefix}"
-        self._bullet = re.compile(rf"\n\* (.{{1,300}})\({pr_prefix}({_DIGITS})\)$", re.M)
+        self._opening = f"({project.pr_prefix}"
+        self._bullet = re.compile(rf"\n\* (.{{1,300}})\({pr_prefix}({_NUMBER})\)$", re.M)
 
-    def read(self, title: str, body: str) -> tuple[str, set[int], set[int]]:
-        """The title without its ending, the numbers that it cites, and those of its origins.
-
-        `Fix (#12)` only cites 12. `Fix (from #12)` and `Backport of #12` name an origin.
-        """
+    def read(self, title: str, body: str) -> BackportClaim:
+        """Return what a change's title and body name as its source."""
         cited: set[int] = set()
-        may_say = "pick" in title.lower() or "port" in title.lower()
-        declared = {int(a or b) for a, b in self._bare.findall(title)} if may_say else set()
-        declared |= self._stated(title, in_body=False) | self._stated(body, in_body=True)
+        declared = self._stated(title, in_body=False) | self._stated(body, in_body=True)
+        lowered = title.lower()
+        if "pick" in lowered or "port" in lowered:
+            for after_pr, in_brackets in self._bare.findall(title):
+                declared.add(int(after_pr or in_brackets))
         if not title.rstrip().endswith((")", "）")):
-            return title.strip(), cited, declared
+            return BackportClaim(title.strip(), cited, declared)
         is_backport = self._keyword.search(title)
         while len(title) <= _LONGEST_TITLE and (ending := self._ending.search(title)):
-            numbers = declared if is_backport or ending[1] else cited
-            numbers.update(map(int, self._number.findall(ending[2])))
+            says_from, references = ending.groups()
+            numbers = map(int, self._number.findall(references))
+            if is_backport or says_from:
+                declared.update(numbers)
+            else:
+                cited.update(numbers)
             title = title[: ending.start()]
-        return title.strip(), cited, declared
+        return BackportClaim(title.strip(), cited, declared)
 
     def _stated(self, text: str, *, in_body: bool) -> set[int]:
         numbers: set[int] = set()
@@ -86,16 +104,23 @@ class BackportReader:
             return numbers
         for match in self._declared.finditer(text):
             before = text[max(0, match.start() - 80) : match.start()]
-            lead = re.split(r"\. |[\n。(]", before)[-1]
-            if not _HEDGE.search(lead) and (not in_body or _STATEMENT.fullmatch(lead)):
+            lead = _CLAUSE_START.split(before)[-1]
+            if _HEDGE.search(lead):
+                continue
+            if not in_body or _STATEMENT.fullmatch(lead):
                 numbers.update(map(int, self._number.findall(match[1])))
         return numbers
 
     def mentioned(self, body: str) -> set[int]:
-        linked = self._linked.findall(body) if "://" in body else ()
-        return set(map(int, [*self._short.findall(body), *linked][:_MOST_MENTIONS]))
+        """Return the numbers that the body mentions in any way."""
+        numbers = self._short.findall(body)
+        if "://" in body:
+            numbers += self._linked.findall(body)
+        return set(map(int, numbers[:_MOST_MENTIONS]))
 
     def squashed(self, body: str) -> list[tuple[int, str]]:
-        """The PRs whose commits a squash lists as `* Title (#12)`."""
-        listed = self._bullet.findall(f"\n{body}") if self._opening in body else ()
+        """Return the number and title of each PR that a squash lists as `* Title (#12)`."""
+        if self._opening not in body:
+            return []
+        listed = self._bullet.findall(f"\n{body}")
         return [(int(number), title.strip()) for title, number in listed]

@@ -1,15 +1,19 @@
-"""Reading a PR's body: the text under its headings, and its release note."""
+"""Reading a PR's body: the text under its headings, its release note, and what it breaks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
+from relnotes.conventions.trailers import before_sign_offs, breaking_footer
 from relnotes.model import ANY_LANGUAGE
 from relnotes.text import normalize, one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _REMARK = re.compile(r"[(（]([^()（）]*)[)）]")
 _LANGUAGE_NAMES = {"zh": "zh", "zhcn": "zh", "中文": "zh", "chinese": "zh"}
@@ -18,13 +22,17 @@ _LANGUAGE_LINE = re.compile(
     r"^[ \t*-]{0,6}(zh(?:[-_]cn)?|en|中文|英文|chinese|english)[:：]", re.I | re.M
 )
 _ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+\.)[ \t]+(?:\[([ xX])\][ \t]+)?", re.MULTILINE)
-_TRAILER = re.compile(r"^[\w-]+-by: .*|^-{3,}$", re.MULTILINE | re.IGNORECASE)
+_RULE = re.compile(r"^-{3,}$", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_VALUE_SEPARATOR = re.compile(r"[,，、|;；]")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n(?!\s{0,20}(?:zh|en|中文|英文)[:：])")
 _OPENER = re.compile(r"\n {0,3}(?:#|```|~~~).{0,100}")
+_DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
 _LONGEST_BODY = 70_000  # GitHub allows 65,536 characters.
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class BodyPart:
     """A heading with its text, or a code fence with its info string."""
 
     name: str
@@ -40,81 +48,157 @@ class Part(NamedTuple):
 
 
 def without_comments(body: str) -> str:
-    """A PR template's hints are in HTML comments."""
+    """Remove the HTML comments, which hold a PR template's hints."""
     first, *rest = body.split("<!--")
     return first + "".join(part.partition("-->")[2] for part in rest)
 
 
-def find_parts(body: str, names: Sequence[str]) -> list[Part]:
-    """The body's parts whose names start with one of these."""
+def find_parts(body: str, names: Sequence[str]) -> list[BodyPart]:
+    """Return the body's parts whose names start with one of these."""
     if not names or not ("#" in body or "```" in body or "~~~" in body):
         return []
-    keys, openers = tuple(map(normalize, names)), _OPENER.findall(f"\n{body[:_LONGEST_BODY]}")
+    body = body[:_LONGEST_BODY]
+    keys = tuple(map(normalize, names))
+    openers = _OPENER.findall(f"\n{body}")
     if not any(key in normalize(opener) for opener in openers for key in keys):
         return []  # Most bodies, which then cost no parsing.
-    return [part for part in _parts(body[:_LONGEST_BODY]) if part.key.startswith(keys)]
+    return [part for part in _parts(body) if part.key.startswith(keys)]
 
 
 def listed_values(body: str, headings: Sequence[str]) -> list[tuple[str, str]]:
-    """Each heading with each value under it: a list, ticked boxes, or words between commas."""
+    """Return each heading with each value under it: a list, ticked boxes, or words and commas."""
     values = []
     for part in find_parts(body, headings):
         if part.key in map(normalize, headings) and not part.is_fence:
-            # Prose may follow the values without a heading of its own.
-            for line in re.split(r"\n[ \t]*\n", part.text.strip())[0].split("\n"):
-                if not (item := _ITEM.match(line)) or item[1] != " ":
-                    words = re.split(r"[,，、|;；]", line[item.end() if item else 0 :])
-                    values += [(part.key, one_line(word).strip("[]【】`*. ")) for word in words]
-    return [(heading, value) for heading, value in values if value]
+            values += [(part.key, value) for value in _values_in(part.text)]
+    return values
+
+
+def _values_in(text: str) -> Iterator[str]:
+    # Prose may follow the values without a heading of its own.
+    first_paragraph = _BLANK_LINE.split(text.strip())[0]
+    for line in first_paragraph.split("\n"):
+        item = _ITEM.match(line)
+        if item and item[1] == " ":
+            continue  # A box that is not ticked.
+        words = line[item.end() :] if item else line
+        for word in _VALUE_SEPARATOR.split(words):
+            value = one_line(word).strip("[]【】`*. ")
+            if value:
+                yield value
 
 
 def release_notes(body: str, names: Sequence[str]) -> dict[str, str]:
-    """The body's release note, by language. One with no language is under ANY_LANGUAGE."""
+    """Return the body's release note by language. One with no language is under ANY_LANGUAGE."""
     notes = {}
     for part in find_parts(body, names):
-        keys = set(map(normalize, names))
-        suffixes = [part.key.removeprefix(key) for key in keys if part.key.startswith(key)]
-        told = [*suffixes, *map(normalize, _REMARK.findall(part.name))]
-        language = next((_LANGUAGE_NAMES[word] for word in told if word in _LANGUAGE_NAMES), None)
-        if language is None and part.key not in keys:
+        language = _language_of(part, names)
+        if language is None:
             continue
-        first, *rest = _LANGUAGE_LINE.split(part.text if part.is_fence else _answer(part.text))
-        languages = [
-            language or ANY_LANGUAGE,
-            *(_LANGUAGE_NAMES[normalize(word)] for word in rest[::2]),
-        ]
-        for code, text in zip(languages, [first, *rest[1::2]], strict=True):
-            if note := one_line(_ITEM.sub("", text)):
+        answer = part.text if part.is_fence else _answer(part.text)
+        for code, text in _split_by_language(answer, language):
+            note = one_line(_ITEM.sub("", text))
+            if note:
                 notes[code] = note
     return notes
 
 
+def _language_of(part: BodyPart, names: Sequence[str]) -> str | None:
+    """Return the language in a name such as `Release note (zh)`; None if it is another name."""
+    keys = set(map(normalize, names))
+    suffixes = [part.key.removeprefix(key) for key in keys if part.key.startswith(key)]
+    remarks = map(normalize, _REMARK.findall(part.name))
+    for word in (*suffixes, *remarks):
+        if word in _LANGUAGE_NAMES:
+            return _LANGUAGE_NAMES[word]
+    return ANY_LANGUAGE if part.key in keys else None
+
+
+def _split_by_language(text: str, first_language: str) -> Iterator[tuple[str, str]]:
+    """Yield each language with its text. A line such as `zh: …` starts another language."""
+    first, *rest = _LANGUAGE_LINE.split(text)
+    yield first_language, first
+    for name, words in zip(rest[::2], rest[1::2], strict=True):
+        yield _LANGUAGE_NAMES[normalize(name)], words
+
+
 def _answer(text: str) -> str:
-    """The first paragraph under a heading, unless it is a form's boxes or a bot's quotation."""
-    first = _PARAGRAPH_END.split(_TRAILER.split(text)[0].strip(), maxsplit=1)[0]
+    """Return the first paragraph, unless it is a form's boxes or a bot's quotation."""
+    text = _RULE.split(before_sign_offs(text), maxsplit=1)[0]
+    first = _PARAGRAPH_END.split(text.strip(), maxsplit=1)[0]
     item = _ITEM.match(first)
-    return "" if first.startswith("<") or (item and item[1]) else first
+    is_box = item and item[1]
+    if is_box or first.startswith("<"):
+        return ""
+    return first
 
 
-def _parts(body: str) -> Iterator[Part]:
-    text = without_comments(body).replace("\r", "")
-    lines, tokens = text.split("\n"), _parser().parse(text)
-    # A fence ends a heading's text too, so that a note in one is not read twice.
-    marks = [
-        (n, t, t.map)
-        for n, t in enumerate(tokens)
-        if t.map and t.level == 0 and t.type in ("heading_open", "fence")
-    ]
-    for place, (index, token, (_, stop)) in enumerate(marks):
-        if token.type == "fence":
-            yield Part(token.info, token.content, is_fence=True)
+def breaking_note(bodies: Iterable[str]) -> str | None:
+    """Return the first `BREAKING CHANGE:` note, perhaps empty, that is no denial like `None`."""
+    for body in bodies:
+        if "BREAKING" not in body:
             continue
-        following = marks[place + 1] if place + 1 < len(marks) else None
-        own = "\n".join(lines[stop : following[2][0] if following else None])
-        if not own.strip() and following and following[1].type == "fence" and not following[1].info:
-            own = following[1].content
-        is_inside = following and (following[1].type == "fence" or following[1].tag > token.tag)
-        yield Part(tokens[index + 1].content, own, is_filled=bool(own.strip() or is_inside))
+        note = breaking_footer(_own_words(body))
+        if note is not None and normalize(note) not in _DENIALS:
+            return note
+    return None
+
+
+def _own_words(body: str) -> str:
+    """Remove code, and the changelogs that bots quote in `<details>`."""
+    text = "".join(without_comments(body).split("```")[::2])
+    before, _, rest = text.partition("<details")
+    if "</details>" not in rest:
+        return before
+    return before + rest.rpartition("</details>")[2]
+
+
+@dataclass(frozen=True)
+class _Block:
+    """A heading or a code fence, and the lines that it takes."""
+
+    token: "Token"
+    name: str
+    start: int
+    stop: int
+
+    @property
+    def is_fence(self) -> bool:
+        return self.token.type == "fence"
+
+
+def _parts(body: str) -> Iterator[BodyPart]:
+    text = without_comments(body).replace("\r", "")
+    lines = text.split("\n")
+    blocks = list(_blocks(text))
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if block.is_fence:
+            yield BodyPart(block.name, block.token.content, is_fence=True)
+        else:
+            yield _heading_part(block, following, lines)
+
+
+def _blocks(text: str) -> Iterator[_Block]:
+    tokens = _parser().parse(text)
+    for index, token in enumerate(tokens):
+        if not token.map or token.level != 0:
+            continue
+        if token.type == "fence":
+            yield _Block(token, token.info, *token.map)
+        elif token.type == "heading_open":
+            yield _Block(token, tokens[index + 1].content, *token.map)
+
+
+def _heading_part(heading: _Block, following: _Block | None, lines: Sequence[str]) -> BodyPart:
+    # A fence ends a heading's text too, so that a note in one is not read twice.
+    end = following.start if following else None
+    text = "\n".join(lines[heading.stop : end])
+    if text.strip():
+        return BodyPart(heading.name, text)
+    if following and following.is_fence:
+        return BodyPart(heading.name, text if following.name else following.token.content)
+    has_subheading = following is not None and following.token.tag > heading.token.tag
+    return BodyPart(heading.name, text, is_filled=has_subheading)
 
 
 @cache

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from relnotes.changes.access import Conventions
 from relnotes.conventions.backports import count_bullets
+from relnotes.conventions.references import DIGITS, PullNaming, qualified_lead_pattern
 from relnotes.conventions.titles import split_brackets
 from relnotes.records import Change
 
@@ -14,12 +14,15 @@ _GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]
 _ID_IN_PROSE = re.compile(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
 _QUOTED = re.compile(r"(?:revert: ?)?(revert|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
 _PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
-_SAYS_SO = re.compile(r"revert|reapply|reland|u(?<!\wu)ndo\b|roll ?back|back out|回滚|回退|撤销")
+_REVERT_WORD = re.compile(
+    r"revert|reapply|reland|u(?<!\wu)ndo\b|roll ?back|back out|回滚|回退|撤销"
+)
 _PARTIAL = re.compile(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
 _PARTLY_REVERTS = re.compile(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
 
 
-class Revert(NamedTuple):
+@dataclass(frozen=True)
+class Revert:
     commits: tuple[str, ...] = ()
     prs: tuple[int, ...] = ()
     title: str | None = None
@@ -27,79 +30,97 @@ class Revert(NamedTuple):
     """It is not in the words of git or a forge, so it may do more, or less, than revert."""
 
 
-def read_reverts(changes: Iterable[Change], conventions: Conventions) -> dict[str, Revert]:
-    """The reverts among the changes, by the commit that landed each."""
-    reader = RevertReader(conventions)
-    return {change.head.id: revert for change in changes if (revert := reader.read(change))}
+def read_reverts(changes: Iterable[Change], project: PullNaming) -> dict[str, Revert]:
+    """Return the reverts among the changes, by the commit that landed each."""
+    reader = RevertReader(project)
+    reverts = {}
+    for change in changes:
+        revert = reader.read(change)
+        if revert:
+            reverts[change.head.id] = revert
+    return reverts
 
 
 class RevertReader:
-    def __init__(self, conventions: Conventions) -> None:
-        pr_prefix = re.escape(conventions.pr_prefix)
-        own = f"(?:{re.escape(conventions.project_path)})?" if conventions.project_path else r"\S*?"
-        link = f"|{re.escape(conventions.pulls_url)}" if conventions.pulls_url else ""
-        reference = rf"(?:pr ?|(?:pull|merge) request )?(?:{own}{pr_prefix}{link})(\d{{1,18}})\b"
-        self._numbered = re.compile(rf"(.*)\({pr_prefix}(\d{{1,18}})\)")
-        self._merge = re.compile(rf"Merge pull request {pr_prefix}(\d{{1,18}}) ")
+    """Finds the commits, PRs or title that a revert names."""
+
+    def __init__(self, project: PullNaming) -> None:
+        pr_prefix = re.escape(project.pr_prefix)
+        lead = qualified_lead_pattern(project)
+        reference = rf"(?:pr ?|(?:pull|merge) request )?{lead}({DIGITS})\b"
+        self._numbered = re.compile(rf"(.*)\({pr_prefix}({DIGITS})\)")
+        self._merge = re.compile(rf"Merge pull request {pr_prefix}({DIGITS}) ")
         self._forges_line = re.compile(
             rf"^(?:this (?=reverts merge request))?reverts?:? {reference}\.?[ \t]*$", re.I | re.M
         )
         self._in_prose = re.compile(
             rf"^\W{{0,4}}(?:this (?:\w+ )?)?reverts?:? {reference}", re.I | re.M
         )
-        self._in_title = re.compile(rf"{pr_prefix}(\d{{1,18}})\b")
+        self._in_title = re.compile(rf"{pr_prefix}({DIGITS})\b")
 
     def read(self, change: Change) -> Revert | None:
+        """Return what the change reverts. A merged PR is a revert if all its commits are."""
         own = self._read_message(change.title, change.body)
         if not change.head.is_merge:
             return own
-        inner = [self._read_message(commit.subject, commit.body) for commit in change.work]
-        if not own and not (inner and all(inner)):
+        messages = (self._read_message(commit.subject, commit.body) for commit in change.work)
+        inner = [revert for revert in messages if revert]
+        only_reverts = bool(inner) and len(inner) == len(change.work)
+        if not own and not only_reverts:
             return None
-        found = [revert for revert in (own, *inner) if revert]
-        return found[0]._replace(
+        found = [own, *inner] if own else inner
+        is_exact = only_reverts and not any(revert.in_prose for revert in inner)
+        return replace(
+            found[0],
             commits=tuple(commit for revert in found for commit in revert.commits),
-            in_prose=found[0].in_prose and not all(r and not r.in_prose for r in inner or [None]),
+            in_prose=found[0].in_prose and not is_exact,
         )
 
     def _read_message(self, title: str, body: str) -> Revert | None:
-        says_so = _SAYS_SO.search(title.lower())
+        has_revert_word = _REVERT_WORD.search(title.lower())
         # A squash that lists a revert among its commits is other work.
-        if not says_so and ("everts" not in body or count_bullets(body)):
+        if not has_revert_word and ("everts" not in body or count_bullets(body)):
             return None
-        rest = split_brackets(title)[1]
-        quoted, after = self._read_quote(rest)
-        if _PARTIAL.search(after) or _PARTLY_REVERTS.search(body):
+        _, text = split_brackets(title)
+        quoted, outside_quotes = self._read_quote(text)
+        if _PARTIAL.search(outside_quotes) or _PARTLY_REVERTS.search(body):
             return None
         commits = tuple(_GITS_LINE.findall(body))
-        prs = _numbers(self._forges_line, f"{rest}\n{body}")
-        if quoted or commits or prs:
-            return Revert(commits, prs or (quoted.prs if quoted else ()), quoted and quoted.title)
-        if not says_so:
+        prs = _numbers(self._forges_line, f"{text}\n{body}")
+        if quoted:
+            return Revert(commits, prs or quoted.prs, quoted.title)
+        if commits or prs:
+            return Revert(commits, prs)
+        if has_revert_word:
+            return self._read_prose(text, body)
+        return None
+
+    def _read_prose(self, title: str, body: str) -> Revert | None:
+        commits = tuple(_ID_IN_PROSE.findall(body))
+        prs = _numbers(self._in_prose, body) or _numbers(self._in_title, title)
+        prefixed = _PREFIXED.match(title)
+        if not (commits or prs or prefixed):
             return None
-        prefixed = _PREFIXED.match(rest)
-        prs = _numbers(self._in_prose, body) or _numbers(self._in_title, rest)
-        prose = Revert(
-            tuple(_ID_IN_PROSE.findall(body)), prs, prefixed[1] if prefixed else None, True
-        )
-        return prose if any(prose[:3]) else None
+        return Revert(commits, prs, prefixed[1] if prefixed else None, in_prose=True)
 
     def _read_quote(self, title: str) -> tuple[Revert | None, str]:
-        """What `Revert "…"` names, and the title's words outside the quotes."""
+        """Return what `Revert "…"` names, and the title's words outside the quotes."""
         quoted = _QUOTED.match(title)
         if not quoted:
             return None, title
-        # A subject that was cut short has lost its closing quote.
-        closing = max(quoted[2].rfind('"'), quoted[2].rfind("”"))
-        inside, after = (
-            (quoted[2][:closing], quoted[2][closing:]) if closing > 0 else (quoted[2], "")
-        )
-        if quoted[1].lower() != "revert":
+        verb, inside = quoted.groups()
+        after = ""
+        closing = max(inside.rfind('"'), inside.rfind("”"))
+        if closing > 0:  # A subject that was cut short has lost its closing quote.
+            after = inside[closing:]
+            inside = inside[:closing]
+        if verb.lower() != "revert":
             return Revert(title=f'Revert "{inside}"'), after
         if numbered := self._numbered.fullmatch(inside):
             return Revert(prs=(int(numbered[2]),), title=numbered[1].strip()), after
-        merge = self._merge.match(inside)
-        return Revert(prs=(int(merge[1]),) if merge else (), title=inside), after
+        if merge := self._merge.match(inside):
+            return Revert(prs=(int(merge[1]),), title=inside), after
+        return Revert(title=inside), after
 
 
 def _numbers(pattern: re.Pattern[str], text: str) -> tuple[int, ...]:

@@ -1,31 +1,81 @@
-"""What commit messages and a PR's body say about breaking users."""
+"""The `Key: value` lines of a message: co-authors, sign-offs and `BREAKING CHANGE`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from relnotes.conventions.bodies import without_comments
-from relnotes.text import normalize, one_line
+from relnotes.records import Person
+from relnotes.text import one_line
 
-_FOOTER = re.compile(r"^BREAKING[ -]CHANGES?[:：]", re.MULTILINE)
-# The note ends at a heading, another footer, or a paragraph that is no list.
-_NOTES_END = re.compile(r"\n(?:#|[\w-]+: |BREAKING|[ \t]*\n(?![ \t]*(?:[-*]|\d+\.) ))")
+_KEY = r"[\w-]++"
+_BREAKING_KEY = re.compile(r"BREAKING[ -]CHANGES?")
+_TRAILER = re.compile(rf"^({_BREAKING_KEY.pattern}|{_KEY})([:：])(.*)", re.MULTILINE)
+
+_SIGN_OFF_KEY = re.compile(r".+-by", re.IGNORECASE)
+_TOOL_KEY = re.compile(r"[A-Za-z-]+-(?:[Bb]y|[Ii][Dd])")
+_NAME_AND_EMAIL = re.compile(r"([^<>]{0,200})<([^<>\s]{1,200})>")
+# The note ends at a heading, another trailer, or a paragraph that is no list.
+_NOTE_END = re.compile(rf"\n(?:#|{_KEY}: |BREAKING|[ \t]*\n(?![ \t]*(?:[-*]|\d+\.) ))")
 _LIST_ITEM = re.compile(r"^[ \t]*[-*] ", re.MULTILINE)
-_DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
 
 
-def breaking_note(bodies: Iterable[str]) -> str | None:
-    """The text of the first `BREAKING CHANGE:` footer, which may be empty; None without one."""
-    for body in bodies:
-        if "BREAKING" in body and (footer := _FOOTER.search(text := _own_words(body))):
-            note = _NOTES_END.split(text[footer.end() :].lstrip(), maxsplit=1)[0]
-            note = one_line(_LIST_ITEM.sub("• ", note))
-            if normalize(note) not in _DENIALS:
-                return note
+@dataclass(frozen=True)
+class Trailer:
+    key: str
+    colon: str
+    value: str
+    """The rest of the line, with its leading space."""
+    start: int
+    """Where its line starts in the text."""
+
+    @property
+    def is_well_formed(self) -> bool:
+        """Whether it is written as git writes one, with a plain colon and a space."""
+        return self.colon == ":" and self.value.startswith(" ")
+
+
+def find_trailers(text: str) -> Iterator[Trailer]:
+    """Yield each `Key: value` line. A squash has them between its paragraphs, not only last."""
+    for match in _TRAILER.finditer(text):
+        key, colon, value = match.groups()
+        yield Trailer(key, colon, value, match.start())
+
+
+def co_authors(message: str) -> list[Person]:
+    """Return the people that the `Co-authored-by:` lines name."""
+    people = []
+    for trailer in find_trailers(message):
+        if trailer.key.lower() != "co-authored-by" or trailer.colon != ":":
+            continue
+        match = _NAME_AND_EMAIL.match(trailer.value)
+        if match and match[1].strip():
+            people.append(Person(match[1].strip(), match[2]))
+    return people
+
+
+def breaking_footer(text: str) -> str | None:
+    """Return the note of the first `BREAKING CHANGE:`, which may be empty; None without one."""
+    for trailer in find_trailers(text):
+        if _BREAKING_KEY.fullmatch(trailer.key):
+            value_start = trailer.start + len(trailer.key) + len(trailer.colon)
+            note = _NOTE_END.split(text[value_start:].lstrip(), maxsplit=1)[0]
+            return one_line(_LIST_ITEM.sub("• ", note))
     return None
 
 
-def _own_words(body: str) -> str:
-    """Without code, and without the changelogs that bots quote in `<details>`."""
-    text = "".join(without_comments(body).split("```")[::2])
-    before, _, rest = text.partition("<details")
-    return before + rest.rpartition("</details>")[2] * ("</details>" in rest)
+def before_sign_offs(text: str) -> str:
+    """Return the text above its first line such as `Signed-off-by:` or `Reviewed-by:`."""
+    for trailer in find_trailers(text):
+        if trailer.is_well_formed and _SIGN_OFF_KEY.fullmatch(trailer.key):
+            return text[: trailer.start]
+    return text
+
+
+def is_added_by_tool(line: str) -> bool:
+    """Return whether a line is a sign-off, an id such as `Change-Id:`, or a cherry-pick's note."""
+    if line.startswith("(cherry picked from "):
+        return True
+    return any(
+        trailer.is_well_formed and _TOOL_KEY.fullmatch(trailer.key)
+        for trailer in find_trailers(line)
+    )

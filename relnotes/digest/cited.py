@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+from relnotes.conventions.references import PULL_FOLDER
+
 _NAME = r"[A-Za-z0-9_.-]{1,100}"
 _NUMBER = r"([0-9]{1,9})(?![0-9A-Za-z])"
 _CITED = re.compile(
     rf"https?://[A-Za-z0-9.:-]{{1,200}}/({_NAME}(?:/{_NAME}){{1,6}}?)"
-    rf"(?:/-)?/(?:pulls?|merge_requests)/{_NUMBER}"
+    rf"(?:/-)?/{PULL_FOLDER}/{_NUMBER}"
     rf"|https?://[!-(*-~]+"  # A `#12` in another address is no PR,
     r"|#[0-9]{1,9}\]\([^()\s]{0,300}/issues/"  # nor is one that links to an issue.
     rf"|(?:(?<![A-Za-z0-9_./-])({_NAME}/{_NAME}))?(?<!&)(?<!(?i:issue))#{_NUMBER}"

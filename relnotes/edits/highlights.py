@@ -2,6 +2,7 @@
 
 import re
 
+from relnotes.conventions.trailers import is_added_by_tool
 from relnotes.errors import UsageError
 from relnotes.model import ANY_LANGUAGE
 from relnotes.text import one_line, without_ci_commands
@@ -11,7 +12,6 @@ _DIVIDER = re.compile(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.I
 _MARKER = re.compile(r"^[ \t]*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
 _DEFINITION = re.compile(r"^(\[[^\]\n]+\]): \S.*", re.MULTILINE)
 _SIGNATURE = re.compile(r"^-----BEGIN [A-Z ]*(?:SIGNATURE|MESSAGE)-----$", re.MULTILINE)
-_TRAILER = re.compile(r"(?:[A-Za-z-]+-(?:[Bb]y|[Ii][Dd]): .*|\(cherry picked from .*|\s*)")
 _WORD = re.compile(r"[A-Za-z0-9@][\w@/.+-]*", re.ASCII)
 _FILLER = re.compile(
     r"\b(?:release[ds]?|version|tag(?:ged|ging)?|bump(?:ed)?|new|chore|for|of|the|to|candidate)\b"
@@ -39,7 +39,7 @@ def _with_definitions(part: str, other: str) -> str:
 def tag_highlights(message: str, tag: str) -> dict[str, str]:
     """An annotated tag's message, without its signature, its trailers, and a mere name."""
     lines = _SIGNATURE.split(message.replace("\r\n", "\n"))[0].strip().split("\n")
-    while lines and _TRAILER.fullmatch(lines[-1]):
+    while lines and (not lines[-1].strip() or is_added_by_tool(lines[-1])):
         lines.pop()
     if lines and _only_names(lines[0], tag):
         lines.pop(0)

@@ -8,35 +8,49 @@ from relnotes.globs import path_matcher
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import CATCH_ALL, Condition, Exclusions, Match, SectionRule, Settings
 
-_one_glob = cache(lambda glob: path_matcher([glob]))
-
 
 def meets_any(item: PendingEntry, conditions: Iterable[Condition], label_set: LabelSet) -> bool:
+    """Return whether the change meets at least one of the conditions."""
     return any(_meets(item, condition, label_set) for condition in conditions)
 
 
 def is_by(item: PendingEntry, authors: Iterable[str]) -> bool:
+    """Return whether the author's login, name or address is among these."""
     names = {plain_name(name) for name in (item.author, *item.person)}
     return any(plain_name(author) in names for author in authors)
 
 
 def plain_name(name: str) -> str:
-    """`dependabot`, `dependabot[bot]` and `app/dependabot` are one."""
+    """Return one spelling for `dependabot`, `dependabot[bot]` and `app/dependabot`."""
     return name.casefold().removeprefix("@").removeprefix("app/").removesuffix("[bot]")
 
 
 def may_depend_on_paths(items: Sequence[PendingEntry], settings: Settings) -> list[PendingEntry]:
-    def within(sections: Sequence[SectionRule]) -> Iterator[Condition]:
-        for section in sections:
-            yield from (*section.when, *section.unless, *within(section.sections))
+    """Return the changes whose paths a condition may ask about."""
+    conditions = [
+        *settings.exclude.when,
+        *settings.exclude.unless,
+        *_conditions_in(settings.sections),
+    ]
+    on_paths = [condition for condition in conditions if condition.paths]
+    return [item for item in items if any(_title_fits(item, rule) for rule in on_paths)]
 
-    everything = (*settings.exclude.when, *settings.exclude.unless, *within(settings.sections))
-    titles = [condition.title for condition in everything if condition.paths]
-    return [item for item in items if any(not t or t.search(item.typed_title) for t in titles)]
+
+def _conditions_in(sections: Sequence[SectionRule]) -> Iterator[Condition]:
+    for section in sections:
+        yield from section.when
+        yield from section.unless
+        yield from _conditions_in(section.sections)
+
+
+def _title_fits(item: PendingEntry, rule: Condition) -> bool:
+    return not rule.title or rule.title.search(item.typed_title) is not None
 
 
 def _meets(item: PendingEntry, rule: Condition, label_set: LabelSet) -> bool:
-    if (rule.paths and not item.paths) or (rule.title and not rule.title.search(item.typed_title)):
+    if rule.paths and not item.paths:
+        return False
+    if not _title_fits(item, rule):
         return False
 
     def same_label(wanted: str, label: str) -> bool:
@@ -51,6 +65,11 @@ def _meets(item: PendingEntry, rule: Condition, label_set: LabelSet) -> bool:
     )
 
 
+@cache
+def _one_glob(glob: str) -> Callable[[str], bool]:
+    return path_matcher([glob])
+
+
 def _in_glob(glob: str, path: str) -> bool:
     return _one_glob(glob)(path)
 
@@ -61,13 +80,17 @@ def _matches(
     if not wanted:
         return True
     found = [any(fits(one, other) for other in present) for one in wanted]
-    if not (all(found) if mode in ("all", "exactly") else any(found)):
+    enough = all if mode in ("all", "exactly") else any
+    if not enough(found):
         return False
-    return mode in ("any", "all") or all(any(fits(w, other) for w in wanted) for other in present)
+    if mode in ("any", "all"):
+        return True
+    # The other modes allow nothing but what is wanted.
+    return all(any(fits(one, other) for one in wanted) for other in present)
 
 
 def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str | None:
-    """What leaves it out, if anything does. It runs before guessing, so no guess ever does."""
+    """Return what excludes the change, if anything. It runs before guessing, so no guess does."""
     if item.is_shown is not None:
         return None if item.is_shown else f"'hide' at {item.edited_at}"
     if item.wants_no_note and not item.is_reworded:
@@ -83,5 +106,6 @@ def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str
         return f"exclude.authors: {item.author}"
     if meets_any(item, rules.when, label_set):
         return "a condition in exclude.when"
-    is_wanted = not rules.unless or meets_any(item, rules.unless, label_set)
-    return None if is_wanted else "exclude.unless, whose conditions it does not meet"
+    if rules.unless and not meets_any(item, rules.unless, label_set):
+        return "exclude.unless, whose conditions it does not meet"
+    return None

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from relnotes.changes.access import Links
+from relnotes.conventions.trailers import co_authors
 from relnotes.entries.conditions import plain_name
 from relnotes.entries.describe import PendingEntry
 from relnotes.model import Contributor
-from relnotes.records import Person, co_authors
+from relnotes.records import Person
 from relnotes.text import one_line
 
 _NOREPLY = re.compile(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNORECASE)
@@ -17,6 +17,8 @@ _NOREPLY = re.compile(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNO
 
 @dataclass(eq=False, repr=False)
 class _Person:
+    """One person, whose names and changes grow while `_identify` reads the release."""
+
     name: str
     first: PendingEntry
     login: str | None = None
@@ -29,7 +31,8 @@ class _Person:
         return any(is_bot(name) or is_bot(plain_name(name)) for name in (self.name, *self.keys))
 
 
-class Author(NamedTuple):
+@dataclass(frozen=True)
+class Author:
     name: str
     login: str | None
     is_bot: bool
@@ -38,7 +41,10 @@ class Author(NamedTuple):
 
 
 def named_in_trailers(items: Iterable[PendingEntry]) -> Iterator[Person]:
-    return (p for item in items for commit in item.change.commits for p in co_authors(commit.body))
+    """Yield the co-authors that the changes' commits name."""
+    for item in items:
+        for commit in item.change.commits:
+            yield from co_authors(commit.body)
 
 
 def find_contributors(
@@ -48,36 +54,38 @@ def find_contributors(
     bots: Sequence[str],
     links: Links,
 ) -> tuple[Contributor, ...]:
-    """By name. `earlier` has everyone in the history of the base."""
-    everyone = _identify(items, mailmap)
+    """Return the authors and co-authors, sorted. `earlier` has everyone in the base's history."""
     known = {key for person in earlier for key in _keys(person, None)}
-    contributors = (
-        Contributor(
-            name=one_line(someone.name),
-            login=someone.login,
-            is_bot=someone.is_among(bots),
-            is_first_time=known.isdisjoint(someone.keys),
-            reference=(change := someone.first.change).reference(links.pr_prefix),
-            url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
+    contributors = []
+    for person in _identify(items, mailmap):
+        first = person.first.change
+        contributor = Contributor(
+            name=one_line(person.name),
+            login=person.login,
+            is_bot=person.is_among(bots),
+            is_first_time=known.isdisjoint(person.keys),
+            reference=first.reference(links.pr_prefix),
+            url=links.pull_url(first.pr) if first.pr else links.commit_url(first.head.id),
         )
-        for someone in everyone
-    )
+        contributors.append(contributor)
     return tuple(sorted(contributors, key=lambda person: (person.login or person.name).casefold()))
 
 
 def find_authors(
     items: Sequence[PendingEntry], mailmap: Mapping[Person, Person], bots: Sequence[str]
 ) -> dict[str, Author]:
-    """The main author of each change, by the commit that landed it."""
+    """Return the main author of each change, by the commit that landed it."""
     authors: dict[str, Author] = {}
-    for one in _identify(items, mailmap):
-        author = Author(one_line(one.name), one.login, one.is_among(bots), frozenset(one.keys))
-        authors |= {item.change.head.id: author for item in one.authored}
+    for person in _identify(items, mailmap):
+        author = Author(
+            one_line(person.name), person.login, person.is_among(bots), frozenset(person.keys)
+        )
+        authors |= {item.change.head.id: author for item in person.authored}
     return authors
 
 
 def known_logins(people: Iterable[Person]) -> dict[str, str]:
-    """The login of each name that has committed from just one no-reply address."""
+    """Return the login of each name that has committed from just one no-reply address."""
     logins: dict[str, set[str]] = {}
     for person in people:
         if login := _login_in(person.email):
@@ -90,30 +98,36 @@ def _identify(items: Sequence[PendingEntry], mailmap: Mapping[Person, Person]) -
     by_key: dict[str, _Person] = {}
     everyone: dict[_Person, None] = {}
     for item in reversed(items):
-        for rank, (person, told) in enumerate(_people(item, mailmap)):
-            login, keys = told or _login_in(person.email), _keys(person, told)
-            same = [
-                other
-                for other in dict.fromkeys(by_key[key] for key in keys if key in by_key)
-                if not (login and other.login and plain_name(login) != plain_name(other.login))
-            ]
-            someone = same[0] if same else _Person(person.name, item)
+        for rank, (signature, forge_login) in enumerate(_people(item, mailmap)):
+            login = forge_login or _login_in(signature.email)
+            keys = _keys(signature, forge_login)
+            sharing_a_key = dict.fromkeys(by_key[key] for key in keys if key in by_key)
+            same = [other for other in sharing_a_key if not _logins_differ(login, other.login)]
+            person = same[0] if same else _Person(signature.name, item)
             for other in same[1:]:
-                if not (someone.login and other.login):
-                    login, keys = login or other.login, [*keys, *other.keys]
-                    someone.authored += other.authored
-                    everyone.pop(other, None)
-            someone.authored += [item] if rank == 0 else []
-            someone.login = someone.login or login
-            someone.keys.update(keys)
-            by_key |= dict.fromkeys(keys, someone)
-            everyone[someone] = None
+                if person.login and other.login:
+                    continue
+                login = login or other.login
+                keys += other.keys
+                person.authored += other.authored
+                everyone.pop(other, None)
+            if rank == 0:
+                person.authored.append(item)
+            person.login = person.login or login
+            person.keys.update(keys)
+            by_key |= dict.fromkeys(keys, person)
+            everyone[person] = None
     return list(everyone)
+
+
+def _logins_differ(one: str | None, other: str | None) -> bool:
+    return bool(one and other and plain_name(one) != plain_name(other))
 
 
 def _people(
     item: PendingEntry, mailmap: Mapping[Person, Person]
 ) -> Iterator[tuple[Person, str | None]]:
+    """Yield everyone who worked on a change, with any login: the main author first."""
     yield item.person, item.login
     for commit in item.change.work:
         # Whoever only carried a change to another branch did not write it.

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from relnotes.conventions.bodies import listed_values, release_notes
-from relnotes.conventions.titles import parse_title
-from relnotes.conventions.trailers import breaking_note
+from relnotes.conventions.bodies import breaking_note, listed_values, release_notes
+from relnotes.conventions.titles import Title, parse_title
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
 from relnotes.records import Change, Person, Pull
@@ -22,8 +21,7 @@ _LONGEST_VALUE = 40
 _NO_PULL = Pull(number=0)
 
 
-# Not frozen, which would triple the time to copy one.
-@dataclass(kw_only=True, eq=False, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PendingEntry:
     """A change on its way to being an entry."""
 
@@ -62,16 +60,18 @@ class PendingEntry:
 def describe(
     change: Change, pull: Pull | None, settings: Settings, label_set: LabelSet
 ) -> PendingEntry:
+    """Read a change's title, author and labels. Its PR's data, if any, goes before git's."""
     pull = pull or _NO_PULL
-    typed = one_line(pull.title or "") or one_line(change.title)
-    title = parse_title(typed, label_set.is_prefix)
-    from_forge = [name for label in pull.labels if (name := one_line(label))]
-    # The commit's own brackets may be out of date, so they speak only when nothing else does.
+    raw_title = one_line(pull.title or "") or one_line(change.title)
+    title = parse_title(raw_title, label_set.is_prefix)
+    from_forge = [name for name in map(one_line, pull.labels) if name]
+    # The commit's own brackets may be out of date, so they count only when nothing else does.
     if pull.title and not title.tags and all(map(label_set.is_hidden, from_forge)):
-        title = parse_title(change.title, label_set.is_prefix)._replace(text=title.text)
+        title = replace(parse_title(change.title, label_set.is_prefix), text=title.text)
     tags = [piece for tag in title.tags for piece in _pieces(tag, label_set)]
+
     body = pull.body or change.head.body
-    values = [
+    from_body = [
         named(heading, value, label_set)
         for heading, value in listed_values(body, settings.labels.headings)
         if len(value) <= _LONGEST_VALUE
@@ -79,33 +79,32 @@ def describe(
     labels = _unique(
         label_set,
         ("forge", from_forge),
-        ("body", filter(label_set.is_label, values)),
+        ("body", filter(label_set.is_label, from_body)),
         ("title", filter(label_set.is_label, tags)),
     )
     note = breaking_note([pull.body, *(commit.body for commit in change.commits)])
-    subjects = (commit.subject for commit in change.commits[1:])
-    inner = (parse_title(s, label_set.is_prefix) for s in subjects if "!" in s or "！" in s)
-    breaking = (
-        note is not None
-        or any(parsed.breaking for parsed in (title, *inner))
-        or any(label_set.is_breaking(label.name) for label in labels)
-    )
+
     whole = _without(settings.titles.strip, title.text)
     text = _without(settings.titles.partial, whole)
     # A bump's body quotes the dependency's own release notes.
     is_bump = bool(body) and any(pattern.search(text) for pattern in settings.titles.bumps)
-    notes = {} if is_bump else release_notes(body, settings.titles.notes)
-    wants_no_note = bool(notes) and all(normalize(note) in _NO_NOTE for note in notes.values())
-    notes = {code: n for code, n in notes.items() if normalize(n) not in _NO_NOTE | _UNANSWERED}
+    answers = {} if is_bump else release_notes(body, settings.titles.notes)
+    wants_no_note = bool(answers) and all(normalize(a) in _NO_NOTE for a in answers.values())
+    notes = {
+        code: answer
+        for code, answer in answers.items()
+        if normalize(answer) not in _NO_NOTE | _UNANSWERED
+    }
+
     work = change.first_work
     return PendingEntry(
         change=change,
         title=notes.get(ANY_LANGUAGE) or notes.get("en") or text,
-        typed_title=typed,
+        typed_title=raw_title,
         person=Person(work.author, work.email),
         login=one_line(pull.author or "") or None,
         labels=labels,
-        breaking=breaking,
+        breaking=note is not None or _is_breaking(change, title, labels, label_set),
         note=note or None,
         titles={code: note for code, note in notes.items() if code != ANY_LANGUAGE},
         tags=tuple(tag for tag in tags if not label_set.is_label(tag)),
@@ -115,23 +114,41 @@ def describe(
     )
 
 
+def _is_breaking(
+    change: Change, title: Title, labels: Iterable[Label], label_set: LabelSet
+) -> bool:
+    """Return whether a label, or a `!` in the title or in a commit's subject, says so."""
+    if title.breaking or any(label_set.is_breaking(label.name) for label in labels):
+        return True
+    for commit in change.commits[1:]:
+        has_bang = "!" in commit.subject or "！" in commit.subject
+        if has_bang and parse_title(commit.subject, label_set.is_prefix).breaking:
+            return True
+    return False
+
+
 def named(heading: str, value: str, label_set: LabelSet) -> str:
-    """An alias `HEADING: VALUE` gives a value another meaning under one heading."""
-    return f"{heading}: {value}" if label_set.knows(f"{heading}: {value}") else value
+    """Return the label for a value under a heading: an alias `HEADING: VALUE`, else the value."""
+    alias = f"{heading}: {value}"
+    return alias if label_set.knows(alias) else value
 
 
 def _without(patterns: Sequence[Regex], title: str) -> str:
-    """A title that is all noise stays as it is."""
+    """Remove the patterns from a title, unless that leaves nothing."""
     text = title
     for pattern in patterns:
         text = pattern.sub(" ", text)
-    return title if text == title else one_line(text).strip(" ,;，；") or title
+    if text == title:
+        return title
+    return one_line(text).strip(" ,;，；") or title
 
 
 def _pieces(tag: str, label_set: LabelSet) -> list[str]:
     """`Doc&Fix` is two labels. `P/D` is one, since its pieces are none."""
     pieces = [piece.strip() for piece in _JOINERS.split(tag)]
-    return pieces if not label_set.knows(tag) and all(map(label_set.knows, pieces)) else [tag]
+    if not label_set.knows(tag) and all(map(label_set.knows, pieces)):
+        return pieces
+    return [tag]
 
 
 def _unique(label_set: LabelSet, *sources: tuple[Origin, Iterable[str]]) -> tuple[Label, ...]:

@@ -4,10 +4,11 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from relnotes.errors import UsageError
-from relnotes.guess.features import AUTHOR, spoken
+from relnotes.guess.features import AUTHOR, describe_feature
+from relnotes.messages import Message
 from relnotes.settings.schema import Kind
 
 # In format 1, the class of changes that have none of the labels.
@@ -22,8 +23,10 @@ FILE_NAME = "labels.json"
 FORMAT_VERSION = 3  # Version 2 lacks `unproven`; version 1 also has weights for fewer features.
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class Prediction:
     place: int
+    """The label's index in `Classifier.labels`."""
     confidence: float
 
 
@@ -42,8 +45,8 @@ class Classifier:
     is_independent: bool = False
     """Each score is its label's own log-odds. In format 1 the labels share one probability."""
 
-    def judge(self, found: Mapping[str, float]) -> Verdict | None:
-        """None when it has seen nothing like this. Who wrote it is not enough."""
+    def predict(self, found: Mapping[str, float]) -> Prediction | None:
+        """Return the likeliest label; None if it knows no feature but the author."""
         known = [name for name in found if name in self.weights]
         if all(name.startswith(AUTHOR) or not self.weights[name] for name in known):
             return None
@@ -55,40 +58,44 @@ class Classifier:
         best = max(scores)
         rivals = (0, best) if self.is_independent else scores
         confidence = 1 / sum(math.exp(min(score - best, _HOPELESS)) for score in rivals)
-        return Verdict(scores.index(best), confidence)
+        return Prediction(scores.index(best), confidence)
 
     def is_idle(self, precision: float) -> bool:
-        """It neither guesses nor replaces a rule."""
+        """Return whether it neither guesses nor replaces a rule at this precision."""
         return self.threshold(precision) > 1 and set(self.unproven) >= set(self.labels)
 
     def threshold(self, precision: float) -> float:
-        least = min(
-            (at for reached, at in self.thresholds if reached >= precision), default=math.inf
-        )
-        return max(least, precision - _WIDEST_SHORTFALL) if self.is_independent else least
+        """Return the least confidence that a guess needs to reach this precision."""
+        enough = (confidence for reached, confidence in self.thresholds if reached >= precision)
+        least = min(enough, default=math.inf)
+        if self.is_independent:
+            return max(least, precision - _WIDEST_SHORTFALL)
+        return least
 
-    def guess(self, found: Mapping[str, float], precision: float) -> Verdict | None:
-        least = self.threshold(precision)
-        verdict = self.judge(found)
-        is_sure = verdict and verdict.confidence >= least and self.labels[verdict.place] != NO_LABEL
-        return verdict if is_sure else None
+    def guess(self, found: Mapping[str, float], precision: float) -> Prediction | None:
+        """Return the likeliest label, if it is sure enough for this precision."""
+        prediction = self.predict(found)
+        if prediction is None or self.labels[prediction.place] == NO_LABEL:
+            return None
+        return prediction if prediction.confidence >= self.threshold(precision) else None
 
-    def evidence(self, found: Mapping[str, float], verdict: Verdict, title: str) -> str:
-        pulls = sorted(
-            (-weight * value, name)
-            for name, value in found.items()
-            for place, weight in self.weights.get(name, ())
-            if place == verdict.place and weight > 0
-        )
-        names = ", ".join(spoken(name, title) for _, name in pulls[:5])
-        return f"learnt, {verdict.confidence:.0%} sure, from: {names}"
+    def evidence(self, found: Mapping[str, float], prediction: Prediction, title: str) -> str:
+        """Return a guessed label's `source`: its confidence and its five strongest features."""
+        strongest = []
+        for name, value in found.items():
+            for place, weight in self.weights.get(name, ()):
+                if place == prediction.place and weight > 0:
+                    strongest.append((-weight * value, name))
+        strongest.sort()
+        names = ", ".join(describe_feature(name, title) for _, name in strongest[:5])
+        return f"learnt, {prediction.confidence:.0%} sure, from: {names}"
 
 
 Classifiers = Mapping[Kind, Classifier]
 
 
 def dump_weights(learnt: Classifiers) -> bytes:
-    """One feature a line, so that a change can be reviewed."""
+    """Return the weights file, with one feature a line so that a change can be reviewed."""
     kinds = {kind: vars(classifier) for kind, classifier in learnt.items()}
     text = json.dumps(
         {"version": FORMAT_VERSION, "kinds": kinds}, ensure_ascii=False, separators=(",", ":")
@@ -97,16 +104,22 @@ def dump_weights(learnt: Classifiers) -> bytes:
 
 
 def load_weights(text: str, where: str) -> Classifiers:
+    """Read a weights file of any format so far. `where` names it in errors."""
     try:
         document = json.loads(text)
         if document["version"] > FORMAT_VERSION:
-            raise UsageError(f"{where} is from a later relnotes; upgrade relnotes")
+            raise UsageError(
+                Message("{file} is from a later relnotes", hint="upgrade relnotes", file=where)
+            )
         if document["version"] not in range(1, FORMAT_VERSION + 1):
             raise ValueError
         found = ((kind, document["kinds"].get(kind)) for kind in get_args(Kind))
         return {kind: _checked(Classifier(**fields)) for kind, fields in found if fields}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise UsageError(f"{where} is damaged; run `relnotes learn` again, or delete it") from None
+        message = Message(
+            "{file} is damaged", hint="run `relnotes learn` again, or delete it", file=where
+        )
+        raise UsageError(message) from None
 
 
 def _checked(classifier: Classifier) -> Classifier:

@@ -9,10 +9,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 AUTHOR = "author "
-# These, with a label's name after them, speak for that label even before it has examples.
+# These, with a label's name after them, count for that label even before it has examples.
 SIGNS = _IN_TITLE, _IN_PATHS, _BY_RULE = "title names ", "paths name ", "the rule for "
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -28,13 +28,17 @@ _SIZE_NAMES = {f"files {bits}": size for bits, size in enumerate(_SIZES, start=1
 
 
 class FeatureReader:
+    """Turns a change into named values, given the labels that a title or path may name."""
+
     def __init__(self, labels: Iterable[str]) -> None:
         self._names = {_name(label) for label in labels} - {""}
         self._starts = {name[:n] for name in self._names for n in range(1, len(name) + 1)}
         # Paths repeat, and share most of their parts.
-        self._named_in_part, self._named_in_path = cache(self._named_in), cache(self._named_along)
+        self._named_in_part = cache(self._named_in)
+        self._named_in_path = cache(self._named_along)
 
     def read(self, title: str, paths: Sequence[str], author: str) -> dict[str, float]:
+        """Return the features of a change, each with its value."""
         sample = paths[:: len(paths) // _MOST_PATHS + 1]
         found = _words(title) | _places(sample, len(paths))
         if author:
@@ -48,12 +52,14 @@ class FeatureReader:
 
     def _named_in(self, text: str) -> list[str]:
         """`spec_decode.py` names the label SpecDecode, and `ops` the label op."""
-        parts, found = _parts(text)[:_MOST_WORDS], []
+        parts = _parts(text)[:_MOST_WORDS]
+        found = []
         for start in range(len(parts)):
             run = ""
             for part in parts[start : start + _MOST_PARTS]:
                 run += part
-                if (name := run.removesuffix("s")) in self._names:
+                name = run.removesuffix("s")
+                if name in self._names:
                     found.append(name)
                 if run not in self._starts:
                     break
@@ -61,21 +67,27 @@ class FeatureReader:
 
 
 def by_rule(label: str | None) -> dict[str, float]:
-    """What the config's rules would guess."""
+    """Return the feature for the label that the config's rules would guess."""
     return {_BY_RULE + _name(label): 1.0} if label else {}
 
 
 def signs_of(label: str) -> list[str]:
+    """Return the names of the features that point straight at a label."""
     return [sign + _name(label) for sign in SIGNS]
 
 
-def spoken(name: str, title: str) -> str:
-    """A feature as a person would say it, with the title's whole words in place of stems."""
+def describe_feature(name: str, title: str) -> str:
+    """Return a feature in plain words, with the title's whole words in place of stems."""
     start, _, rest = name.partition("word ")
     if rest and start in ("", "first "):
-        words, stems = _split(title), rest.split()
-        runs = (words[at : at + len(stems)] for at, x in enumerate(words) if x.startswith(stems[0]))
-        return f"{start}word {' '.join(next(run for run in runs if _stems(run) == stems))}"
+        words = _split(title)
+        stems = rest.split()
+        for at, word in enumerate(words):
+            if not word.startswith(stems[0]):
+                continue
+            run = words[at : at + len(stems)]
+            if _stems(run) == stems:
+                return f"{start}word {' '.join(run)}"
     if name.startswith("ending "):
         return f"a file ending in {name.removeprefix('ending ')}"
     return _SIZE_NAMES.get(name, name)
@@ -89,7 +101,7 @@ def _parts(text: str) -> list[str]:
     return _PART_OF_A_NAME.findall(_CAMEL_HUMP.sub(" ", text).lower())
 
 
-@lru_cache(maxsize=1)  # `spoken` asks again for the title that was just read.
+@lru_cache(maxsize=1)  # `describe_feature` asks again for the title that was just read.
 def _split(title: str) -> Sequence[str]:
     return _WORD.findall(_CAMEL_HUMP.sub(" ", title).lower())[:_MOST_WORDS]
 
@@ -100,9 +112,9 @@ def _stems(words: Iterable[str]) -> list[str]:
 
 def _words(title: str) -> dict[str, float]:
     stems = _stems(_split(title))
-    pairs = (f"word {a} {b}" for a, b in zip(stems, stems[1:], strict=False))  # noqa: RUF007
-    said = dict.fromkeys([*(f"word {stem}" for stem in stems), *pairs], 1.0)
-    return _unit(said) | {f"first word {stem}": 0.5 for stem in stems[:1]}
+    pairs = (f"word {a} {b}" for a, b in pairwise(stems))
+    features = dict.fromkeys([*(f"word {stem}" for stem in stems), *pairs], 1.0)
+    return _unit(features) | {f"first word {stem}": 0.5 for stem in stems[:1]}
 
 
 def _places(sample: Sequence[str], files: int) -> dict[str, float]:

@@ -34,7 +34,7 @@ _BIAS = ""
 
 
 def fit(examples: Sequence[Example], kind: Kind) -> Classifier | None:
-    """`examples` run oldest first. None when fewer than two labels have enough of them."""
+    """Fit weights to examples, oldest first. None when fewer than two labels have enough."""
     labels = frequent_labels(example.labels for example in examples)
     if len(labels) < 2:
         return None
@@ -42,7 +42,10 @@ def fit(examples: Sequence[Example], kind: Kind) -> Classifier | None:
     signs = [signs_of(label) for label in labels]
     vectorizer = DictVectorizer()
     own = vectorizer.fit_transform(_own_features(examples))
-    shared = [[e.features.get(sign, 0) for sign in row] for e in examples for row in signs]
+    shared = []
+    for example in examples:
+        for row in signs:
+            shared.append([example.features.get(sign, 0) for sign in row])
     pairs = sparse.hstack(
         [sparse.kron(own, sparse.eye(len(labels)), format="csr"), sparse.csr_matrix(shared)]
     )
@@ -60,10 +63,10 @@ def fit(examples: Sequence[Example], kind: Kind) -> Classifier | None:
         model.fit(pairs, answers, sample_weight=importance)
     names = vectorizer.feature_names_
     table, of_signs = numpy.split(model.coef_[0], [len(names) * len(labels)])
-    weights = {
-        (names[n // len(labels)], n % len(labels)): float(table[n])
-        for n in numpy.flatnonzero(abs(table) >= _SMALLEST_WEIGHT).tolist()
-    }
+    weights = {}
+    for index in numpy.flatnonzero(abs(table) >= _SMALLEST_WEIGHT).tolist():
+        feature, place = divmod(index, len(labels))
+        weights[names[feature], place] = float(table[index])
     for place, row in enumerate(signs):
         for sign, weight in zip(row, of_signs.tolist(), strict=True):
             weights[sign, place] = weights.get((sign, place), 0) + weight
@@ -83,11 +86,15 @@ def _own_features(examples: Sequence[Example]) -> list[dict[str, float]]:
         for name, count in uses.items()
         if count > 1 and len(name) <= _LONGEST_FEATURE and not name.startswith(SIGNS)
     }
-    return [{k: v for k, v in e.features.items() if k in usable} | {_BIAS: 1} for e in examples]
+    rows = []
+    for example in examples:
+        row = {name: value for name, value in example.features.items() if name in usable}
+        rows.append(row | {_BIAS: 1})
+    return rows
 
 
 def _importance(examples: Sequence[Example], of_unlabelled: float) -> list[float]:
-    """The labelled examples average 1."""
+    """Return how much each example counts. The labelled ones average 1."""
     recency = [math.pow(_NEWEST_TO_OLDEST, n / len(examples)) for n in range(len(examples))]
     pairs = list(zip(examples, recency, strict=True))
     labelled = [weight for example, weight in pairs if example.labels]
@@ -96,8 +103,12 @@ def _importance(examples: Sequence[Example], of_unlabelled: float) -> list[float
 
 
 def _largest(weights: dict[tuple[str, int], float]) -> dict[str, list[tuple[int, float]]]:
-    rounded = sorted((-abs(round(w, 2)), key, round(w, 2)) for key, w in weights.items())
+    """Return the largest weights, rounded, by feature."""
+    rounded = {key: round(weight, 2) for key, weight in weights.items()}
+    largest_first = sorted(rounded, key=lambda key: (-abs(rounded[key]), key))
     by_feature: dict[str, list[tuple[int, float]]] = {}
-    for (name, place), weight in sorted(row[1:] for row in rounded[:_MOST_WEIGHTS] if row[2]):
-        by_feature.setdefault(name, []).append((place, weight))
+    for name, place in sorted(largest_first[:_MOST_WEIGHTS]):
+        weight = rounded[name, place]
+        if weight:
+            by_feature.setdefault(name, []).append((place, weight))
     return by_feature

@@ -20,65 +20,85 @@ _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 
 
 class Guesser:
+    """Guesses labels with the config's rules and with any learnt weights."""
+
     def __init__(
         self, config: Guessing, label_set: LabelSet, tree: Container[str], learnt: Classifiers
     ) -> None:
         """`tree` has those of the rules' `tree` paths that the release has."""
-        self._vocabulary = label_set
+        self._label_set = label_set
         self._precision = config.precision
-        self._learnt = learnt = {k: c for k, c in learnt.items() if not c.is_idle(config.precision)}
-        # Since the training, the config may have renamed a label or moved it to the other kind.
-        usable = [
-            (label_set.key(label), label, kind)
+        self._learnt = {
+            kind: classifier
             for kind, classifier in learnt.items()
-            for label in classifier.labels
-            if label_set.kind(label) in (None, kind)
-        ]
-        self._learnt_kinds = {key: kind for key, _, kind in usable}
-        self._learnt_names = {key: label for key, label, _ in usable}
-        self._replaced = {key for key, label, kind in usable if label not in learnt[kind].unproven}
-        self._features = FeatureReader(x for c in learnt.values() for x in c.labels)
-        self._before_learnt = {label_set.key(x) for c in learnt.values() for x in c.yields_to}
+            if not classifier.is_idle(config.precision)
+        }
+        # These four are by the label's key.
+        self._learnt_kinds: dict[str, Kind] = {}
+        self._learnt_names: dict[str, str] = {}
+        self._replaced: set[str] = set()
+        self._before_learnt: set[str] = set()
+        for kind, classifier in self._learnt.items():
+            self._before_learnt.update(map(label_set.key, classifier.yields_to))
+            for label in classifier.labels:
+                # Since the training, the config may have moved a label to the other kind.
+                if label_set.kind(label) not in (None, kind):
+                    continue
+                key = label_set.key(label)
+                self._learnt_kinds[key] = kind
+                self._learnt_names[key] = label
+                if label not in classifier.unproven:
+                    self._replaced.add(key)
+        self._features = FeatureReader(
+            label for classifier in self._learnt.values() for label in classifier.labels
+        )
         self._is_ignored = path_matcher(config.ignore_paths)
-        rules = [
-            _Rule(rule, kind, label_set)
-            for rule in config.rules
-            if (kind := label_set.kind(rule.label))
-            and (not rule.tree or any(path in tree for path in rule.tree))
-        ]
-        self._kinds_by_path = {rule.kind for rule in rules if rule.config.paths} | set(learnt)
+        rules = _usable_rules(config, label_set, tree)
+        self._kinds_by_path = {rule.kind for rule in rules if rule.config.paths} | set(self._learnt)
         self._rules_by_kind = {
             kind: [rule for rule in rules if rule.kind == kind] for kind in get_args(Kind)
         }
         self._rules_of = matcher_for_many({rule: rule.config.paths for rule in rules})
 
     def needs_paths(self, item: PendingEntry) -> bool:
+        """Return whether the change lacks a kind of label that its paths could give."""
         return bool(self._kinds_by_path - self._kinds(item))
 
     def guesses(self, item: PendingEntry, paths: Sequence[str]) -> tuple[Label, ...]:
-        """A guess for each kind that it has no label of, where a rule fits."""
+        """Return a guess for each kind that the change has no label of, where one fits."""
         known = self._kinds(item)
-        telling = list(filterfalse(self._is_ignored, paths)) or paths
-        words = _words(item.typed_title)
-        hits = Counter(chain.from_iterable(map(self._rules_of, telling)))
-        title, files = item.original_title or item.title, len(telling)
-        by_rules: dict[Kind, _Rule] = {}
-        for kind, of_kind in self._rules_by_kind.items():
-            for rule in () if kind in known else of_kind:
-                may_fit = (not rule.config.paths or rule in hits) and rule.key not in item.refused
-                if may_fit and rule.fits(title, words, hits.get(rule, 0), files):
-                    by_rules[kind] = rule
-                    break
-        firm = [kind for kind, rule in by_rules.items() if rule.key in self._before_learnt]
+        rules = self._fitting_rules(item, paths, known)
+        firm = [kind for kind, rule in rules.items() if rule.key in self._before_learnt]
         missing = [kind for kind in self._learnt if kind not in known and kind not in firm]
-        learnt = self._learnt_guesses(item, paths, missing, by_rules) if missing else {}
-        left_to_rules = (
-            rule.label
-            for kind, rule in by_rules.items()
+        learnt = self._learnt_guesses(item, paths, missing, rules) if missing else {}
+        guesses = list(learnt.values())
+        for kind, rule in rules.items():
+            if kind in learnt:
+                continue
             # The weights lean on paths, which `lint` lacks.
-            if kind not in learnt and (kind in firm or not paths or rule.key not in self._replaced)
-        )
-        return (*learnt.values(), *left_to_rules)
+            if kind in firm or not paths or rule.key not in self._replaced:
+                guesses.append(rule.label)
+        return tuple(guesses)
+
+    def _fitting_rules(
+        self, item: PendingEntry, paths: Sequence[str], known: Container[Kind | None]
+    ) -> "dict[Kind, _Rule]":
+        """Return the first rule that fits, for each kind that is not `known`."""
+        relevant = list(filterfalse(self._is_ignored, paths)) or paths
+        hits = Counter(chain.from_iterable(map(self._rules_of, relevant)))
+        words = _words(item.typed_title)
+        title = item.original_title or item.title
+        fitting = {}
+        for kind, rules in self._rules_by_kind.items():
+            if kind in known:
+                continue
+            for rule in rules:
+                if (rule.config.paths and rule not in hits) or rule.key in item.refused:
+                    continue
+                if rule.fits(title, words, hits.get(rule, 0), len(relevant)):
+                    fitting[kind] = rule
+                    break
+        return fitting
 
     def _learnt_guesses(
         self,
@@ -88,24 +108,26 @@ class Guesser:
         rules: "dict[Kind, _Rule]",
     ) -> dict[Kind, Label]:
         title = item.original_title or item.title
-        read = self._features.read(title, paths, item.person.name)
+        own_features = self._features.read(title, paths, item.person.name)
         guesses = {}
         for kind in kinds:
             classifier = self._learnt[kind]
             rule = rules.get(kind)
-            ruled = self._learnt_names.get(rule.key, rule.label.name) if rule else None
-            found = read | by_rule(ruled)
-            if verdict := classifier.guess(found, self._precision):
-                name = self._vocabulary.spelling(classifier.labels[verdict.place])
-                key = self._vocabulary.key(name)
-                if self._learnt_kinds.get(key) == kind and key not in item.refused:
-                    evidence = classifier.evidence(found, verdict, title)
-                    guesses[kind] = Label(name, "guessed", evidence)
+            rules_label = self._learnt_names.get(rule.key, rule.label.name) if rule else None
+            features = own_features | by_rule(rules_label)
+            prediction = classifier.guess(features, self._precision)
+            if prediction is None:
+                continue
+            name = self._label_set.spelling(classifier.labels[prediction.place])
+            key = self._label_set.key(name)
+            if self._learnt_kinds.get(key) == kind and key not in item.refused:
+                evidence = classifier.evidence(features, prediction, title)
+                guesses[kind] = Label(name, "guessed", evidence)
         return guesses
 
     def _kinds(self, item: PendingEntry) -> set[Kind | None]:
-        keys = (self._vocabulary.key(label.name) for label in item.labels)
-        return {self._learnt_kinds.get(key) or self._vocabulary.kind(key) for key in keys}
+        keys = (self._label_set.key(label.name) for label in item.labels)
+        return {self._learnt_kinds.get(key) or self._label_set.kind(key) for key in keys}
 
 
 class _Rule:
@@ -113,14 +135,7 @@ class _Rule:
         self.config = config
         self.kind = kind
         self.key = label_set.key(config.label)
-        share = f"at least {config.share:.0%} of its files are" if config.share else "a file is"
-        conditions = (
-            config.words and f"the title has one of: {listing(config.words, 8)}",
-            config.title and f"the title matches {config.title.pattern}",
-            config.paths and f"{share} in {listing(config.paths, 8)}",
-        )
-        description = "; ".join(str(text) for text in conditions if text)
-        self.label = Label(label_set.spelling(config.label), "guessed", description)
+        self.label = Label(label_set.spelling(config.label), "guessed", _describe_rule(config))
         self._words = [_phrase(word) for word in config.words]
 
     def fits(self, title: str, words: str, hits: int, files: int) -> bool:
@@ -130,6 +145,30 @@ class _Rule:
         if self._words and not any(map(words.__contains__, self._words)):
             return False
         return not self.config.title or self.config.title.search(title) is not None
+
+
+def _usable_rules(config: Guessing, label_set: LabelSet, tree: Container[str]) -> list[_Rule]:
+    rules = []
+    for rule in config.rules:
+        kind = label_set.kind(rule.label)
+        suits_tree = not rule.tree or any(path in tree for path in rule.tree)
+        if kind and suits_tree:
+            rules.append(_Rule(rule, kind, label_set))
+    return rules
+
+
+def _describe_rule(rule: GuessRule) -> str:
+    """Return the `source` of the labels that the rule guesses."""
+    conditions = []
+    if rule.words:
+        conditions.append(f"the title has one of: {listing(rule.words, 8)}")
+    if rule.title:
+        conditions.append(f"the title matches {rule.title.pattern}")
+    if rule.paths and rule.share:
+        conditions.append(f"at least {rule.share:.0%} of its files are in {listing(rule.paths, 8)}")
+    elif rule.paths:
+        conditions.append(f"a file is in {listing(rule.paths, 8)}")
+    return "; ".join(conditions)
 
 
 def _words(title: str) -> str:

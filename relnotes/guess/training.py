@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from relnotes.guess.classifier import Classifier
 from relnotes.guess.examples import Example
@@ -19,24 +18,27 @@ _FEWEST_GUESSES = 10  # A precision over fewer is chance.
 _ENOUGH_TRIALS = 30
 # A label replaces its rule after this many right guesses at this precision. It is not the config's:
 # asking for surer guesses must not bring back a rule that is less sure.
-_PROVING_GUESSES, _PROVING_PRECISION = 5, 0.9
+_PROVING_GUESSES = 5
+_PROVING_PRECISION = 0.9
 
 
-class Trained(NamedTuple):
+@dataclass(frozen=True)
+class Trained:
     classifier: Classifier
     held_out: Sequence[Example]
     guesses: list[str | None]
     """For the held-out examples, by a classifier and a threshold that saw none of them."""
 
 
-class _Trial(NamedTuple):
+@dataclass(frozen=True)
+class _Trial:
     label: str
     confidence: float
     is_right: bool
 
 
 def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained | None:
-    """`examples` run oldest first. None when there are too few.
+    """Train and measure a classifier on examples, oldest first. None when there are too few.
 
     A classifier takes its thresholds from the last fifth that it learns from, as one that had not
     seen that fifth guessed it; and from earlier fifths, where that gives too few guesses.
@@ -45,47 +47,66 @@ def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained 
     if len(labelled) < FEWEST_EXAMPLES:
         return None
     # Where the second, third, fourth and newest fifths start, and where the newest ends.
-    cuts = [*(labelled[-n * (len(labelled) // 5)] for n in (4, 3, 2, 1)), len(examples)]
-    trained_before = cache(lambda cut: fit(examples[:cut], kind))
+    fifth = len(labelled) // 5
+    cuts = [labelled[-fifths * fifth] for fifths in (4, 3, 2, 1)]
+    cuts.append(len(examples))
+
+    @cache
+    def trained_before(cut: int) -> Classifier | None:
+        return fit(examples[:cut], kind)
 
     def calibrated(own_cuts: list[int]) -> Classifier | None:
         trials: list[_Trial] = []
         for start, end in reversed(list(pairwise(own_cuts))):
-            if len(trials) < _ENOUGH_TRIALS and (earlier := trained_before(start)):
+            if len(trials) >= _ENOUGH_TRIALS:
+                break
+            earlier = trained_before(start)
+            if earlier:
                 trials += _trials(earlier, examples[start:end])
         classifier = trained_before(own_cuts[-1])
         return classifier and _with_thresholds(classifier, trials)
 
-    tested, final, held_out = calibrated(cuts[:-1]), calibrated(cuts), examples[cuts[-2] :]
+    tested = calibrated(cuts[:-1])
+    final = calibrated(cuts)
     if not (tested and final):
         return None
-    verdicts = (tested.guess(example.features, precision) for example in held_out)
-    guesses = [tested.labels[verdict.place] if verdict else None for verdict in verdicts]
+    held_out = examples[cuts[-2] :]
+    predictions = (tested.guess(example.features, precision) for example in held_out)
+    guesses = [
+        tested.labels[prediction.place] if prediction else None for prediction in predictions
+    ]
     return Trained(final, held_out, guesses)
 
 
 def with_gaps(
     trained: Trained, examples: Sequence[Example], untyped: Counter[str | None]
 ) -> Trained:
-    """Weights that hardly saw a type would force its changes into the types that they know."""
+    """Leave to the rules those types that the project seldom labels.
+
+    Weights that hardly saw a type would force its changes into the types that they know.
+    """
     typed = [example for example in examples if example.labels]
     labelled = Counter(example.by_rules for example in typed)
     usual = len(typed) / (len(typed) + untyped.total())
     own = Counter(label for example in typed for label in example.labels)
-    gaps = sorted(
-        label
-        for label, count in untyped.items()
-        if label and own[label] < _ENOUGH_OF_A_TYPE <= count
-        if labelled[label] / (labelled[label] + count) < usual / 2
-    )
-    return trained._replace(classifier=replace(trained.classifier, yields_to=gaps))
+    gaps = []
+    for label, count in untyped.items():
+        if not label or own[label] >= _ENOUGH_OF_A_TYPE or count < _ENOUGH_OF_A_TYPE:
+            continue
+        labelled_share = labelled[label] / (labelled[label] + count)
+        if labelled_share < usual / 2:
+            gaps.append(label)
+    return replace(trained, classifier=replace(trained.classifier, yields_to=sorted(gaps)))
 
 
 def _trials(classifier: Classifier, unseen: Sequence[Example]) -> Iterator[_Trial]:
     for example in unseen:
-        if example.labels and (verdict := classifier.judge(example.features)):
-            label = classifier.labels[verdict.place]
-            yield _Trial(label, verdict.confidence, label in example.labels)
+        if not example.labels:
+            continue
+        prediction = classifier.predict(example.features)
+        if prediction:
+            label = classifier.labels[prediction.place]
+            yield _Trial(label, prediction.confidence, label in example.labels)
 
 
 def _with_thresholds(classifier: Classifier, trials: Sequence[_Trial]) -> Classifier:
@@ -98,15 +119,17 @@ def _with_thresholds(classifier: Classifier, trials: Sequence[_Trial]) -> Classi
 
 def _thresholds(trials: Iterable[_Trial]) -> list[list[float]]:
     """For each precision, the lowest confidence at which the guesses still reached it."""
-    results = sorted((-trial.confidence, trial.is_right) for trial in trials)
-    lowest, right = {}, 0
-    for count, (doubt, is_right) in enumerate(results, start=1):
-        right += is_right
+    surest_first = sorted(trials, key=lambda trial: (-trial.confidence, trial.is_right))
+    lowest = {}
+    right = 0
+    for count, trial in enumerate(surest_first, start=1):
+        right += trial.is_right
         if count >= _FEWEST_GUESSES:
-            lowest[100 * right // count / 100] = int(-doubt * 1000) / 1000
+            percent = 100 * right // count
+            lowest[percent / 100] = int(trial.confidence * 1000) / 1000
     if lowest:
-        # Where even the least sure trial was very sure, a confidence speaks for itself.
-        for percent in range(50, 100 * right // len(results) + 1):
-            if percent / 100 < -results[-1][0]:
+        # Where even the least sure trial was very sure, a confidence is its own threshold.
+        for percent in range(50, 100 * right // len(surest_first) + 1):
+            if percent / 100 < surest_first[-1].confidence:
                 lowest[percent / 100] = percent / 100
     return [[precision, confidence] for precision, confidence in sorted(lowest.items())]

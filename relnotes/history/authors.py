@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from relnotes.conventions.trailers import co_authors
 from relnotes.history.repository import Repository
-from relnotes.records import Person, co_authors
+from relnotes.records import Person
 
 
 class AuthorReader:

@@ -89,6 +89,9 @@ def prepare_guessers(workspace: Workspace, ranges: Iterable[ResolvedRange]) -> l
 def guess_labels(workspace: Workspace, draft: Draft, guesser: Guesser | None) -> None:
     if guesser:
         diffs = workspace.diffs.diffs(i.change.head for i in draft.items if guesser.needs_paths(i))
+        guessed = []
         for item in draft.items:
             diff = diffs.get(item.change.head.id)
-            item.labels += guesser.guesses(item, diff.paths if diff else ())
+            guesses = guesser.guesses(item, diff.paths if diff else ())
+            guessed.append(replace(item, labels=item.labels + guesses))
+        draft.items = guessed

@@ -98,7 +98,7 @@ def test_the_same_patch_on_a_file_that_differs_elsewhere(empty):
     assert prs(notes(empty)) == [1]
 
 
-def test_a_forward_port_has_shipped_only_if_all_its_origins_have(repo):
+def test_a_forward_port_has_shipped_only_if_all_its_originals_have(repo):
     repo.commit("Fix (#12)", on="stable")
     repo.commits("Two fixes (from #12, #13) (#15)", "Port (from #12) (#14)")
     assert prs(notes(repo)) == [15]

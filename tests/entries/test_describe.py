@@ -14,7 +14,7 @@ def entry_for(repo, message, pull=None, **options):
 
 
 @pytest.mark.parametrize(
-    ("typed", "names", "title"),
+    ("raw_title", "names", "title"),
     [
         ("[enhancement][op] x", "enhancement op", "x"),
         ("[op] [enhancement]x", "enhancement op", "x"),
@@ -31,8 +31,8 @@ def entry_for(repo, message, pull=None, **options):
         ("[Doc](dsa_cp): x", "documentation dsa_cp", "x"),
     ],
 )
-def test_labels_are_found_and_folded(repo, typed, names, title):
-    entry = entry_for(repo, typed)
+def test_labels_are_found_and_normalized(repo, raw_title, names, title):
+    entry = entry_for(repo, raw_title)
     assert ([label.name for label in entry.labels], entry.title) == (names.split(), title)
     assert {label.origin for label in entry.labels} <= {"title"}
 

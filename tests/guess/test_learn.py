@@ -45,8 +45,8 @@ def test_it_reports_writes_the_same_file_each_time_and_guesses(repo):
     unknown, real, guessed = repo.notes().entries
     assert labels(guessed) == {"bug": "guessed", "Store": "guessed"}
     assert (labels(real), labels(unknown)) == ({"feature": "title", "Web": "title"}, {})
-    said = call(repo, "explain", "300", "--offline").stdout
-    assert ("word 崩 溃" in said, "path store" in said) == (True, True)
+    output = call(repo, "explain", "300", "--offline").stdout
+    assert ("word 崩 溃" in output, "path store" in output) == (True, True)
     assert "Suggested labels: bug" in call(repo, "lint", "--title", "crash").stderr
     loaded = run("--offline", cwd=repo.path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert ("jinja2" in loaded, "sklearn" in loaded, "numpy" in loaded) == (True, False, False)
@@ -149,9 +149,9 @@ def test_explain_says_whole_words_and_how_many_files(empty):
     kind["thresholds"] = [[0.9, 0.5]]
     store_types(empty, kind, version=2)
     empty.commit("Support supported StreamingIO (#3)", ["a word b/x.py", "a word b/y.py"])
-    said = call(empty, "explain", "3", "--offline").stdout
+    output = call(empty, "explain", "3", "--offline").stdout
     expected = "first word support,", "supported streaming", "2 or 3 files", "file ending in py"
-    assert [text for text in (*expected, "path a word b") if text not in said] == []
+    assert [text for text in (*expected, "path a word b") if text not in output] == []
 
 
 def test_labels_that_go_together_are_guessed(empty):

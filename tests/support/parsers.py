@@ -78,12 +78,12 @@ def pr_body(text):
 def merge_message(text):
     commit = _commit(text)
     picked_from(commit)
-    for site, origins, reverts in READERS:
+    for site, backports, reverts in READERS:
         mark = site.parse_merge(commit)
         assert mark is None or mark.number is None or mark.number > 0
-        origins.read(commit.subject, commit.body)
-        origins.mentioned(commit.body)
-        origins.squashed(commit.body)
+        backports.read(commit.subject, commit.body)
+        backports.mentioned(commit.body)
+        backports.squashed(commit.body)
         reverts.read(Change((commit,), commit.subject))
 
 
