@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
@@ -14,6 +14,7 @@ from relnotes.conventions.bodies import without_comments
 from relnotes.conventions.references import DIGITS, PULL_FOLDER
 from relnotes.errors import UsageError
 from relnotes.forge.site import Site
+from relnotes.messages import Message
 
 _CODE_SPAN = re.compile(r"`[^`]*`(?!_)")  # With the `_`, it is a link of reStructuredText.
 _DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]: +(\S+)")
@@ -25,53 +26,96 @@ _UNDERLINE = re.compile(r"(\n\n[^~\s].*\n)~{3,}(?=\n\n)")
 _PULL_PAGE = rf"(?:{PULL_FOLDER}|issues)/({DIGITS})"
 
 
-class Citation(NamedTuple):
+@dataclass(frozen=True)
+class Citation:
+    """One mention of a PR in the notes."""
+
     number: int
     line: int
     document: int
     """A file may hold the notes once for each language."""
-    says: int | None = None
+    text_number: int | None = None
     """The number that the link's text gives, where that is another."""
 
 
 def find_citations(
     text: str, version: str, site: Site, titles: Mapping[int, str]
 ) -> Iterator[Citation]:
-    """Of a changelog, only this version's part is read. `titles` may hold numbers themselves."""
+    """Find the PRs that the notes cite. Of a changelog, only this version's section is read.
+
+    A number that is part of a cited PR's title, as `titles` has it, is no citation.
+    """
     if text.lstrip().lower().startswith(("<!doctype", "<html")):
-        raise UsageError("audit reads Markdown or text, not a web page; copy the page's text")
-    text = _UNDERLINE.sub(r"\1", text)
+        raise UsageError(
+            Message("audit reads Markdown or text, not a web page", hint="copy the page's text")
+        )
+    reader = _LineReader(site)
+    for line, document, visible in _citing_lines(_UNDERLINE.sub(r"\1", text), version):
+        found = reader.read(visible)
+        in_titles: set[int] = set()
+        for number, _ in found:
+            in_titles |= set(reader.bare(titles.get(number, ""))) - {number}
+        for number, text_number in found:
+            if number not in in_titles:
+                yield Citation(number, line, document, text_number)
+
+
+def _citing_lines(text: str, version: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the number, the document and the visible text of each line that may cite a PR."""
     lines = markers.split_lines(text)
-    parts = read_outline(lines, "the notes").parts
-    own = [part for part in parts if is_same_release(part.name, version)]
-    starts = [part.start for part in own] if own else [0]
-    others = [part.start for part in parts if part not in own] if own else []
-    fences = [
-        range(*t.map)
-        for t in MarkdownIt().disable("inline").parse(text)
-        if t.type == "fence" and t.map
-    ]
-    skipped, reader = {n for fence in fences for n in fence}, _LineReader(site)
-    document, is_own, in_credits, in_comment = 0, not others or starts[0] < others[0], False, False
-    defined = {d[1].lower(): d[2] for d in map(_DEFINITION.match, lines) if d}
+    starts, other_starts = _section_starts(lines, version)
+    fenced = _fenced_lines(text)
+    addresses = {found[1].lower(): found[2] for found in map(_DEFINITION.match, lines) if found}
 
     def inline(link: re.Match[str]) -> str:
-        return f"]({defined[link[1].lower()]})" if link[1].lower() in defined else link[0]
+        address = addresses.get(link[1].lower())
+        return f"]({address})" if address else link[0]
 
-    for number, line in enumerate(lines):
-        if number in starts or number in others:
-            document, is_own, in_credits = document + 1, number not in others, False
-        opens = line.rfind("<!--") > line.rfind("-->")
-        visible = without_comments(("<!--" if in_comment else "") + line)
-        in_comment = opens or (in_comment and "-->" not in line)
-        if number in skipped or not is_own:
+    document = 0
+    is_own = not other_starts or starts[0] < other_starts[0]
+    in_credits = False
+    for index, visible in enumerate(_uncommented(lines)):
+        if index in starts or index in other_starts:
+            document += 1
+            is_own = index not in other_starts
+            in_credits = False
+        if index in fenced or not is_own:
             continue
         # A newcomer's first PR is cited a second time on purpose.
-        in_credits = bool(_CREDITS.match(visible)) or (in_credits and not re.match(r"#+ ", visible))
+        if _CREDITS.match(visible):
+            in_credits = True
+        elif re.match(r"#+ ", visible):
+            in_credits = False
         visible = re.sub(r"\]\[([^\]]+)\]", inline, visible)
-        found = [] if in_credits or _DEFINITION.match(visible) else reader.read(visible)
-        quoted = {n for cited, _ in found for n in reader.bare(titles.get(cited, "")) if n != cited}
-        yield from (Citation(n, number + 1, document, says) for n, says in found if n not in quoted)
+        if not in_credits and not _DEFINITION.match(visible):
+            yield index + 1, document, visible
+
+
+def _section_starts(lines: Sequence[str], version: str) -> tuple[list[int], list[int]]:
+    """Return where this version's sections start, and where the others do."""
+    sections = read_outline(lines, "the notes").sections
+    own = [section for section in sections if is_same_release(section.name, version)]
+    if not own:
+        return [0], []
+    others = [section for section in sections if section not in own]
+    return [section.start for section in own], [section.start for section in others]
+
+
+def _fenced_lines(text: str) -> set[int]:
+    fenced: set[int] = set()
+    for token in MarkdownIt().disable("inline").parse(text):
+        if token.type == "fence" and token.map:
+            fenced.update(range(*token.map))
+    return fenced
+
+
+def _uncommented(lines: Sequence[str]) -> Iterator[str]:
+    """Yield each line without HTML comments, which may run over several lines."""
+    in_comment = False
+    for line in lines:
+        yield without_comments(f"<!--{line}" if in_comment else line)
+        opens = line.rfind("<!--") > line.rfind("-->")
+        in_comment = opens or (in_comment and "-->" not in line)
 
 
 class _LineReader:
@@ -86,10 +130,11 @@ class _LineReader:
         )
 
     def bare(self, text: str) -> list[int]:
+        """Return each number that is written as `#12`."""
         return [int(number) for number in self._bare.findall(text)]
 
     def read(self, line: str) -> list[tuple[int, int | None]]:
-        """Each number, with the other one that its link's text gives."""
+        """Return each cited number, with the other one that its link's text gives."""
         found: dict[int, int | None] = {}
         repeated = []
         for piece in self._piece.finditer(unicodedata.normalize("NFKC", _CODE_SPAN.sub("", line))):
@@ -102,9 +147,9 @@ class _LineReader:
             if piece["project"] and f"/{piece['project'].lower()}/" != self._project:
                 continue
             number = int(page[1] if page else piece[5])
-            told = re.fullmatch(r"\D{0,12}(\d{1,18})\D{0,2}", piece["text"] or "")
-            says = int(told[1]) if told and int(told[1]) != number else None
+            in_text = re.fullmatch(r"\D{0,12}(\d{1,18})\D{0,2}", piece["text"] or "")
+            text_number = int(in_text[1]) if in_text and int(in_text[1]) != number else None
             if number in found and not piece["address"]:  # `#12 (https://…/12)` cites it once.
-                repeated.append((number, says))
-            found.setdefault(number, says)
+                repeated.append((number, text_number))
+            found.setdefault(number, text_number)
         return [*found.items(), *repeated]

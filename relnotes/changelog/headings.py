@@ -16,7 +16,7 @@ _INTRODUCES = {"version", "release", "hotfix", "in"}
 
 
 def release_name(heading: str, *, is_inner: bool) -> str | None:
-    """The version in `[1.0.0] - 2023-11-14` or `Version 1.0`, but not in `Drop Python 3.8`.
+    """Find the version in `[1.0.0] - 2023-11-14` or `Version 1.0`, but not in `Drop Python 3.8`.
 
     An inner heading is one below the level of the file's releases.
     """
@@ -27,28 +27,39 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
     name = name or next(iter(versions), None)
     if name is None or _UNRELEASED.match(text.lstrip("[【 ")):
         return UNRELEASED if _UNRELEASED.search(text) and not is_inner else None
-    before = [word for word in words[: words.index(name)] if not _DATE.fullmatch(word)]
+    position = words.index(name)
+    before = [word for word in words[:position] if not _DATE.fullmatch(word)]
     is_full = name.count(".") > 1
     if is_inner:  # Some tools put patch releases a level down.
-        return name if (is_full or not name[0].isdigit()) and not before else None
-    is_alone = not any(word.isalpha() for word in words[words.index(name) + 1 :])
-    is_introduced = not before or before[-1].lower() in _INTRODUCES
-    return name if is_full or is_introduced or (is_alone and len(before) == 1) else None
+        has_prefix = not name[0].isdigit()
+        is_release = (is_full or has_prefix) and not before
+    else:
+        is_last = not any(word.isalpha() for word in words[position + 1 :])
+        is_introduced = not before or before[-1].lower() in _INTRODUCES
+        is_release = is_full or is_introduced or (is_last and len(before) == 1)
+    return name if is_release else None
 
 
 def is_same_release(heading: str, name: str) -> bool:
+    """Return whether a heading's version and a release's name mean the same release."""
     versions = comparable(heading, name)
-    return versions[0].order == versions[1].order if versions else heading == name
+    if versions is None:
+        return heading == name
+    return versions[0].order == versions[1].order
 
 
 def rough_key(name: str) -> Hashable:
-    """Equal for any two names that are the same release."""
-    return version.order if (version := parse_version(name)) else name
+    """Return a key that is equal for any two names of the same release."""
+    version = parse_version(name)
+    return version.order if version else name
 
 
 def comparable(heading: str, name: str) -> tuple[Version, Version] | None:
-    """Their versions, if they are of one kind. A heading often drops the tag's prefix."""
-    one, other = parse_version(heading), parse_version(name)
-    if one and other and one.tag_prefix in ("", other.tag_prefix):
-        return (one, other) if split_tag(heading).is_date == split_tag(name).is_date else None
-    return None
+    """Return their versions, if they are of one kind. A heading often drops the tag's prefix."""
+    one = parse_version(heading)
+    other = parse_version(name)
+    if not one or not other or one.tag_prefix not in ("", other.tag_prefix):
+        return None
+    if split_tag(heading).is_date != split_tag(name).is_date:
+        return None
+    return one, other

@@ -4,7 +4,7 @@
     ...
     <!-- relnotes:end -->
 
-Later releases must go on reading this form. Fields that are not known are passed over.
+Later releases must go on reading this format. Fields that are not known are passed over.
 """
 
 import hashlib
@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from relnotes.errors import RelnotesError
+from relnotes.messages import Location, Message
 
 END = "<!-- relnotes:end -->"
 _MARKER = re.compile(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*")
@@ -21,6 +22,8 @@ _MARKER = re.compile(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*")
 
 @dataclass(frozen=True, kw_only=True)
 class Block:
+    """Generated text and its two markers."""
+
     name: str
     start: int
     stop: int
@@ -33,59 +36,69 @@ class Block:
         return not self.was_made_from(self.text)
 
     def was_made_from(self, text: str) -> bool:
+        """Return whether `text` is what relnotes wrote here."""
         return self.fields.get("sum") == checksum(text)
 
 
 def split_lines(text: str) -> list[str]:
-    """With their ends, and only at Markdown's line ends; `str.splitlines` knows more."""
+    """Split at Markdown's line ends only, and keep them; `str.splitlines` knows more."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
 def line_end(text: str) -> str:
-    """The one that most of the text's lines have."""
+    """Return the line end that most of the text's lines have."""
     both = text.count("\r\n")
     counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
     return max(counts, key=counts.__getitem__)
 
 
 def checksum(text: str) -> str:
-    """Blind to what editors change by themselves: line ends, trailing spaces and blank lines."""
+    """Hash the text, ignoring what editors change: line ends, trailing spaces and blank lines."""
     lines = filter(None, map(str.rstrip, text.replace("\r", "\n").split("\n")))
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:12]
 
 
 def wrap(name: str, text: str, **fields: str) -> str:
+    """Put the text between markers that hold its name, its checksum and `fields`."""
     extra = "".join(f" {key}={value}" for key, value in fields.items())
     begin = f"<!-- relnotes:begin {quote(name)} sum={checksum(text)}{extra} -->"
     return f"{begin}\n\n{text.strip()}\n\n{END}\n"
 
 
 def find_blocks(lines: Sequence[str], where: str, code: Container[int] = ()) -> list[Block]:
-    """`code` has the numbers of the lines that only quote a marker."""
+    """Find the generated blocks. `code` numbers the lines that only quote a marker."""
     blocks = []
-    opened: tuple[int, list[str]] | None = None
+    start: int | None = None
+    words: list[str] = []
     for number, line in enumerate(lines):
-        marker = _MARKER.fullmatch(line) if "relnotes:" in line and number not in code else None
+        if "relnotes:" not in line or number in code:
+            continue
+        marker = _MARKER.fullmatch(line)
         if not marker:
             continue
-        if (marker[1] == "begin") == bool(opened):
-            raise _unpaired(where, opened[0] if opened else number)
-        if opened is None:
-            opened = number, marker[2].split()
+        if marker[1] == "begin":
+            if start is not None:
+                raise _unpaired(where, start)
+            start = number
+            words = marker[2].split()
             continue
-        start, words = opened
+        if start is None:
+            raise _unpaired(where, number)
         fields = dict(word.split("=", 1) for word in words if "=" in word)
         name = next((unquote(word) for word in words if "=" not in word), "")
         text = "".join(lines[start + 1 : number])
         blocks.append(Block(name=name, start=start, stop=number + 1, fields=fields, text=text))
-        opened = None
-    if opened:
-        raise _unpaired(where, opened[0])
+        start = None
+    if start is not None:
+        raise _unpaired(where, start)
     return blocks
 
 
 def _unpaired(where: str, number: int) -> RelnotesError:
     return RelnotesError(
-        f"{where}:{number + 1}: this relnotes marker has lost its pair, so generated text cannot "
-        "be told from yours; put the other back on a line of its own, or delete this one"
+        Message(
+            "this relnotes marker has lost its pair, so generated text cannot be told from yours",
+            hint="put the other back on a line of its own, or delete this one",
+            at=Location(where, number + 1),
+        )
     )

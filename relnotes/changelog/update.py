@@ -6,10 +6,8 @@ A release's heading stands above its markers, so that people can write under it.
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from relnotes.changelog import markers
 from relnotes.changelog.headings import (
@@ -19,17 +17,19 @@ from relnotes.changelog.headings import (
     release_name,
     rough_key,
 )
-from relnotes.changelog.markdown import Part, read_outline
+from relnotes.changelog.markdown import ReleaseSection, read_outline
 from relnotes.errors import UsageError
+from relnotes.messages import Location, Message
 from relnotes.model import Release
 from relnotes.rendering.document import render_document, render_part
-from relnotes.versions import parse_version
+from relnotes.versions import Version, parse_version
 
 _LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
 _HEADING = re.compile(r"#{1,6} .*\n")
 
 
-class Notes(NamedTuple):
+@dataclass(frozen=True)
+class Notes:
     """A release, rendered."""
 
     name: str
@@ -42,6 +42,7 @@ class Notes(NamedTuple):
 
 
 def notes_of(release: Release) -> Notes:
+    """Render a release for the changelog."""
     return Notes(
         name=release.version,
         text=render_document(release, release.style),
@@ -52,14 +53,17 @@ def notes_of(release: Release) -> Notes:
     )
 
 
-class _Edit(NamedTuple):
+@dataclass(frozen=True)
+class _Splice:
     start: int
     stop: int
     text: str
 
 
-@dataclass
+@dataclass(frozen=True)
 class Outcome:
+    """The changelog's new text, and what became of each release."""
+
     text: str = ""
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
@@ -74,7 +78,10 @@ class Outcome:
 def update_changelog(
     text: str, where: str, releases: Sequence[Notes], *, force: bool, replace_prereleases: bool
 ) -> Outcome:
-    """`releases` run highest first. With `folding`, a final release replaces its pre-releases."""
+    """Write the releases, which run highest first, into a changelog's text.
+
+    With `replace_prereleases`, a final release replaces its pre-releases.
+    """
     if not text.lstrip("\ufeff").strip():
         text += releases[0].file_title
     return _Changelog(text, where, force=force).update(
@@ -90,138 +97,156 @@ class _Changelog:
         self._outline = read_outline(self._lines, where)
         if self._outline.unclosed is not None:
             raise UsageError(
-                f"{where}:{self._outline.unclosed + 1}: this code fence or HTML is never closed, "
-                "so it hides all that follows; close it"
+                Message(
+                    "this code fence or HTML is never closed, so it hides all that follows",
+                    hint="close it",
+                    at=Location(where, self._outline.unclosed + 1),
+                )
             )
+        versions = [parse_version(section.name) for section in self._outline.sections]
+        self._is_oldest_first = _is_oldest_first([version for version in versions if version])
         self._force = force
-        self._edits: list[_Edit] = []
+        self._splices: list[_Splice] = []
         self._outcome = Outcome()
 
     def update(self, releases: Sequence[Notes], *, replace_prereleases: bool) -> Outcome:
-        parts = self._outline.parts
-        alike: dict[Hashable, list[Part]] = defaultdict(list)
-        for old in parts:
+        sections = self._outline.sections
+        alike: dict[Hashable, list[ReleaseSection]] = defaultdict(list)
+        for old in sections:
             alike[rough_key(old.name)].append(old)
         asked_for: set[int] = set()
-        for notes in reversed(releases) if self._is_ascending else releases:
-            same = [p for p in alike[rough_key(notes.name)] if is_same_release(p.name, notes.name)]
-            asked_for.update(part.start for part in same)
-            part = next((part for part in same if part.block), same[0] if same else None)
-            if part is None:
+        for notes in reversed(releases) if self._is_oldest_first else releases:
+            candidates = alike[rough_key(notes.name)]
+            same = [old for old in candidates if is_same_release(old.name, notes.name)]
+            asked_for.update(old.start for old in same)
+            generated = [old for old in same if old.block]
+            section = next(iter(generated or same), None)
+            if section is None:
                 self._insert(notes)
-            elif part.block:
-                self._replace(part, part.block, notes)
+            elif section.block:
+                self._replace(section, section.block, notes)
             elif self._force:
-                text = _section(notes) + self._gap_before(part.stop)
-                self._write(notes, part.start, part.stop, text)
+                text = _section_text(notes) + self._gap_before(section.stop)
+                self._write(notes, section.start, section.stop, text)
             else:
                 self._outcome.hand_written.append(notes.name)
         names = set(self._outcome.written)
         written = [notes for notes in releases if notes.name in names]
-        for part in parts:
-            is_spare = part.block and not part.block.is_edited and part.start not in asked_for
-            if is_spare and _is_superseded(part, written, replace_prereleases=replace_prereleases):
-                self._remove(part)
-        self._outcome.text = self._apply()
-        return self._outcome
+        for section in sections:
+            is_spare = (
+                section.block and not section.block.is_edited and section.start not in asked_for
+            )
+            if is_spare and _is_superseded(
+                section, written, replace_prereleases=replace_prereleases
+            ):
+                self._remove(section)
+        return replace(self._outcome, text=self._apply())
 
     def _insert(self, notes: Notes) -> None:
         place = self._place(notes.name)
-        self._write(notes, place, place, _section(notes) + self._gap_before(place))
+        self._write(notes, place, place, _section_text(notes) + self._gap_before(place))
 
-    def _replace(self, part: Part, block: markers.Block, notes: Notes) -> None:
+    def _replace(self, section: ReleaseSection, block: markers.Block, notes: Notes) -> None:
         heading, body = _split_heading(notes)
-        if part.heading is None and "heading" not in block.fields:
+        if section.heading is None and "heading" not in block.fields:
             heading, body = "", notes.text
-        old_heading = "".join(self._lines[n] for n in part.heading or ())
-        is_ours = block.fields.get("heading") == markers.checksum(old_heading)
-        new_heading = (
-            is_ours and heading and markers.checksum(heading) != markers.checksum(old_heading)
-        )
-        if block.was_made_from(body) and not new_heading and not (self._force and block.is_edited):
+        old_heading = "".join(self._lines[n] for n in section.heading or ())
+        old_sum = markers.checksum(old_heading)
+        is_ours = block.fields.get("heading") == old_sum
+        new_heading = is_ours and heading and markers.checksum(heading) != old_sum
+        discards_edits = self._force and block.is_edited
+        if block.was_made_from(body) and not new_heading and not discards_edits:
             return
-        if (
-            block.is_edited
-            and not self._force
-            and markers.checksum(block.text) != markers.checksum(body)
-        ):
+        differs = markers.checksum(block.text) != markers.checksum(body)
+        if block.is_edited and differs and not self._force:
             self._outcome.conflicts.append(notes.name)
             return
         if notes.lacks_pr_data and not self._force:
             self._outcome.unverified.append(notes.name)
             return
-        if new_heading and part.heading:
-            self._edits.append(_Edit(part.heading.start, part.heading.stop, heading))
+        if new_heading and section.heading:
+            self._splices.append(_Splice(section.heading.start, section.heading.stop, heading))
         self._write(notes, block.start, block.stop, _block(notes.name, heading, body))
 
-    def _remove(self, part: Part) -> None:
-        assert part.block is not None
-        start, stop = part.block.start, part.block.stop
-        while stop < part.stop and not self._lines[stop].strip():
+    def _remove(self, section: ReleaseSection) -> None:
+        assert section.block is not None
+        start = section.block.start
+        stop = section.block.stop
+        while stop < section.stop and not self._lines[stop].strip():
             stop += 1
         # The heading goes too, unless a person changed it or wrote under it.
-        above = "".join(self._lines[part.start : start])
-        if stop >= part.stop and part.block.fields.get("heading") == markers.checksum(above):
-            start = part.start
-        self._edits.append(_Edit(start, stop, ""))
-        self._outcome.removed.append(part.name)
+        above = "".join(self._lines[section.start : start])
+        if stop >= section.stop and section.block.fields.get("heading") == markers.checksum(above):
+            start = section.start
+        self._splices.append(_Splice(start, stop, ""))
+        self._outcome.removed.append(section.name)
 
     def _place(self, name: str) -> int:
-        """The line that the new section goes before."""
-        parts, is_ascending = self._outline.parts, self._is_ascending
-        compared = [(part, pair) for part in parts if (pair := comparable(part.name, name))]
-        for part, (theirs, ours) in compared:
-            if (theirs.order > ours.order) == is_ascending:
-                return part.start
-        if is_ascending:
-            return next(
-                (part.start for part in parts if part.name == UNRELEASED), self._outline.end
-            )
+        """Return the line that the new section goes before."""
+        sections = self._outline.sections
+        has_comparable = False
+        for section in sections:
+            versions = comparable(section.name, name)
+            if versions is None:
+                continue
+            has_comparable = True
+            theirs, ours = versions
+            if (theirs.order > ours.order) == self._is_oldest_first:
+                return section.start
+        if self._is_oldest_first:
+            unreleased = (section.start for section in sections if section.name == UNRELEASED)
+            return next(unreleased, self._outline.end)
         # With nothing to compare it with, it is the newest thing in the file.
-        released = [part for part in parts if part.name != UNRELEASED]
-        return released[0].start if released and not compared else self._outline.end
-
-    @cached_property
-    def _is_ascending(self) -> bool:
-        orders = [v.order for part in self._outline.parts if (v := parse_version(part.name))]
-        return sum(a < b for a, b in pairwise(orders)) * 2 > len(orders) - 1 > 0
+        released = [section for section in sections if section.name != UNRELEASED]
+        return released[0].start if released and not has_comparable else self._outline.end
 
     def _gap_before(self, line: int) -> str:
         return "\n" if line < len(self._lines) and self._lines[line].strip() else ""
 
     def _write(self, notes: Notes, start: int, stop: int, text: str) -> None:
-        self._edits.append(_Edit(start, stop, text))
+        self._splices.append(_Splice(start, stop, text))
         self._outcome.written.append(notes.name)
 
     def _apply(self) -> str:
         pieces: list[str] = []
         done = 0
-        for start, stop, text in sorted(self._edits, key=lambda edit: edit[:2]):
-            pieces += self._lines[done:start]
-            if start == stop and pieces:  # A new section has a blank line above it.
+        for splice in sorted(self._splices, key=lambda splice: (splice.start, splice.stop)):
+            pieces += self._lines[done : splice.start]
+            if splice.start == splice.stop and pieces:  # A new section has a blank line above it.
                 if not pieces[-1].endswith(("\n", "\r")):
                     pieces[-1] += self._newline
                 if pieces[-1].strip():
                     pieces.append(self._newline)
-            pieces += markers.split_lines(text.replace("\n", self._newline))
-            done = max(done, stop)
+            pieces += markers.split_lines(splice.text.replace("\n", self._newline))
+            done = max(done, splice.stop)
         return "".join([self._mark, *pieces, *self._lines[done:]])
 
 
-def _is_superseded(part: Part, written: Sequence[Notes], *, replace_prereleases: bool) -> bool:
-    """Whether the releases that are written now hold what a generated section lists."""
-    if part.name == UNRELEASED and part.block:
-        listed = set(_LAST_WORD_OF_BULLET.findall(part.block.text))
-        now = {word for notes in written for word in _LAST_WORD_OF_BULLET.findall(notes.text)}
+def _is_oldest_first(versions: Sequence[Version]) -> bool:
+    """Return whether most releases in the file are followed by a higher one."""
+    neighbours = list(pairwise(versions))
+    rising = sum(above.order < below.order for above, below in neighbours)
+    return rising > len(neighbours) / 2
+
+
+def _is_superseded(
+    section: ReleaseSection, written: Sequence[Notes], *, replace_prereleases: bool
+) -> bool:
+    """Return whether the releases that are written now hold what a generated section lists."""
+    if section.name == UNRELEASED and section.block:
+        listed = set(_LAST_WORD_OF_BULLET.findall(section.block.text))
+        now = set()
+        for notes in written:
+            now.update(_LAST_WORD_OF_BULLET.findall(notes.text))
         return bool(listed) and listed <= now
-    pairs = filter(None, (comparable(part.name, notes.name) for notes in written))
+    pairs = filter(None, (comparable(section.name, notes.name) for notes in written))
     return replace_prereleases and any(
         not old.is_final and new.is_final and old.precedes(new) for old, new in pairs
     )
 
 
 def _split_heading(notes: Notes) -> tuple[str, str]:
-    """The first line, if it is a heading by which the section can be found again."""
+    """Split off the first line, if it is a heading by which the section can be found again."""
     first = _HEADING.match(notes.text)
     name = release_name(first[0].lstrip("# "), is_inner=False) if first else None
     if first and name and is_same_release(name, notes.name):
@@ -230,9 +255,12 @@ def _split_heading(notes: Notes) -> tuple[str, str]:
 
 
 def _block(name: str, heading: str, body: str) -> str:
-    return markers.wrap(name, body, **({"heading": markers.checksum(heading)} if heading else {}))
+    if heading:
+        return markers.wrap(name, body, heading=markers.checksum(heading))
+    return markers.wrap(name, body)
 
 
-def _section(notes: Notes) -> str:
+def _section_text(notes: Notes) -> str:
     heading, body = _split_heading(notes)
-    return f"{heading}\n" * bool(heading) + _block(notes.name, heading, body)
+    block = _block(notes.name, heading, body)
+    return f"{heading}\n{block}" if heading else block

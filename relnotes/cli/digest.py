@@ -15,7 +15,7 @@ from relnotes.cli.terminal import TerminalReporter
 from relnotes.digest.data import merged_data, rollup_data
 from relnotes.digest.documents import render_digest
 from relnotes.digest.merged import find_merged
-from relnotes.digest.period import Period, typed_period
+from relnotes.digest.period import Period, parse_period
 from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.rollup import RollUp, read_rollup
 from relnotes.digest.thread import fetch_thread, read_thread
@@ -92,7 +92,7 @@ def _print_merged(asked: _Request, options: Options) -> None:
             for one in asked.folders or (".",)
         ]
         zone = _zone(asked.timezone) if asked.timezone else workspaces[0].settings.timezone
-        period = typed_period(asked.since, asked.until, datetime.datetime.now(zone).date())
+        period = parse_period(asked.since, asked.until, datetime.datetime.now(zone).date())
         merged = find_merged(workspaces, period, zone)
     check_warnings(options, merged.warnings)
     data = merged_data(merged, merged.author(asked.author) if asked.author else None)
@@ -110,7 +110,7 @@ def _print_rollup(asked: _Request, options: Options) -> None:
         raise UsageError("--print gives Markdown for the issue; choose no other format")
     if asked.until and not asked.since:
         raise UsageError("--until needs --since; drop it to take the period from the issue")
-    period = typed_period(asked.since, asked.until, datetime.date.today()) if asked.since else None
+    period = parse_period(asked.since, asked.until, datetime.date.today()) if asked.since else None
     rollup, style = _read_rollup(asked, options, period)
     if asked.part:
         text = rollup.ticked_roster() if asked.part == "roster" else rollup.next_issue()

@@ -9,7 +9,7 @@ from relnotes.cli import console
 from relnotes.cli.common import FILE, range_argument, release_options
 from relnotes.cli.summary import report
 from relnotes.cli.terminal import TerminalReporter
-from relnotes.commands.publish import Plan, Request, plan_release, save_release
+from relnotes.commands.publish import Plan, PublishOptions, plan_release, save_release
 from relnotes.errors import UsageError
 from relnotes.options import Options, check_warnings
 from relnotes.pipeline import build_release, find_range
@@ -52,7 +52,7 @@ def publish(
             raise UsageError("there is no tag to publish here; name one, or pass --name VERSION")
         forge = workspace.releases()
         release = build_release(workspace, resolved)
-        request = Request(final=final, force=force, update_published=update_published)
+        request = PublishOptions(final=final, force=force, update_published=update_published)
         plan = plan_release(release, workspace.repository.tags, forge, request)
         check_warnings(options, plan.warnings)
         if output and not dry_run:

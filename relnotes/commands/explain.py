@@ -4,89 +4,139 @@ from collections.abc import Iterator
 
 from relnotes.edits.apply import ByReference
 from relnotes.errors import UsageError
+from relnotes.messages import Message, joined
 from relnotes.model import Entry, LeftOut, Release, all_sections
 from relnotes.pipeline.release_index import ReleaseIndex
 from relnotes.workspace import Workspace
 from relnotes.yamlfile.scalars import reference
 
 _ORIGINS = {
-    "forge": "the PR's labels",
-    "title": "the title",
-    "body": "the PR's body",
-    "edited": "an edit",
-    "guessed": "a guess",
+    "forge": Message("the PR's labels"),
+    "title": Message("the title"),
+    "body": Message("the PR's body"),
+    "edited": Message("an edit"),
+    "guessed": Message("a guess"),
 }
 
 
-def explain_change(typed: str, release: Release, workspace: Workspace) -> Iterator[str]:
+def explain_change(change: str, release: Release, workspace: Workspace) -> Iterator[Message]:
+    """Yield the lines that say why a PR or a commit is in the release, or where else it is."""
     try:
-        target = reference(typed)
+        target = reference(change)
     except ValueError as error:
-        target = workspace.repository.resolve([typed])[0] or ""
+        target = workspace.repository.resolve([change])[0] or ""
         if not target:
-            raise UsageError(str(error)) from None
+            raise UsageError(*error.args) from None
     everything: list[Entry | LeftOut] = [*release.entries, *release.left_out]
     found = ByReference((item, item.pr, item.commits) for item in everything).get(target)
-    span = f"{release.previous}..{release.version}" if release.previous else release.version
+    range_ = f"{release.previous}..{release.version}" if release.previous else release.version
     if isinstance(found, Entry):
-        yield from _listed(found, span, release, workspace)
-    elif found:
-        yield f"{_name(found.commits[0], workspace)} is left out of {span}: {found.reason}."
-        yield f"  {_why_left_out(found, release, workspace)}"
-    else:
-        yield _elsewhere(target, span, workspace)
-
-
-def _listed(entry: Entry, span: str, release: Release, workspace: Workspace) -> Iterator[str]:
-    yield f"{entry.reference} ({entry.title}) is in {span}."
-    yield f"  Commits: {', '.join(commit[:7] for commit in entry.commits)}"
-    base = (
-        f"{release.previous} has no copy of it" if release.previous else "this is the first release"
-    )
-    yield f"  Why: {entry.shown_by or f'{base}, and nothing reverts or excludes it'}"
-    if entry.same_title_as:
-        yield f"  But: {_name(entry.same_title_as, workspace)}, which is released, has the same title"
-    for label in entry.labels:
-        source = f" ({label.source})" if label.source else ""
-        yield f"  Label {label.name}: from {_ORIGINS[label.origin]}{source}"
-    section = next(s for s in all_sections(release.sections) if s.id == entry.section)
-    yield f"  Section {section.id} ({' / '.join(section.title.values())}): {entry.placed_by}"
-
-
-def _why_left_out(item: LeftOut, release: Release, workspace: Workspace) -> str:
-    if item.reason == "excluded":
-        return f"It is excluded by {item.excluded_by}."
-    if item.because_of is None:
-        is_merge = item.reason == "merge"
-        return (
-            "It only joins branches; their commits are listed."
-            if is_merge
-            else "It changes no file in the paths."
+        yield Message(
+            "{change} ({title}) is in {range}.",
+            change=found.reference,
+            title=found.title,
+            range=range_,
         )
-    other = _name(item.because_of, workspace)
-    if item.reason == "already-released":
-        return f"{release.previous} shipped it as {other}."
-    order = [left.commits[0] for left in release.left_out]
-    is_target = item.because_of not in order or order.index(item.because_of) < order.index(
-        item.commits[0]
+        yield from map(_indented, _why_listed(found, release, workspace))
+    elif found:
+        yield Message(
+            "{change} is left out of {range}: {reason}.",
+            change=_describe_commit(found.commits[0], workspace),
+            range=range_,
+            reason=found.reason,
+        )
+        yield _indented(_why_left_out(found, release, workspace))
+    else:
+        yield _where_released(target, range_, workspace)
+
+
+def _indented(line: Message) -> Message:
+    return joined(["  ", line], separator="")
+
+
+def _why_listed(entry: Entry, release: Release, workspace: Workspace) -> Iterator[Message]:
+    yield Message("Commits: {commits}", commits=joined(commit[:7] for commit in entry.commits))
+    if entry.shown_by:
+        yield Message("Why: {reason}", reason=entry.shown_by)
+    elif release.previous:
+        yield Message(
+            "Why: {previous} has no copy of it, and nothing reverts or excludes it",
+            previous=release.previous,
+        )
+    else:
+        yield Message("Why: this is the first release, and nothing reverts or excludes it")
+    if entry.same_title_as:
+        other = _describe_commit(entry.same_title_as, workspace)
+        yield Message("But: {other}, which is released, has the same title", other=other)
+    for label in entry.labels:
+        origin = _ORIGINS[label.origin]
+        if label.source:
+            yield Message(
+                "Label {label}: from {origin} ({source})",
+                label=label.name,
+                origin=origin,
+                source=label.source,
+            )
+        else:
+            yield Message("Label {label}: from {origin}", label=label.name, origin=origin)
+    section = next(one for one in all_sections(release.sections) if one.id == entry.section)
+    yield Message(
+        "Section {id} ({title}): {reason}",
+        id=section.id,
+        title=joined(section.title.values(), " / "),
+        reason=entry.placed_by,
     )
-    return f"{other} reverted it." if is_target else f"It reverts {other}, so the two cancel."
 
 
-def _name(id_: str, workspace: Workspace) -> str:
+def _why_left_out(item: LeftOut, release: Release, workspace: Workspace) -> Message:
+    if item.reason == "excluded":
+        return Message("It is excluded by {rule}.", rule=item.excluded_by)
+    if item.because_of is None:
+        if item.reason == "merge":
+            return Message("It only joins branches; their commits are listed.")
+        return Message("It changes no file in the paths.")
+    other = _describe_commit(item.because_of, workspace)
+    if item.reason == "already-released":
+        return Message("{previous} shipped it as {other}.", previous=release.previous, other=other)
+    order = [left.commits[0] for left in release.left_out]
+    if item.because_of in order and order.index(item.because_of) >= order.index(item.commits[0]):
+        return Message("It reverts {other}, so the two cancel.", other=other)
+    return Message("{other} reverted it.", other=other)
+
+
+def _describe_commit(id_: str, workspace: Workspace) -> Message:
     commit = workspace.commits.find([id_])[id_]
-    mark = workspace.site.parse_merge(commit)
-    number = f"{workspace.site.pr_prefix}{mark.number}, " if mark and mark.number else ""
-    return f"{number}commit {id_[:7]} ({mark.title if mark else commit.subject})"
+    merge = workspace.site.parse_merge(commit)
+    title = merge.title if merge else commit.subject
+    if merge and merge.number:
+        pr = f"{workspace.site.pr_prefix}{merge.number}"
+        return Message("{pr}, commit {id} ({title})", pr=pr, id=id_[:7], title=title)
+    return Message("commit {id} ({title})", id=id_[:7], title=title)
 
 
-def _elsewhere(target: str, span: str, workspace: Workspace) -> str:
-    where = ReleaseIndex(workspace)
+def _where_released(target: str, range_: str, workspace: Workspace) -> Message:
+    index = ReleaseIndex(workspace)
     commit = workspace.repository.resolve([target])[0] if len(target) >= 7 else None
-    if commit is None and not target.isdecimal():
-        raise UsageError(f"there is no commit {target} in this clone; check the id, or fetch it")
-    name = target[:7] if commit else f"{workspace.site.pr_prefix}{target}"
-    tag = where.of_commit(commit) if commit else (where.of_pr(int(target)) or [None])[0]
+    if commit:
+        name = target[:7]
+        tag = index.of_commit(commit)
+    elif target.isdecimal():
+        name = f"{workspace.site.pr_prefix}{target}"
+        tag, _ = index.of_pr(int(target)) or (None, None)
+    else:
+        raise UsageError(
+            Message(
+                "there is no commit {id} in this clone", hint="check the id, or fetch it", id=target
+            )
+        )
     if tag is None:
-        return f"{name} is not in {span}, nor in any tagged release."
-    return f"{name} is not in {span}. It came out in {tag}; see `relnotes explain {target} {tag}`."
+        return Message(
+            "{change} is not in {range}, nor in any tagged release.", change=name, range=range_
+        )
+    return Message(
+        "{change} is not in {range}. It came out in {tag}; see `relnotes explain {target} {tag}`.",
+        change=name,
+        range=range_,
+        tag=tag,
+        target=target,
+    )

@@ -3,13 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import NamedTuple, get_args
+from dataclasses import dataclass, replace
+from typing import get_args
 
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.history import previous
 from relnotes.history.ranges import resolve_range
-from relnotes.messages import listing
+from relnotes.messages import Message, joined, listing
 from relnotes.model import Entry, Release
 from relnotes.options import parse_date
 from relnotes.pipeline import build_release, check_package
@@ -17,67 +17,91 @@ from relnotes.records import Tag
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import BumpRules, Level
 from relnotes.settings.scope import find_scope
-from relnotes.text import count
 from relnotes.versions import TagParts, parse_version, split_tag
 from relnotes.workspace import Workspace
 
 _FIRST = "0.1.0"
-
-
 _LEVELS: tuple[Level, ...] = get_args(Level)
 _DEFAULT_STAGE = "-rc.1"
 
 
-class NextRelease(NamedTuple):
+@dataclass(frozen=True)
+class NextRelease:
+    """The next tag, and why it is that one."""
+
     tag: str
-    reason: str
+    reason: Message
     warnings: tuple[str, ...]
 
 
 def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRelease:
-    """After a candidate, that is its final release, unless the changes ask for a higher one."""
-    repository, scope = workspace.repository, find_scope(workspace.options, workspace.settings)
-    tag_prefix = previous.main_releases(
-        previous.releases(repository.tags.values()), scope.tag_prefix
-    )
+    """Choose the next tag.
+
+    After a candidate, that is its final release, unless the changes ask for a higher one.
+    """
+    repository = workspace.repository
+    scope = find_scope(workspace.options, workspace.settings)
+    releases = previous.main_releases(previous.releases(repository.tags.values()), scope.tag_prefix)
     whole = resolve_range(repository, "HEAD", None, scope.tag_prefix)
     check_package(workspace, whole)
-    last = previous.before_commit(repository, tag_prefix, whole.head)
-    final = previous.before_commit(
-        repository, [r for r in tag_prefix if r.version.is_final], whole.head
-    )
-    base, name = (final.commit, final.name) if final else (None, None)
+    last = previous.before_commit(repository, releases, whole.head)
+    finals = [one for one in releases if one.version.is_final]
+    final = previous.before_commit(repository, finals, whole.head)
+    base = final.commit if final else None
+    name = final.name if final else None
     release = build_release(
         workspace, replace(whole, name=None, tag=None, base=base, previous=name)
     )
     if not release.entries or (pre and last and last.commit == whole.head):
-        raise RelnotesError(f"nothing to release since {last.name if last else 'the start'}")
+        if last:
+            raise RelnotesError(Message("nothing to release since {tag}", tag=last.name))
+        raise RelnotesError(Message("nothing to release since the start"))
 
     level, deciding = level_of(release.entries, workspace.settings.bump, workspace.label_set)
-    if hidden := [item for item in release.left_out if item.breaking]:
-        level = "major"
-    tag = raised(final, level, _today(workspace)) if final else _first_tag(workspace)
-    reason = _reason(release, level, deciding)
+    reasons = _reasons(release, level, deciding)
+    hidden = [item for item in release.left_out if item.breaking]
     if hidden:
-        reason = f"'{hidden[0].title}' is breaking, though the notes leave it out"
+        level = "major"
+        reasons = [
+            Message("'{title}' is breaking, though the notes leave it out", title=hidden[0].title)
+        ]
+    tag = raised(final, level, _today(workspace)) if final else _first_tag(workspace)
     if last and last != final:
         planned = split_tag(last.name)
         promised = planned.with_numbers([int(number) for number in planned.numbers])
         if final is None or not _precedes(promised, tag):
-            tag, reason = promised, f"{last.name} announced it; {reason}"
-    while final and (
-        taken := next((r.tag for r in tag_prefix if r.version == parse_version(tag)), None)
-    ):
-        reason += f"; {taken.name} exists on another branch"
-        # A stable branch keeps to its series; the main line goes on to the next free number.
-        stays = not repository.is_on_default_branch()
-        after = final if stays and tag != raised(final, "patch", _today(workspace)) else taken
-        tag = raised(after, "patch" if stays else level, _today(workspace))
+            tag = promised
+            reasons.insert(0, Message("{tag} announced it", tag=last.name))
+    while final:
+        taken = next((one.tag for one in releases if one.version == parse_version(tag)), None)
+        if taken is None:
+            break
+        reasons.append(Message("{tag} exists on another branch", tag=taken.name))
+        tag = _instead_of(taken, tag, final, level, workspace)
     if pre:
-        tag = as_pre_release(tag, stage, [r.tag.name for r in tag_prefix])
+        tag = as_pre_release(tag, stage, [one.tag.name for one in releases])
         if last and _precedes(tag, last.name):
-            raise UsageError(f"{tag} would come before {last.name}; name a later stage")
-    return NextRelease(tag, reason, release.warnings)
+            raise UsageError(
+                Message(
+                    "{tag} would come before {last}",
+                    hint="name a later stage",
+                    tag=tag,
+                    last=last.name,
+                )
+            )
+    return NextRelease(tag, joined(reasons, "; "), release.warnings)
+
+
+def _instead_of(taken: Tag, wanted: str, final: Tag, level: Level, workspace: Workspace) -> str:
+    """Return the tag to try next, since `taken` has the version of `wanted`."""
+    today = _today(workspace)
+    if workspace.repository.is_on_default_branch():
+        return raised(taken, level, today)
+    # A stable branch keeps to its series.
+    next_patch = raised(final, "patch", today)
+    if wanted != next_patch:
+        return next_patch
+    return raised(taken, "patch", today)
 
 
 def _today(workspace: Workspace) -> datetime.date:
@@ -100,31 +124,59 @@ def _precedes(one: str, other: str) -> bool:
     return first is not None and second is not None and first.precedes(second)
 
 
-def _reason(release: Release, level: Level, deciding: list[Entry]) -> str:
-    changes = count(len(release.entries), "change")
+def _reasons(release: Release, level: Level, deciding: list[Entry]) -> list[Message]:
+    count = len(release.entries)
     if release.previous is None:
-        return f"the first release, with {changes}"
-    since = f"{changes} since {release.previous}"
-    if split_tag(release.previous).is_date:
-        return f"{since}; the tags are dates"
+        return [
+            Message(
+                "the first release, with {count:,} change",
+                plural="the first release, with {count:,} changes",
+                count=count,
+            )
+        ]
+    parts = split_tag(release.previous)
+    since = Message(
+        "{count:,} change since {tag}",
+        plural="{count:,} changes since {tag}",
+        count=count,
+        tag=release.previous,
+    )
+    if parts.is_date:
+        return [since, Message("the tags are dates")]
     if level == "patch":
-        return f"{since}, none of them breaking or a feature"
+        return [
+            Message(
+                "{count:,} change since {tag}, none of them breaking or a feature",
+                plural="{count:,} changes since {tag}, none of them breaking or a feature",
+                count=count,
+                tag=release.previous,
+            )
+        ]
+    changes = listing([_reference(entry, level) for entry in deciding])
+    reasons = [since]
+    if all(entry.breaking for entry in deciding):
+        reasons.append(Message("breaking: {changes}", changes=changes))
+    elif level == "major":
+        reasons.append(Message("major: {changes}", changes=changes))
+    else:
+        reasons.append(Message("minor: {changes}", changes=changes))
+    if level == "major" and parts.numbers[0] == "0":
+        reasons.append(Message("before 1.0, that raises the minor number"))
+    return reasons
 
-    def named(entry: Entry) -> str:
-        is_guess = level == "minor" and all(label.origin == "guessed" for label in entry.labels)
-        return entry.reference + (" (guessed)" if is_guess else "")
 
-    kind = "breaking" if all(entry.breaking for entry in deciding) else level
-    is_early = level == "major" and split_tag(release.previous).numbers[0] == "0"
-    early = "; before 1.0, that raises the minor number" if is_early else ""
-    return f"{since}; {kind}: {listing([named(entry) for entry in deciding])}{early}"
+def _reference(entry: Entry, level: Level) -> Message | str:
+    if level == "minor" and all(label.origin == "guessed" for label in entry.labels):
+        return Message("{change} (guessed)", change=entry.reference)
+    return entry.reference
 
 
 def level_of(
     entries: Sequence[Entry], rules: BumpRules, label_set: LabelSet
 ) -> tuple[Level, list[Entry]]:
-    """What the changes raise, and those that decide it. A guess never raises the major number."""
-    major, minor = ({label_set.key(name) for name in names} for names in (rules.major, rules.minor))
+    """Return the level to raise, and the entries that decide it. A guess never gives `major`."""
+    major = {label_set.key(name) for name in rules.major}
+    minor = {label_set.key(name) for name in rules.minor}
 
     def level(entry: Entry) -> Level:
         real = {label_set.key(label.name) for label in entry.labels if label.origin != "guessed"}
@@ -138,13 +190,18 @@ def level_of(
 
 
 def raised(tag: Tag, level: Level, today: datetime.date) -> str:
-    """The next final release. Before 1.0, a breaking change raises the minor number."""
+    """Return the next final release. Before 1.0, a breaking change raises the minor number."""
     old = split_tag(tag.name)
     numbers = [int(number) for number in old.numbers]
     is_short_date = old.numbers[:2] == [f"{tag.date:%y}", f"{tag.date:%m}"]  # as 24.04
     if old.is_date or is_short_date:
         return _next_date(old, tag.date.day, today)
-    place = {"major": int(numbers[0] == 0), "minor": 1, "patch": max(2, len(numbers) - 1)}[level]
+    if level == "major":
+        place = 1 if numbers[0] == 0 else 0
+    elif level == "minor":
+        place = 1
+    else:
+        place = max(2, len(numbers) - 1)
     place = min(place, len(numbers) - 1)
     numbers[place:] = [numbers[place] + 1] + [0] * (len(numbers) - place - 1)
     # `.RELEASE` is part of the scheme; `.post1` and `+build.5` are not.
@@ -152,20 +209,31 @@ def raised(tag: Tag, level: Level, today: datetime.date) -> str:
 
 
 def as_pre_release(final: str, stage: str | None, tags: Iterable[str]) -> str:
-    """The next candidate for a version. `tags` run highest first, and show how one is spelt."""
+    """Return a version's next candidate. `tags` run highest first, and show how one is spelt."""
     version = parse_version(final)
     assert version is not None
-    known = [
-        (v, split_tag(tag).suffix) for tag in tags if (v := parse_version(tag)) and not v.is_final
-    ]
-    same = [suffix for other, suffix in known if other.order.release == version.order.release]
-    model = next(iter(same or [suffix for _, suffix in known]), _DEFAULT_STAGE)
-    shape = re.fullmatch(r"([-._]?)([A-Za-z]*)([-._]?)(\d*).*", model)
+    suffixes = []
+    own_suffixes = []
+    for tag in tags:
+        other = parse_version(tag)
+        if other and not other.is_final:
+            suffixes.append(split_tag(tag).suffix)
+            if other.order.release == version.order.release:
+                own_suffixes.append(suffixes[-1])
+    example = (own_suffixes or suffixes or [_DEFAULT_STAGE])[0]
+    shape = re.fullmatch(r"([-._]?)([A-Za-z]*)([-._]?)\d*.*", example)
     assert shape is not None
-    stage = stage or shape[2]
-    counts = (re.fullmatch(rf"[-._]?{re.escape(stage)}[-._]?(\d*)", suffix) for suffix in same)
-    number = max((int(count[1] or 1) for count in counts if count), default=0) + 1
-    return f"{final}{shape[1] or ('' if stage else '-')}{stage}{shape[3] if stage else ''}{number}"
+    before_stage, usual_stage, after_stage = shape.groups()
+    stage = stage or usual_stage
+
+    highest = 0
+    for suffix in own_suffixes:
+        numbered = re.fullmatch(rf"[-._]?{re.escape(stage)}[-._]?(\d*)", suffix)
+        if numbered:
+            highest = max(highest, int(numbered[1] or 1))
+    if not stage:
+        return f"{final}{before_stage or '-'}{highest + 1}"
+    return f"{final}{before_stage}{stage}{after_stage}{highest + 1}"
 
 
 def _next_date(old: TagParts, day_tagged: int, today: datetime.date) -> str:
@@ -175,9 +243,12 @@ def _next_date(old: TagParts, day_tagged: int, today: datetime.date) -> str:
         (old.is_padded and len(old.numbers[2]) == 2) or numbers[2] == day_tagged
     )
     has_month = len(numbers) > 2 or len(old.numbers[1]) == 2
-    date = [today.year if old.is_date else today.year % 100, today.month, today.day][
-        : 1 + has_month + is_day
-    ]
+    year = today.year if old.is_date else today.year % 100
+    date = [year]
+    if has_month:
+        date.append(today.month)
+    if is_day:
+        date.append(today.day)
     counter = numbers[len(date) :]
     if date <= numbers[: len(date)]:
         return old.with_numbers([*numbers[: len(date)], (counter or [0])[0] + 1])

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from relnotes.changelog import markers
-from relnotes.commands.publish_limit import fit, length
+from relnotes.commands.publish_limit import length, render_within_limit
 from relnotes.errors import RelnotesError
 from relnotes.forge.api import ForgeRelease, Releases, TransientError, WantedRelease
+from relnotes.messages import Message
 from relnotes.model import Release
 from relnotes.rendering.document import release_name
-from relnotes.text import count
 from relnotes.versions import parse_version
 
 _TRIES = 3
@@ -18,7 +18,9 @@ _SECONDS_BETWEEN_WRITES = 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class PublishOptions:
+    """The flags of `relnotes publish`."""
+
     final: bool = False
     force: bool = False
     update_published: bool = False
@@ -26,69 +28,106 @@ class Request:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    """The release that the forge has, and the one that it should have."""
+
     existing: ForgeRelease | None
     wanted: WantedRelease | None
     """None when a published release is left alone."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Message, ...] = ()
     conflict: RelnotesError | None = None
     """Why it must not be saved: it would overwrite what a person wrote."""
 
     @property
     def changes_nothing(self) -> bool:
-        old, new = self.existing, self.wanted
-        if old is None or new is None:
-            return new is None
-        same = (old.tag, old.body, old.draft) == (new.tag, new.body, new.draft)
-        return same and old.prerelease == new.prerelease and new.is_tagged
+        old = self.existing
+        new = self.wanted
+        if new is None:
+            return True
+        if old is None or not new.is_tagged:
+            return False
+        same_text = old.tag == new.tag and old.body == new.body
+        return same_text and old.draft == new.draft and old.prerelease == new.prerelease
 
 
 def plan_release(
-    release: Release, tags: Collection[str], forge: Releases, request: Request
+    release: Release, tags: Collection[str], forge: Releases, options: PublishOptions
 ) -> Plan:
+    """Work out what the forge's release should hold, without changing it."""
     tag = release.tag or release.version
     everything = forge.all()
     found = _releases_of(tag, everything)
     existing = found[0] if found else None
     is_published = existing is not None and not existing.draft
-    if is_published and not request.update_published:
+    if is_published and not options.update_published:
         return Plan(existing=existing, wanted=None)
 
-    if not (forge.has_drafts or request.final or is_published):
+    if not (forge.has_drafts or options.final or is_published):
         raise RelnotesError(
-            "this forge has no drafts, so the release would be public at once; read it with "
-            "--final --dry-run, then pass --final alone"
+            Message(
+                "this forge has no drafts, so the release would be public at once",
+                hint="read it with --final --dry-run, then pass --final alone",
+            )
         )
-    warnings = [f"{tag} has another draft, which is left alone: {o.url}" for o in found[1:]]
+    warnings = [
+        Message("{tag} has another draft, which is left alone: {url}", tag=tag, url=other.url)
+        for other in found[1:]
+    ]
     is_pushed = is_published or forge.has_tag(tag)
     if not release.tag and (is_pushed or tag in tags):
         raise RelnotesError(
-            f"{tag} is already a tag, and may be on another commit; run `git fetch --tags`, "
-            f"then `relnotes publish {tag}`"
+            Message(
+                "{tag} is already a tag, and may be on another commit",
+                hint="run `git fetch --tags`, then `relnotes publish {tag}`",
+                tag=tag,
+            )
         )
     if release.tag and not is_pushed:
-        missing = f"the tag {tag} is not on the forge; push it with `git push origin {tag}`"
-        if request.final:
-            raise RelnotesError(missing)
-        warnings.append(f"{missing} before you publish the draft")
+        if options.final:
+            raise RelnotesError(
+                Message(
+                    "the tag {tag} is not on the forge",
+                    hint="push it with `git push origin {tag}`",
+                    tag=tag,
+                )
+            )
+        warnings.append(
+            Message(
+                "the tag {tag} is not on the forge",
+                hint="push it with `git push origin {tag}` before you publish the draft",
+                tag=tag,
+            )
+        )
 
     body = _Body(existing, tag)
-    text, dropped = fit(release, lambda text: length(body.holding(text)) <= forge.longest_body)
+    text, dropped = render_within_limit(
+        release, lambda text: length(body.holding(text)) <= forge.longest_body
+    )
     if dropped:
         warnings.append(
-            f"{count(dropped, 'entry', 'entries')} did not fit the limit of "
-            f"{forge.longest_body:,} characters; -o FILE saves the whole notes"
+            Message(
+                "{count:,} entry did not fit the limit of {limit:,} characters",
+                plural="{count:,} entries did not fit the limit of {limit:,} characters",
+                hint="-o FILE saves the whole notes",
+                count=dropped,
+                limit=forge.longest_body,
+            )
         )
-    new_body, conflict = body.holding(text), None
-    if existing and body.block and body.block.is_edited and not request.force:
+    new_body = body.holding(text)
+    conflict = None
+    if existing and body.block and body.block.is_edited and not options.force:
         if body.block.was_made_from(text):
             new_body = existing.body
             warnings.append(
-                "the text between the markers was edited; it is kept, as nothing is new"
+                Message("the text between the markers was edited; it is kept, as nothing is new")
             )
         elif markers.checksum(body.block.text) != markers.checksum(text):
             conflict = RelnotesError(
-                f"the text between the markers of {existing.url} was edited; see the difference "
-                "with --dry-run, move your words outside the markers, and pass --force"
+                Message(
+                    "the text between the markers of {url} was edited",
+                    hint="see the difference with --dry-run, move your words outside the markers, "
+                    "and pass --force",
+                    url=existing.url,
+                )
             )
 
     published = [other.tag for other in everything if not other.draft and not other.prerelease]
@@ -97,7 +136,7 @@ def plan_release(
         tag=tag,
         name=release_name(release),
         body=new_body,
-        draft=not (request.final or is_published),
+        draft=not (options.final or is_published),
         prerelease=prerelease,
         latest=None if is_published else not prerelease and _is_highest(tag, [*tags, *published]),
         commit=release.commit,
@@ -107,6 +146,7 @@ def plan_release(
 
 
 def save_release(plan: Plan, forge: Releases) -> ForgeRelease:
+    """Create or update the release as planned, and return it."""
     if plan.conflict:
         raise plan.conflict
     if plan.existing and plan.changes_nothing:
@@ -118,19 +158,21 @@ def save_release(plan: Plan, forge: Releases) -> ForgeRelease:
         try:
             return forge.create(plan.wanted)
         except TransientError as error:
-            fault = error
+            last_error = error
         # Only the answer may have been lost, and a forge takes a second draft without a word.
         time.sleep(_SECONDS_BETWEEN_WRITES)
-        if found := _releases_of(plan.wanted.tag, forge.all()):
+        found = _releases_of(plan.wanted.tag, forge.all())
+        if found:
             return found[0]
-    raise fault
+    raise last_error
 
 
 class _Body:
     """A release's text, around the place where the notes go."""
 
     def __init__(self, existing: ForgeRelease | None, tag: str) -> None:
-        self._text, self._tag = existing.body if existing else "", tag
+        self._text = existing.body if existing else ""
+        self._tag = tag
         self._lines = markers.split_lines(self._text)
         blocks = markers.find_blocks(self._lines, existing.url if existing else "")
         # A draft that was moved to this tag still has the old one in its marker.
@@ -138,7 +180,9 @@ class _Body:
         self.block = own[0] if own else None
 
     def holding(self, notes: str) -> str:
-        block, newline = self.block, markers.line_end(self._text)
+        """Return the release's text with these notes between its markers."""
+        block = self.block
+        newline = markers.line_end(self._text)
         new = markers.wrap(self._tag, notes).replace("\n", newline)
         if block is None:
             return f"{self._text}{newline * 2}{new}" if self._text.strip() else new
@@ -148,7 +192,7 @@ class _Body:
 
 
 def _releases_of(tag: str, releases: Sequence[ForgeRelease]) -> list[ForgeRelease]:
-    """Best first: the published one, then a draft of ours, then the oldest."""
+    """Return the tag's releases, best first: the published one, then our draft, then the oldest."""
     begin = markers.wrap(tag, "").partition(" sum=")[0] + " "
 
     def lost_its_tag(release: ForgeRelease) -> bool:

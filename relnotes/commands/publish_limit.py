@@ -5,18 +5,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from relnotes.errors import RelnotesError
+from relnotes.messages import Message
 from relnotes.model import Entry, Release, Section, all_sections
 from relnotes.rendering.document import render_document, render_part
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the larger of the ways in which a forge may count an emoji."""
+    """Count UTF-16 units, the larger of the ways in which a forge may count an emoji."""
     return len(text.encode("utf-16-le", errors="replace")) // 2
 
 
-def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
-    """The notes, and how many entries they had to drop. Links go first: a forge links `#12`."""
-    if fits(text := render_document(release, release.style)):
+def render_within_limit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
+    """Render notes that `fits` accepts, and return them with the number of dropped entries.
+
+    Links go first, since a forge links `#12` by itself.
+    """
+    text = render_document(release, release.style)
+    if fits(text):
         return text, 0
     printed = _in_printed_order(release)
 
@@ -32,17 +37,24 @@ def fit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:
         text = render_document(short, release.style)
         return f"{text}\n{render_part('shortened.md.j2', short)}" if short.omitted else text
 
-    if fits(text := shortened(len(printed))):
+    text = shortened(len(printed))
+    if fits(text):
         return text, 0
     kept = bisect_right(range(1, len(printed)), False, key=lambda n: not fits(shortened(n)))
     if kept == 0:
-        raise RelnotesError("the release's own text leaves no room for the notes; shorten it")
+        raise RelnotesError(
+            Message("the release's own text leaves no room for the notes", hint="shorten it")
+        )
     return shortened(kept), len(printed) - kept
 
 
 def _in_printed_order(release: Release) -> list[Entry]:
-    grouped = (entry for section in all_sections(release.sections) for entry in section.entries)
-    entries = release.entries if release.style.layout == "flat" else grouped
+    entries: list[Entry] = []
+    if release.style.layout == "flat":
+        entries += release.entries
+    else:
+        for section in all_sections(release.sections):
+            entries += section.entries
     return sorted(entries, key=lambda entry: not entry.breaking)
 
 

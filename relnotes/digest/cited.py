@@ -1,7 +1,7 @@
 """The pull requests that a report names."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from relnotes.conventions.references import PULL_FOLDER
 
@@ -17,7 +17,10 @@ _CITED = re.compile(
 _CODE = re.compile(r"```[^`]*```|`[^`\n]*`")
 
 
-class Cited(NamedTuple):
+@dataclass(frozen=True)
+class Cited:
+    """A pull request that a report names."""
+
     number: int
     repository: str | None
     url: str | None
@@ -29,11 +32,17 @@ class Cited(NamedTuple):
 
 
 def find_cited(text: str) -> list[Cited]:
+    """Find the pull requests that the text names outside code, each once."""
     found: dict[tuple[str | None, int], Cited] = {}
     for match in _CITED.finditer(_CODE.sub(" ", text)):
-        if match[2]:
-            found[match[1], int(match[2])] = Cited(int(match[2]), match[1], match[0])
-        elif match[4]:
-            found.setdefault((match[3], int(match[4])), Cited(int(match[4]), match[3], None))
-    placed = {number for repository, number in found if repository}
-    return [cited for cited in found.values() if cited.repository or cited.number not in placed]
+        url_repository, url_number, repository, number = match.groups()
+        if url_number:
+            found[url_repository, int(url_number)] = Cited(
+                int(url_number), url_repository, match[0]
+            )
+        elif number:
+            found.setdefault((repository, int(number)), Cited(int(number), repository, None))
+    with_repository = {number for repository, number in found if repository}
+    return [
+        cited for cited in found.values() if cited.repository or cited.number not in with_repository
+    ]

@@ -16,20 +16,29 @@ from relnotes.text import one_line
 
 
 def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str) -> str:
-    """`view` names a template, which reads the same `data` that the JSON shows."""
-    form = FORMATS[format_]
+    """Render the template that `view` names. It reads the same `data` that the JSON shows."""
+    output_format = FORMATS[format_]
     name = "page.html.j2" if format_ == "html" else "document.md.j2"
-    templates = Templates(TEMPLATES / "digest" / name, lambda text: form.escape(one_line(text)))
+    templates = Templates(
+        TEMPLATES / "digest" / name, lambda text: output_format.escape(one_line(text))
+    )
 
     def link(text: str, url: str | None) -> Markup:
-        return Markup(form.link(form.escape(text), url) if url else form.escape(text))
+        return Markup(
+            output_format.link(output_format.escape(text), url)
+            if url
+            else output_format.escape(text)
+        )
 
     def words(text: str, level: int) -> Markup:
-        return Markup((comment_as_html if format_ == "html" else comment_as_markdown)(text, level))
+        convert = comment_as_html if format_ == "html" else comment_as_markdown
+        return Markup(convert(text, level))
 
     def changes_in(section: str) -> list[tuple[object, object]]:
-        people = data["people"]
-        return [(p, one) for p in people for one in p["changes"] if one["section"] == section]
+        found: list[tuple[object, object]] = []
+        for person in data["people"]:
+            found += [(person, one) for one in person["changes"] if one["section"] == section]
+        return found
 
     def context(one: Languages) -> dict[str, object]:
         return {
@@ -44,4 +53,6 @@ def render_digest(view: str, data: Mapping[str, Any], style: Style, format_: str
             "changes_in": changes_in,
         }
 
-    return in_each_language(style, form, lambda voice: templates.render(context(voice)))
+    return in_each_language(
+        style, output_format, lambda languages: templates.render(context(languages))
+    )

@@ -1,7 +1,7 @@
 """A comment without what it quotes: a mail that it answers, or another person's report."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from relnotes.digest.report_parser import ReportParser
 
@@ -20,23 +20,34 @@ _QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^[> ]+", re.MULTILINE)
 
 
-class Unquoted(NamedTuple):
+@dataclass(frozen=True)
+class Unquoted:
+    """A comment's own words."""
+
     text: str
     is_mail: bool
     had_quote: bool
 
 
-def unquote(text: str, form: ReportParser) -> Unquoted:
+def unquote(text: str, parser: ReportParser) -> Unquoted:
+    """Remove a quoted mail, a mail's footer and quoted reports from a comment."""
+
     def unless_report(quote: re.Match[str]) -> str:
-        fields = form.read(_QUOTE_MARK.sub("", quote[0]))
+        fields = parser.read(_QUOTE_MARK.sub("", quote[0]))
         return "" if fields.get("done") or fields.get("next") else quote[0]
 
-    if mail := _MAIL_QUOTE.search(text):
+    mail = _MAIL_QUOTE.search(text)
+    if mail:
         rest = text[mail.end() :].lstrip()
-        # Where the quote is marked, the person may have written under it.
-        marked = _QUOTE.match(rest)
-        text = text[: mail.start()] + (rest[marked.end() :] if marked else "")
-    if footer := _MAIL_FOOTER.search(text):
+        # Where `>` sets the quote apart, the person may have written under it.
+        quoted = _QUOTE.match(rest)
+        text = text[: mail.start()] + (rest[quoted.end() :] if quoted else "")
+    footer = _MAIL_FOOTER.search(text)
+    if footer:
         text = text[: footer.start()]
     own = _QUOTE.sub(unless_report, text)
-    return Unquoted(own.strip("\n").rstrip(), bool(mail or footer), bool(mail) or own != text)
+    return Unquoted(
+        text=own.strip("\n").rstrip(),
+        is_mail=bool(mail or footer),
+        had_quote=bool(mail) or own != text,
+    )

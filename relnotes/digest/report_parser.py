@@ -3,6 +3,7 @@
 import re
 
 from relnotes.errors import UsageError
+from relnotes.messages import Message
 from relnotes.settings.schema import DigestRules
 from relnotes.text import normalize
 
@@ -16,15 +17,21 @@ _HTML_COMMENT = re.compile(r"<!--[^<]{0,500}?-->")
 
 
 class ReportParser:
+    """Reads a report by the headings that the config names."""
+
     def __init__(self, rules: DigestRules) -> None:
         if not rules.fields.done:
-            raise UsageError("the config names no heading of a report; set digest.fields.done")
-        self._headings = {h: name for name, own in vars(rules.fields).items() for h in own}
+            raise UsageError(
+                Message("the config names no heading of a report", hint="set digest.fields.done")
+            )
+        self._headings: dict[str, str] = {}
+        for name, headings in vars(rules.fields).items():
+            self._headings.update(dict.fromkeys(headings, name))
         self._fields = {normalize(heading): name for heading, name in self._headings.items()}
         self._placeholders = {normalize(text) for text in rules.placeholders}
 
     def heading(self, line: str) -> tuple[str, str] | None:
-        """The field that a line opens, and what follows its colon."""
+        """Return the field that a line opens, and what follows its colon."""
         if line.startswith("    "):
             return None
         label, *rest = re.split("[:：]", line.strip().lstrip("#＃"), maxsplit=1)
@@ -37,12 +44,14 @@ class ReportParser:
         return (name, value) if name else None
 
     def read(self, text: str) -> dict[str, str]:
-        """The text of each field that has a heading. One that was left blank is empty."""
+        """Return the text of each field that has a heading. One left blank is empty."""
         found: dict[str, list[str]] = {}
-        field, fence, level, has_list = BEFORE_HEADINGS, "", 0, False
+        field = BEFORE_HEADINGS
+        fence = ""
+        level = 0
+        has_list = False
         for line in text.split("\n"):
-            if marks := _FENCE.match(line):
-                fence = "" if fence and marks[1].startswith(fence) else fence or marks[1]
+            fence = _fence_after(line, fence)
             is_in_item = has_list and line.startswith("  ") and not _level(line)
             opened = None if fence or is_in_item else self.heading(line)
             has_list = has_list or bool(_LIST_ITEM.match(line))
@@ -50,7 +59,9 @@ class ReportParser:
             if opened and _is_within(field, opened[0]) and (opened[1] or _level(line) > level):
                 opened = None
             if opened and not (opened[1] and opened[0] in found):
-                field, level, has_list = opened[0], _level(line), False
+                field = opened[0]
+                level = _level(line)
+                has_list = False
                 found.setdefault(field, []).append(opened[1])
             else:
                 own = line if fence else _PASTED_BULLET.sub(r"\1- ", line)
@@ -61,7 +72,7 @@ class ReportParser:
         }
 
     def read_mail(self, text: str) -> dict[str, str]:
-        """A mail program may have put it all on one line."""
+        """Read a report that a mail program may have put on one line."""
         headings = "|".join(map(re.escape, sorted(self._headings, key=len, reverse=True)))
         fields = self.read(text)
         if "done" in fields:
@@ -71,6 +82,16 @@ class ReportParser:
     def _is_blank(self, line: str) -> bool:
         words = _LIST_MARK.sub("", _HTML_COMMENT.sub("", line)).strip("*。.()（） \t\u3000")
         return not words or normalize(words.rpartition("/")[2]) in self._placeholders
+
+
+def _fence_after(line: str, fence: str) -> str:
+    """Return the code fence that is open after this line, given the one before it."""
+    marks = _FENCE.match(line)
+    if not marks:
+        return fence
+    if not fence:
+        return marks[1]
+    return "" if marks[1].startswith(fence) else fence
 
 
 def _level(line: str) -> int:

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.thread import LOGIN
@@ -14,7 +13,7 @@ from relnotes.text import one_line
 _BOX = r"\[ ?[xX✓✔√]? ?\]"
 _BULLET = r"(?:[-*+• ]|\d{1,3}[.、]|~~)"
 # After a box, a name may stand before the login.
-_SEAT = re.compile(
+_PERSON = re.compile(
     rf"(?P<marks>{_BULLET}{{0,8}}(?P<box>{_BOX}[~ ]{{0,4}})?)(?<=.)(?(box)[^@(]{{0,30}}?)"
     rf"\[?@(?P<login>{LOGIN})(?:\]\([^()]*\))?(?P<rest>.*)"
 )
@@ -30,7 +29,10 @@ _LIKE_A_TITLE = re.compile(r"[^-*+•>].{0,38}[^.。:：,，!！]")
 _PROJECT_LEVEL = 4
 
 
-class RosterLine(NamedTuple):
+@dataclass(frozen=True)
+class RosterLine:
+    """One person on the roster."""
+
     login: str
     mentors: tuple[str, ...]
     programme: str | None
@@ -38,70 +40,116 @@ class RosterLine(NamedTuple):
     withdrawn: bool
 
 
-@dataclass
+@dataclass(frozen=True)
 class Roster:
+    """The people that an issue's body lists."""
+
     lines: list[str]
     """The whole body, with the headings that a copy from the page lost."""
-    seats: dict[int, RosterLine]
+    people: dict[int, RosterLine]
     """By line."""
     start: int
     unread: list[str]
-    """List items that mention someone, but are in no form of a roster's line."""
+    """List items that mention someone, but do not read as a roster's line."""
 
     def ticked(self, logins: Container[str]) -> list[str]:
-        """The body, with a tick for these logins, in lower case, and for no other."""
+        """Return the body, with a tick for these logins, in lower case, and for no other."""
         lines = list(self.lines)
-        for number, seat in self.seats.items():
+        for number, person in self.people.items():
             who = _MARKS.sub("", lines[number], count=1).replace("＠", "@").rstrip()
-            who = who.replace("~~", "") if seat.withdrawn else who
-            tick = "x" if seat.login.casefold() in logins else " "
-            lines[number] = f"- ~~[ ] {who}~~" if seat.withdrawn else f"- [{tick}] {who}"
+            if person.withdrawn:
+                lines[number] = f"- ~~[ ] {who.replace('~~', '')}~~"
+            elif person.login.casefold() in logins:
+                lines[number] = f"- [x] {who}"
+            else:
+                lines[number] = f"- [ ] {who}"
         return lines
 
 
-def read_roster(body: str, form: ReportParser) -> Roster:
+def read_roster(body: str, parser: ReportParser) -> Roster:
+    """Read who is listed in an issue's body, under which programme and project."""
     lines = body.split("\n")
-    shown = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body).split("\n")
-    texts = {n: text for n, line in enumerate(shown) if (text := one_line(line))}
-    seats = {n: seat for n, text in texts.items() if (seat := _seat(text))}
-    numbers = list(texts)
-    after = dict(pairwise(numbers))
-    levels = {n: len(text) - len(text.lstrip("#")) for n, text in texts.items()}
-    titles = {n: text.strip("#* ") for n, text in texts.items()}
-    # Copied from the page, a heading is known only by what comes after it.
-    is_pasted = not any(levels[n] for n in numbers if after.get(n) in seats)
-
-    def is_project(n: int) -> bool:
-        if not is_pasted:
-            return levels[n] >= _PROJECT_LEVEL or bool(levels[n] and _PROJECT.match(titles[n]))
-        is_named = not titles[n][:1].isdigit() or after.get(n) in seats
-        return is_named and bool(_PROJECT.match(titles[n]))
-
-    def is_programme(n: int) -> bool:
-        leads = n in after and (after[n] in seats or is_project(after[n]))
-        return leads and bool(levels[n] or (is_pasted and _LIKE_A_TITLE.fullmatch(texts[n])))
-
-    unread = [text for n, text in texts.items() if n not in seats and _LISTED_MENTION.match(text)]
-    roster, programme, project = Roster(lines, {}, len(lines), unread), None, None
-    for n in numbers:
-        if seat := seats.get(n):
-            mentors = tuple(dict.fromkeys(_MENTION.findall(_STRUCK.sub("", seat["rest"]))))
-            is_struck = "~~" in seat["marks"]
-            roster.seats[n] = RosterLine(seat["login"], mentors, programme, project, is_struck)
-        elif form.heading(texts[n]):
+    layout = _Layout(body)
+    people = {}
+    unread = []
+    start = len(lines)
+    programme = project = None
+    for number, text in layout.texts.items():
+        match = layout.people.get(number)
+        if not match and _LISTED_MENTION.match(text):
+            unread.append(text)
+        title = _title(text)
+        if match:
+            mentors = tuple(dict.fromkeys(_MENTION.findall(_STRUCK.sub("", match["rest"]))))
+            is_struck = "~~" in match["marks"]
+            people[number] = RosterLine(match["login"], mentors, programme, project, is_struck)
+        elif parser.heading(text):
             continue
-        elif is_project(n):
-            numbered = _PROJECT.match(titles[n])
-            project, lines[n] = numbered[1] if numbered else titles[n], f"#### {titles[n]}"
-        elif is_programme(n):
-            programme, project, lines[n] = titles[n], None, f"### {titles[n]}"
+        elif layout.is_project(number):
+            numbered = _PROJECT.match(title)
+            project = numbered[1] if numbered else title
+            lines[number] = f"#### {title}"
+        elif layout.is_programme(number):
+            programme = title
+            project = None
+            lines[number] = f"### {title}"
         else:
             continue
-        roster.start = min(roster.start, n)
-    return roster
+        start = min(start, number)
+    return Roster(lines, people, start, unread)
 
 
-def _seat(text: str) -> re.Match[str] | None:
-    """Without a box, words after the login make the line a remark."""
-    seat = _SEAT.match(unicodedata.normalize("NFKC", text))
-    return seat if seat and (seat["box"] or seat["rest"].lstrip()[:1] in "(@~") else None
+class _Layout:
+    """The visible lines of a body by their numbers, and which of them are people or headings."""
+
+    def __init__(self, body: str) -> None:
+        self.texts: dict[int, str] = {}
+        self.people: dict[int, re.Match[str]] = {}
+        visible = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), body)
+        for number, text in enumerate(map(one_line, visible.split("\n"))):
+            if not text:
+                continue
+            self.texts[number] = text
+            match = _match_person(text)
+            if match:
+                self.people[number] = match
+        self._next = dict(pairwise(self.texts))
+        # Copied from the page, a heading is known only by what comes after it.
+        above_people = filter(self._is_above_person, self.texts)
+        self._is_pasted = not any(map(self._level, above_people))
+
+    def is_project(self, number: int) -> bool:
+        title = _title(self.texts[number])
+        is_numbered = bool(_PROJECT.match(title))
+        if self._is_pasted:
+            return is_numbered and (not title[:1].isdigit() or self._is_above_person(number))
+        level = self._level(number)
+        return level >= _PROJECT_LEVEL or (level > 0 and is_numbered)
+
+    def is_programme(self, number: int) -> bool:
+        if number not in self._next:
+            return False
+        if not self._is_above_person(number) and not self.is_project(self._next[number]):
+            return False
+        if self._level(number):
+            return True
+        return self._is_pasted and bool(_LIKE_A_TITLE.fullmatch(self.texts[number]))
+
+    def _is_above_person(self, number: int) -> bool:
+        return self._next.get(number) in self.people
+
+    def _level(self, number: int) -> int:
+        text = self.texts[number]
+        return len(text) - len(text.lstrip("#"))
+
+
+def _title(text: str) -> str:
+    return text.strip("#* ")
+
+
+def _match_person(text: str) -> re.Match[str] | None:
+    """Match a person's line. Without a box, words after the login make it a remark."""
+    match = _PERSON.match(unicodedata.normalize("NFKC", text))
+    if match and (match["box"] or match["rest"].lstrip()[:1] in "(@~"):
+        return match
+    return None

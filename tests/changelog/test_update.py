@@ -173,7 +173,7 @@ def test_an_empty_range_a_full_disk_and_a_kill_leave_the_old_file(repo, monkeypa
     assert text(repo) == "# Old\n"
 
 
-def test_all_writes_each_final_and_folds_its_pre_releases(repo):
+def test_all_writes_each_final_and_replaces_its_pre_releases(repo):
     repo.branch("stable")
     repo.release("v2.0.0rc1", "A (#2)")
     repo.release("v1.1.1", "C (#4)", on="stable")

@@ -27,12 +27,12 @@ def publish(repo, *args, code=0):
     return result
 
 
-def on_write(github, fault):
+def on_write(github, failure):
     def once(request, answer):
         if request not in github.writes():
             return answer(request)
         github.faults = []
-        return fault(request, answer)
+        return failure(request, answer)
 
     github.faults = [once] * 20
 
@@ -56,7 +56,7 @@ def test_the_draft_is_found_behind_a_hundred_releases(repo, github):
 
 
 @pytest.mark.parametrize(
-    "fault",
+    "failure",
     [
         lambda request, answer: answer(request) and DROP,
         lambda request, answer: answer(request) and Reply(502, b""),
@@ -65,13 +65,13 @@ def test_the_draft_is_found_behind_a_hundred_releases(repo, github):
     ],
     ids=["answer lost", "502 after", "502 before", "rate limit"],
 )
-def test_a_fault_while_creating_leaves_one_draft(repo, github, waits, fault):
-    on_write(github, fault)
+def test_a_failure_while_creating_leaves_one_draft(repo, github, waits, failure):
+    on_write(github, failure)
     assert publish(repo).stdout == github.releases[0]["html_url"] + "\n"
     assert (len(github.releases), waits) == (1, [1])
 
 
-def test_what_a_person_typed_around_the_markers_stays(repo, github):
+def test_what_a_person_wrote_around_the_markers_stays(repo, github):
     publish(repo)
     draft = github.releases[0]
     draft["body"] = f"Highlights 亮点  \n\n{draft['body']}\nThanks!".replace("\n", "\r\n")

@@ -50,7 +50,7 @@ def test_a_translation_in_curly_quotes_is_not_misread(repo):
 
 
 @pytest.mark.parametrize(
-    ("answer", "fault"),
+    ("answer", "reason"),
     [
         ("把 `a` 修复 5%", None),
         ("把 `b` 修复 5%", "code span"),
@@ -58,7 +58,7 @@ def test_a_translation_in_curly_quotes_is_not_misread(repo):
         ("Fix `a` by 5%", "language"),
     ],
 )
-def test_a_server_fills_the_gaps_for_review(repo, monkeypatch, answer, fault):
+def test_a_server_fills_in_translations_for_review(repo, monkeypatch, answer, reason):
     def serve(request):
         text = answer if "Fix" in request.body["messages"][-1]["content"] else "调整核函数"
         return Reply(200, {"choices": [{"message": {"content": text}}]})
@@ -73,12 +73,12 @@ def test_a_server_fills_the_gaps_for_review(repo, monkeypatch, answer, fault):
         ("/v1/chat/completions", "Bearer SECRET")
     }
     assert ["核函数" in r.body["messages"][0]["content"] for r in server.requests] == [True, False]
-    assert path.read_text(encoding="utf-8").count("#, fuzzy") == (1 if fault else 2)
-    assert (fault or "0 missing") in result.stderr
+    assert path.read_text(encoding="utf-8").count("#, fuzzy") == (1 if reason else 2)
+    assert (reason or "0 missing") in result.stderr
     assert "核函数" not in relnotes.render(repo.notes())
 
 
-def test_what_was_translated_before_a_fault_is_kept(repo):
+def test_what_was_translated_before_an_error_is_kept(repo):
     replies = [Reply(200, {"choices": [{"message": {"content": "调整"}}]}), Reply(401, {})]
     with Server(lambda _: replies.pop(0)) as server:
         result, path = translate(repo, "--endpoint", server.url, "--model", "m")

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from relnotes.digest.period import typed_period
+from relnotes.digest.period import parse_period
 from tests.support.builder import History
 from tests.support.checks import call
 
@@ -37,7 +37,7 @@ def people(repo, *args):
     ],
 )
 def test_periods(since, until):
-    assert str(typed_period(since, until, datetime.date(2024, 9, 23))) == "2024-09-10~2024-09-23"
+    assert str(parse_period(since, until, datetime.date(2024, 9, 23))) == "2024-09-10~2024-09-23"
 
 
 def test_both_end_dates_count_in_the_zone(repo):

@@ -42,7 +42,7 @@ def test_roster_spellings(digest, project, line, mentors):
     assert found == ["dev-a", "Camp", "Parser", mentors, True]
 
 
-@pytest.mark.parametrize("form", ["### {}", "{}", "**{}：**", "## {}:"])
+@pytest.mark.parametrize("markup", ["### {}", "{}", "**{}：**", "## {}:"])
 @pytest.mark.parametrize(
     "headings",
     [
@@ -53,11 +53,11 @@ def test_roster_spellings(digest, project, line, mentors):
         ("本周工作 / This week", "未来双周计划", "导师点评"),
     ],
 )
-def test_heading_spellings(digest, form, headings):
+def test_heading_spellings(digest, markup, headings):
     work = "#### Part\n1. One\n   - deep\n```\n### 下周工作\n```"
     headings = ("姓名", "实习项目", "问题疑惑与解答", "详细周报链接", *headings)
     texts = ("A", "P", "Why?", "#9", work, "Plan", "Good")
-    report = "\n".join(f"{form.format(h)}\n\n{t}\n" for h, t in zip(headings, texts, strict=True))
+    report = "\n".join(f"{markup.format(h)}\n\n{t}\n" for h, t in zip(headings, texts, strict=True))
     person = digest(("dev-a", report))["people"][0]
     keys = ("name", "questions", "link", "done", "next", "mentor_comment", "prs")
     assert [person[key] for key in keys] == ["A", "Why?", "#9", work, "Plan", "Good", []]
@@ -176,7 +176,7 @@ def test_copied_text_needs_no_repository(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "expected"),
     [
         ("words", "no line such as [login]"),
         ("{", "not JSON"),
@@ -186,9 +186,9 @@ def test_copied_text_needs_no_repository(tmp_path):
         (f"{TITLE}\n[host]\nHello", "has no roster"),
     ],
 )
-def test_refusals(repo, text, said):
+def test_refusals(repo, text, expected):
     result = call(repo, "digest", "--from", repo.write("issue", text))
-    assert (result.exit_code, said in result.stderr) == (2, True)
+    assert (result.exit_code, expected in result.stderr) == (2, True)
 
 
 def test_a_real_fortnight(repo, shared):
@@ -235,7 +235,7 @@ def test_a_mail_with_no_known_quote_is_to_be_checked(digest):
     assert (found["people"][1]["next"], "by e-mail" in found["warnings"][0]) == ("Plan", True)
 
 
-def test_a_report_under_a_marked_quote_counts(digest):
+def test_a_report_under_a_block_quote_counts(digest):
     mail = f"On Sep 23, 2024, at 22:31, dev-b wrote:\n> Please report\n\n{REPORT}"
     assert digest(("dev-a", mail))["people"][0]["done"] == "1. Work"
 
@@ -278,8 +278,8 @@ def test_odd_roster_lines_are_read_or_named(digest):
         "<!--\n- [ ] @hidden\n-->\n- @host chases the late"
     )
     found = digest(body=body)
-    seats = {person["login"]: person["mentors"] for person in found["people"]}
-    assert seats == {"a": ["new"], "b": ["m"], "c": [], "d": []}
+    mentors = {person["login"]: person["mentors"] for person in found["people"]}
+    assert mentors == {"a": ["new"], "b": ["m"], "c": [], "d": []}
     assert ["@host" in warning for warning in found["warnings"]] == [True]
     assert "- [ ] 张三 @a (~~@old~~ @new)\n" in digest(body=body, args=["--print", "roster"]).stdout
 
