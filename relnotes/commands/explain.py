@@ -8,7 +8,7 @@ from relnotes.messages import Message, joined
 from relnotes.model import Entry, LeftOut, Release, all_sections
 from relnotes.pipeline.release_index import ReleaseIndex
 from relnotes.workspace import Workspace
-from relnotes.yamlfile.scalars import reference
+from relnotes.yamlfile.scalars import InvalidValueError, reference
 
 _ORIGINS = {
     "forge": Message("the PR's labels"),
@@ -23,10 +23,10 @@ def explain_change(change: str, release: Release, workspace: Workspace) -> Itera
     """Yield the lines that say why a PR or a commit is in the release, or where else it is."""
     try:
         target = reference(change)
-    except ValueError as error:
+    except InvalidValueError as error:
         target = workspace.repository.resolve([change])[0] or ""
         if not target:
-            raise UsageError(*error.args) from None
+            raise UsageError(error.message) from None
     everything: list[Entry | LeftOut] = [*release.entries, *release.left_out]
     found = ByReference((item, item.pr, item.commits) for item in everything).get(target)
     range_ = f"{release.previous}..{release.version}" if release.previous else release.version

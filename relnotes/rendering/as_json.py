@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 
+from relnotes.messages import Message
 from relnotes.model import Entry, LeftOut, Release, Section
 
 SCHEMA = 1
@@ -32,9 +33,15 @@ def render_json(release: Release) -> str:
 
 def dump(document: object) -> str:
     """Write any data as indented JSON that is safe to print in a CI log."""
-    text = json.dumps(document, ensure_ascii=False, indent=2)
+    text = json.dumps(document, ensure_ascii=False, indent=2, default=_english)
     # The same string to a JSON reader, and no command to a GitHub Actions log.
     return text.replace("##[", "##\\u005b") + "\n"
+
+
+def _english(value: object) -> str:
+    if not isinstance(value, Message):
+        raise TypeError(type(value))
+    return str(value)
 
 
 def _section(section: Section) -> dict[str, object]:
