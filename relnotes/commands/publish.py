@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from relnotes.changelog import markers
 from relnotes.commands.publish_limit import length, render_within_limit
 from relnotes.errors import RelnotesError
-from relnotes.forge.api import ForgeRelease, Releases, TransientError, WantedRelease
+from relnotes.forge.api import ForgeRelease, Releases, WantedRelease
 from relnotes.messages import Message
 from relnotes.model import Release
+from relnotes.net.errors import TransientError
 from relnotes.rendering.document import release_name
 from relnotes.versions import parse_version
 

@@ -1,1 +1,1 @@
-"""What differs between forges. The only place that uses the network; one file a forge."""
+"""What differs between forges: their addresses, tokens and APIs."""

@@ -1,31 +1,22 @@
 """What relnotes asks of a forge's API. Each forge implements it; nothing else knows which."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from relnotes.errors import RelnotesError
+from relnotes.net.errors import RequestError
 from relnotes.records import Commit, Pull
 
+# By number. None stands for a number that is no merged PR.
+PullBatch = dict[int, Pull | None]
 
-class ForgeError(RelnotesError):
+
+class ForgeError(RequestError):
     """The forge did not give what was asked for."""
 
-    def __init__(self, cause: str, hint: str) -> None:
-        super().__init__(f"{cause}; {hint}")
-        self.cause, self.hint = cause, hint
 
-
-class TransientError(ForgeError):
-    """A fault that may not happen again. A write that met one may have been carried out."""
-
-
-class TooLongError(ValueError):
-    """A text is over its limit."""
-
-
-class Period(NamedTuple):
+@dataclass(frozen=True)
+class MergeWindow:
     """When the PRs were merged, as far as git can tell, in seconds since 1970."""
 
     start: int
@@ -34,6 +25,8 @@ class Period(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class ForgeRelease:
+    """A release as the forge has it."""
+
     id: int
     tag: str
     body: str
@@ -45,6 +38,8 @@ class ForgeRelease:
 
 @dataclass(frozen=True, kw_only=True)
 class WantedRelease:
+    """A release as it is to be saved."""
+
     tag: str
     name: str
     body: str
@@ -57,50 +52,49 @@ class WantedRelease:
     """False when the forge is to make the tag, on that commit."""
 
 
-class Issue(NamedTuple):
+@dataclass(frozen=True)
+class Issue:
+    """An issue's text."""
+
     title: str
     body: str
 
 
-class Comment(NamedTuple):
+@dataclass(frozen=True)
+class Comment:
+    """A comment on an issue."""
+
     author: str | None
     body: str
 
 
-@contextmanager
-def expecting(forge: str, host: str, hint: str) -> Iterator[None]:
-    """Turns an answer of another shape than the forge's into a fault."""
-    try:
-        yield
-    except TooLongError as error:
-        raise ForgeError(f"{host} gave an item whose {error}", "shorten it there") from None
-    except (LookupError, TypeError, AttributeError, ValueError):
-        raise ForgeError(f"{host} does not answer like {forge}", hint) from None
-
-
 class PullSource(Protocol):
-    """Answers come in batches, so that what was fetched before a fault is kept."""
+    """Answers come in batches, so that what was fetched before an error is kept."""
 
-    def pulls(self, numbers: Sequence[int], period: Period) -> Iterator[dict[int, Pull | None]]:
-        """None for a number that is no merged PR."""
+    def pulls(self, numbers: Sequence[int], window: MergeWindow) -> Iterator[PullBatch]:
+        """Yield the PRs with these numbers."""
 
     def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
-        """The project's merged PRs that hold each commit."""
+        """Yield the project's merged PRs that hold each commit."""
 
 
 class Releases(Protocol):
+    """A project's releases."""
+
     longest_body: int
     has_drafts: bool
 
     def all(self) -> list[ForgeRelease]:
-        """Drafts too."""
+        """List every release, drafts too."""
 
-    def has_tag(self, tag: str) -> bool: ...
+    def has_tag(self, tag: str) -> bool:
+        """Return whether the tag is pushed."""
 
     def create(self, wanted: WantedRelease) -> ForgeRelease:
-        """Tries once, since a second try could make a second release."""
+        """Create a release. It tries once, since a second try could make a second one."""
 
-    def update(self, release: ForgeRelease, wanted: WantedRelease) -> ForgeRelease: ...
+    def update(self, release: ForgeRelease, wanted: WantedRelease) -> ForgeRelease:
+        """Change a release, keeping its name."""
 
 
 class Api(Protocol):
@@ -110,16 +104,20 @@ class Api(Protocol):
     def address(self) -> str:
         """Names the project on this API, for the cache."""
 
-    def pull_source(self) -> PullSource: ...
+    def pull_source(self) -> PullSource:
+        """Return the way to fetch many PRs."""
 
     def pull(self, number: int) -> Pull:
-        """One PR as it is now, merged or not."""
+        """Fetch one PR as it is now, merged or not."""
 
-    def issue(self, number: str) -> Issue: ...
+    def issue(self, number: str) -> Issue:
+        """Fetch an issue's title and body."""
 
     def comments(self, issue: str) -> list[Comment]:
-        """Oldest first. Gitee's issues have ids that are no numbers."""
+        """Fetch an issue's comments, oldest first. Gitee's issues have ids that are no numbers."""
 
-    def releases(self) -> Releases: ...
+    def releases(self) -> Releases:
+        """Return the project's releases, which need a token."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Close the connections."""

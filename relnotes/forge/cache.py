@@ -1,4 +1,4 @@
-"""What the forges have answered, in SQLite. It is only ever a help: no fault in it stops a run."""
+"""What the forges have answered, in SQLite. It is only ever a help: no error in it stops a run."""
 
 import json
 import os
@@ -6,11 +6,12 @@ import sqlite3
 import time
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from sqlite3 import Connection
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from relnotes.files import cache_folder
+from relnotes.messages import Message
 from relnotes.records import Pull
 from relnotes.reporter import Reporter
 
@@ -28,7 +29,10 @@ _LOCK_SECONDS = 3
 _NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_FULL")
 
 
-class Cached(NamedTuple):
+@dataclass(frozen=True)
+class CacheEntry:
+    """The PRs that were stored for a key."""
+
     pulls: list[Pull]
     is_fresh: bool
 
@@ -38,30 +42,35 @@ class Cache:
 
     def __init__(self, project: str, reporter: Reporter) -> None:
         self._project = project
-        self._progress = reporter
+        self._reporter = reporter
         self._path = cache_folder() / FILE_NAME
         self._is_usable = True
 
-    def get(self, keys: Collection[str]) -> dict[str, Cached]:
-        def read(database: "Connection") -> dict[str, Cached]:
-            database.execute("BEGIN")  # One lock for all, not one for each.
-            rows = (
-                (key, database.execute(_SELECT, (self._project, key)).fetchone()) for key in keys
-            )
-            return {key: cached for key, row in rows if row and (cached := _decode(*row))}
+    def get(self, keys: Collection[str]) -> dict[str, CacheEntry]:
+        """Return the entries that are stored for these keys."""
 
-        return (self._use(read) if keys and os.path.isfile(self._path) else None) or {}  # noqa: PTH113
+        def read(database: Connection) -> dict[str, CacheEntry]:
+            database.execute("BEGIN")  # One lock for all, not one for each.
+            entries = {}
+            for key in keys:
+                row = database.execute(_SELECT, (self._project, key)).fetchone()
+                entry = _decode(*row) if row else None
+                if entry:
+                    entries[key] = entry
+            return entries
+
+        # Path.is_file would raise for a folder that cannot be read.
+        if not keys or not os.path.isfile(self._path):  # noqa: PTH113
+            return {}
+        return self._use(read) or {}
 
     def put(self, answers: Mapping[str, list[Pull]]) -> None:
-        rows = [
-            (self._project, key, time.time(), json.dumps([asdict(pull) for pull in pulls]))
-            for key, pulls in answers.items()
-        ]
+        """Store each key's PRs."""
+        rows = [(self._project, key, time.time(), _encode(pulls)) for key, pulls in answers.items()]
         if rows:
             self._use(lambda db: db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows))
 
-    def _use(self, work: "Callable[[Connection], T]", *, may_rebuild: bool = True) -> T | None:
-
+    def _use(self, work: Callable[[Connection], T], *, may_rebuild: bool = True) -> T | None:
         if not self._is_usable:
             return None
         try:
@@ -73,26 +82,36 @@ class Cache:
                 db.execute(_SCHEMA)
                 return work(db)
         except (sqlite3.Error, OSError) as error:
-            name = getattr(error, "sqlite_errorname", "")
-            if (
-                may_rebuild
-                and isinstance(error, sqlite3.Error)
-                and not name.startswith(_NOT_DAMAGE)
-            ):
-                self._progress.note(f"the cache {self._path} was damaged, and is rebuilt")
+            if may_rebuild and _is_damage(error):
+                self._reporter.note(
+                    Message("the cache {path} was damaged, and is rebuilt", path=self._path)
+                )
                 with suppress(OSError):
                     self._path.unlink()
                 return self._use(work, may_rebuild=False)
             self._is_usable = False
-            self._progress.note(
-                f"going on without the cache ({error}); RELNOTES_CACHE_DIR names another folder"
+            self._reporter.note(
+                Message(
+                    "going on without the cache ({reason})",
+                    hint="RELNOTES_CACHE_DIR names another folder",
+                    reason=str(error),
+                )
             )
             return None
 
 
-def _decode(fetched: float, text: str) -> Cached | None:
+def _is_damage(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "")
+    return isinstance(error, sqlite3.Error) and not name.startswith(_NOT_DAMAGE)
+
+
+def _encode(pulls: list[Pull]) -> str:
+    return json.dumps([asdict(pull) for pull in pulls])
+
+
+def _decode(fetched: float, text: str) -> CacheEntry | None:
     try:
         pulls = [Pull(**item | {"labels": tuple(item["labels"])}) for item in json.loads(text)]
-        return Cached(pulls, 0 <= time.time() - fetched < FRESH_SECONDS)
+        return CacheEntry(pulls, 0 <= time.time() - fetched < FRESH_SECONDS)
     except (ValueError, TypeError, KeyError):
         return None

@@ -5,31 +5,27 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from relnotes.conventions.merges import NUMBER
 from relnotes.errors import UsageError
 from relnotes.files import read_text
-from relnotes.forge.base import NUMBER
-from relnotes.forge.parse import parse_pull
+from relnotes.forge.parse import ItemError, parse_pull
+from relnotes.messages import Message
 from relnotes.records import Pull
 
 
 def tag_of_event(environ: Mapping[str, str]) -> str | None:
+    """Return the full ref of the tag that the job runs for."""
     ref = environ.get("GITHUB_REF", "")
-    tag = (
-        ref.removeprefix("refs/tags/")
-        if ref.startswith("refs/tags/")
-        else environ.get("CI_COMMIT_TAG")
-    )
+    tag = environ.get("CI_COMMIT_TAG")
+    if ref.startswith("refs/tags/"):
+        tag = ref.removeprefix("refs/tags/")
     return f"refs/tags/{tag}" if tag else None
 
 
 def pull_of_event(environ: Mapping[str, str]) -> Pull | None:
-    if number := environ.get("CI_MERGE_REQUEST_IID"):
-        if not re.fullmatch(NUMBER, number):
-            raise UsageError("CI_MERGE_REQUEST_IID is no number; unset it")
-        keys = {"title": "TITLE", "labels": "LABELS", "body": "DESCRIPTION"}
-        fields = {key: environ.get(f"CI_MERGE_REQUEST_{name}", "") for key, name in keys.items()}
-        fields["title"] = re.sub(r"(?i)^draft: *", "", fields["title"])  # Gone once it is merged.
-        return parse_pull({"number": number, **fields})
+    """Return the PR that the job runs for, from GitLab's variables or the event's file."""
+    if environ.get("CI_MERGE_REQUEST_IID"):
+        return _merge_request(environ)
     path = environ.get("GITHUB_EVENT_PATH")
     if not path:
         return None
@@ -37,4 +33,25 @@ def pull_of_event(environ: Mapping[str, str]) -> Pull | None:
         item = json.loads(read_text(Path(path))).get("pull_request")
         return parse_pull(item) if item else None
     except (ValueError, AttributeError) as error:
-        raise UsageError(f"{path} is not a CI event ({error}); unset GITHUB_EVENT_PATH") from None
+        reason = error.message if isinstance(error, ItemError) else str(error)
+        message = Message(
+            "{path} is not a CI event ({reason})",
+            hint="unset GITHUB_EVENT_PATH",
+            path=path,
+            reason=reason,
+        )
+        raise UsageError(message) from None
+
+
+def _merge_request(environ: Mapping[str, str]) -> Pull:
+    number = environ["CI_MERGE_REQUEST_IID"]
+    if not re.fullmatch(NUMBER, number):
+        raise UsageError(Message("CI_MERGE_REQUEST_IID is no number", hint="unset it"))
+    title = environ.get("CI_MERGE_REQUEST_TITLE", "")
+    item = {
+        "number": number,
+        "title": re.sub(r"(?i)^draft: *", "", title),  # The prefix is gone once it is merged.
+        "labels": environ.get("CI_MERGE_REQUEST_LABELS", ""),
+        "body": environ.get("CI_MERGE_REQUEST_DESCRIPTION", ""),
+    }
+    return parse_pull(item)

@@ -1,35 +1,19 @@
 """Gitea and Forgejo."""
 
 import datetime
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from relnotes.conventions.merges import read_squash
-from relnotes.forge.api import ForgeRelease, WantedRelease
-from relnotes.forge.base import NUMBER, Forge, Merge, first_line
-from relnotes.forge.parse import parse_release
-from relnotes.forge.rest import RestApi
+from relnotes.conventions.merges import first_line
+from relnotes.forge.api import WantedRelease
+from relnotes.forge.base import Forge
+from relnotes.forge.paged import PagedApi
 from relnotes.forge.tokens import Access
 from relnotes.records import Commit, Pull
 
-_MERGE = re.compile(
-    rf"Merge pull request '(.*)' \([#!]({NUMBER})\) from (?:([^/:\s]+)/[^:\s]+:)?(\S+) into \S+$"
-)
-_BANG = re.compile(r"\(!(\d+)\)$")
 
-
-def _read_merge(commit: Commit) -> Merge | None:
-    if match := _MERGE.match(commit.subject):
-        return Merge(int(match[2]), match[1], branch=match[4], owner=match[3] or "")
-    # With an external issue tracker, a squash ends in `(!8)`.
-    if "(!" in commit.subject:
-        commit = commit._replace(subject=_BANG.sub(r"(#\1)", commit.subject))
-    return read_squash(commit)
-
-
-class _GiteaApi(RestApi):
+class _GiteaApi(PagedApi):
     name = "Gitea"
     access = Access(
         servers=("GITEA_SERVER_URL", "FORGEJO_SERVER_URL"),
@@ -44,34 +28,43 @@ class _GiteaApi(RestApi):
     longest_body = 200_000
 
     @property
-    def address(self) -> str:
-        return f"{self._project.server}/api/v1/repos/{quote(self._project.path)}"
+    def project_url(self) -> str:
+        return f"{self.project.server}/api/v1/repos/{quote(self.project.path)}"
 
     def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
-        """Gitea knows only a rebase's last commit. The PR's own commits tell the others."""
+        """Yield each commit's PR. Gitea knows a rebase's last commit; the PR lists the others."""
         known: dict[tuple[int, str], Pull] = {}
-        with self._expecting():
+        with self.expecting():
             for commit in commits:  # newest first
                 pull = known.get(commit.identity)
-                item = None if pull else self._get(f"commits/{commit.id}/pull")
-                if item and (pull := self._merged(item)):
-                    pages = self._pages(
-                        f"pulls/{pull.number}/commits?verification=false&files=false"
-                    )
-                    known |= {_identity(own["commit"]): pull for page in pages for own in page}
+                if pull is None:
+                    pull = self._pull_of(commit)
+                    if pull:
+                        known |= dict.fromkeys(self._identities_in(pull), pull)
                 yield {commit.id: [pull] if pull else []}
 
+    def _pull_of(self, commit: Commit) -> Pull | None:
+        item = self.get(f"commits/{commit.id}/pull")
+        return self.merged_pull(item) if item else None
+
+    def _identities_in(self, pull: Pull) -> list[tuple[int, str]]:
+        items = self.items(f"pulls/{pull.number}/commits?verification=false&files=false")
+        return [_identity(item["commit"]) for item in items]
+
     def has_tag(self, tag: str) -> bool:
-        with self._expecting():
-            return self._get(f"tags/{quote(tag)}") is not None
+        with self.expecting():
+            return self.get(f"tags/{quote(tag)}") is not None
 
     def _release_fields(self, wanted: WantedRelease) -> dict[str, object]:
-        fields = {"tag_name": wanted.tag, "body": wanted.body, "draft": wanted.draft}
-        target = {} if wanted.is_tagged else {"target_commitish": wanted.commit}
-        return {**fields, "prerelease": wanted.prerelease, **target}
-
-    def _release(self, item: Any) -> ForgeRelease:
-        return parse_release(item, item["html_url"])
+        fields: dict[str, object] = {
+            "tag_name": wanted.tag,
+            "body": wanted.body,
+            "draft": wanted.draft,
+            "prerelease": wanted.prerelease,
+        }
+        if not wanted.is_tagged:
+            fields["target_commitish"] = wanted.commit
+        return fields
 
 
 def _identity(commit: Any) -> tuple[int, str]:
@@ -83,7 +76,6 @@ GITEA = Forge(
     name="Gitea",
     hosts=("gitea.com", "codeberg.org"),
     pr_prefix="#",
-    read_merge=_read_merge,
     pull_path="pulls",
     connect=_GiteaApi,
     access=_GiteaApi.access,

@@ -1,15 +1,16 @@
 """PR data for changes: from the cache where it is fresh, else from the forge, else as it can."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from relnotes.forge.api import Api, ForgeError, Period
+from relnotes.forge.api import Api, ForgeError, MergeWindow
 from relnotes.forge.cache import Cache
+from relnotes.messages import Message
+from relnotes.net.errors import RequestError
 from relnotes.records import Change, Pull
 from relnotes.reporter import Reporter
-from relnotes.text import count
 
 Freshness = Literal["offline", "recent", "current"]
 
@@ -17,8 +18,10 @@ Freshness = Literal["offline", "recent", "current"]
 _SETTLING_SECONDS = 3600
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PullData:
+    """What is known of some changes' pull requests."""
+
     by_number: dict[int, Pull] = field(default_factory=dict)
     by_commit: dict[str, list[Pull]] = field(default_factory=dict)
     not_pulls: set[int] = field(default_factory=set)
@@ -29,62 +32,103 @@ class PullData:
 def look_up(
     changes: Sequence[Change], api: Api, freshness: Freshness, reporter: Reporter
 ) -> PullData:
-    """Asks by number, which outlives a rewrite, and by commit only where there is no number."""
+    """Get the changes' PRs: by number, which outlives a rewrite, else by commit."""
     wanted = {str(change.pr or change.head.id): change for change in changes}
     cache = Cache(api.address, reporter)
     cached = cache.get(wanted)
     answers = {key: entry.pulls for key, entry in cached.items()}
-    missing = {
-        key: change
-        for key, change in wanted.items()
-        if freshness == "current" or not (key in cached and cached[key].is_fresh)
-    }
-    if freshness == "offline":
-        missing = {}
-    if reused := len(cached.keys() - missing.keys()):
+    missing = {}
+    if freshness == "current":
+        missing = dict(wanted)
+    elif freshness == "recent":
+        fresh = {key for key, entry in cached.items() if entry.is_fresh}
+        missing = {key: change for key, change in wanted.items() if key not in fresh}
+    reused = len(cached.keys() - missing.keys())
+    if reused:
         reporter.used_cache(reused)
 
-    data, total = PullData(), len(missing)
+    total = len(missing)
+    error = None
     try:
         for batch in _fetch(list(missing.values()), api):
-            batch = {key: pulls for key, pulls in batch.items() if missing.pop(key, None)}
-            answers |= batch
-            cache.put({k: pulls for k, pulls in batch.items() if pulls or _is_settled(wanted[k])})
-            reporter.advance("PR data", total - len(missing), total)
-    except ForgeError as fault:
-        old = len(missing.keys() & cached.keys())
-        lacking = f"PR labels and titles could not be fetched for {count(len(missing), 'change')}"
-        instead = f" ({old:,} have older data from the cache)" if old else ""
-        data.error = ForgeError(f"{lacking}{instead}: {fault.cause}", fault.hint)
+            to_cache = {}
+            for key, pulls in batch.items():
+                change = missing.pop(key, None)
+                if change is None:
+                    continue
+                answers[key] = pulls
+                if pulls or _is_settled(change):
+                    to_cache[key] = pulls
+            cache.put(to_cache)
+            reporter.advance(Message("PR data"), total - len(missing), total)
+    except RequestError as failure:
+        stale = len(missing.keys() & cached.keys())
+        error = ForgeError(_not_fetched(len(missing), stale, failure))
     finally:
         reporter.finish()
+    return _pull_data(answers, wanted, error)
 
+
+def _not_fetched(missing: int, stale: int, error: RequestError) -> Message:
+    if not stale:
+        return Message(
+            "PR labels and titles could not be fetched for {count:,} change: {cause}",
+            plural="PR labels and titles could not be fetched for {count:,} changes: {cause}",
+            hint=error.hint,
+            count=missing,
+            cause=error.cause,
+        )
+    return Message(
+        "PR labels and titles could not be fetched for {count:,} change "
+        "({stale:,} have older data from the cache): {cause}",
+        plural="PR labels and titles could not be fetched for {count:,} changes "
+        "({stale:,} have older data from the cache): {cause}",
+        hint=error.hint,
+        count=missing,
+        stale=stale,
+        cause=error.cause,
+    )
+
+
+def _pull_data(
+    answers: Mapping[str, list[Pull]], wanted: Mapping[str, Change], error: ForgeError | None
+) -> PullData:
+    by_number = {}
+    by_commit = {}
+    not_pulls = set()
     for key, pulls in answers.items():
-        if (number := wanted[key].pr) is None:
-            data.by_commit[key] = pulls
+        number = wanted[key].pr
+        if number is None:
+            by_commit[key] = pulls
         elif not pulls:
-            data.not_pulls.add(number)
-        data.by_number |= {
-            pull.number: pull for pull in pulls if number or str(pull.number) not in wanted
-        }
-    return data
+            not_pulls.add(number)
+        for pull in pulls:
+            # A PR that was asked for by its number keeps that answer.
+            if number or str(pull.number) not in wanted:
+                by_number[pull.number] = pull
+    return PullData(by_number, by_commit, not_pulls, error)
 
 
 def _fetch(changes: Sequence[Change], api: Api) -> Iterator[dict[str, list[Pull]]]:
     if not changes:
         return
     source = api.pull_source()
-    if numbered := {change.pr: change for change in changes if change.pr}:
-        for batch in source.pulls(sorted(numbered, reverse=True), _period(numbered.values())):
+    numbered = {change.pr: change for change in changes if change.pr}
+    if numbered:
+        window = _merge_window(numbered.values())
+        for batch in source.pulls(sorted(numbered, reverse=True), window):
             yield {str(number): [pull] if pull else [] for number, pull in batch.items()}
-    if commits := [change.head for change in changes if not change.pr]:
+    commits = [change.head for change in changes if not change.pr]
+    if commits:
         yield from source.pulls_of(commits)
 
 
-def _period(changes: Iterable[Change]) -> Period:
+def _merge_window(changes: Iterable[Change]) -> MergeWindow:
     # A cherry-pick keeps the time of the merge as its author time.
-    times = [t for change in changes for t in (change.head.authored, change.head.committed)]
-    return Period(min(times), max(times))
+    times = []
+    for change in changes:
+        times += [change.head.authored, change.head.committed]
+    return MergeWindow(min(times), max(times))
 
 
 def _is_settled(change: Change) -> bool:

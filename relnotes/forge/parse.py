@@ -1,28 +1,68 @@
 """PRs, comments and releases, from the JSON that the forges and gh have in common."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from relnotes import limits
-from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Issue, TooLongError
-from relnotes.forge.base import NUMBER
+from relnotes.conventions.merges import NUMBER
+from relnotes.forge.api import Comment, ForgeError, ForgeRelease, Issue
+from relnotes.messages import Message
 from relnotes.records import Pull
 from relnotes.text import normalize, split_list
 
 _NUMBER = re.compile(rf"#?({NUMBER})(?:\.0)?")
 
 
+class ItemError(ValueError):
+    """An item is not what it should be. The caller knows where it came from."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(str(message))
+        self.message = message
+
+
+class TooLongError(ItemError):
+    """A text is over its limit."""
+
+    def __init__(self, key: str, limit: int) -> None:
+        super().__init__(Message("'{key}' has over {limit:,} characters", key=key, limit=limit))
+        self.key = key
+        self.limit = limit
+
+
+@contextmanager
+def expecting(forge: str, host: str, hint: Message) -> Iterator[None]:
+    """Turn an answer of another shape than the forge's into a ForgeError."""
+    try:
+        yield
+    except TooLongError as error:
+        message = Message(
+            "{host} gave an item whose '{key}' has over {limit:,} characters",
+            hint="shorten it there",
+            host=host,
+            key=error.key,
+            limit=error.limit,
+        )
+        raise ForgeError(message) from None
+    except (LookupError, TypeError, AttributeError, ValueError):
+        message = Message("{host} does not answer like {forge}", hint=hint, host=host, forge=forge)
+        raise ForgeError(message) from None
+
+
 def parse_pull(item: object) -> Pull:
-    """Raises ValueError, naming the field, for anything that is not a pull request."""
+    """Read a pull request, or raise an ItemError that names the wrong field."""
     if not isinstance(item, dict):
-        raise ValueError("this is not an object with a 'number'")
+        raise ItemError(Message("this is not an object with a 'number'"))
     fields = {normalize(key): value for key, value in item.items()}
     if "number" not in fields:
-        raise ValueError("'number' is missing")
+        raise ItemError(Message("'number' is missing"))
     number = _NUMBER.fullmatch(str(fields["number"]).strip())
     if not number:
-        raise ValueError(f"'number' is {str(fields['number'])[:40]!r}, not a PR's number")
+        raise ItemError(
+            Message("'number' is {value!r}, not a PR's number", value=str(fields["number"])[:40])
+        )
     merge_commit = _member(fields.get("mergecommit") or fields.get("mergecommitsha"), "oid")
     return Pull(
         number=int(number[1]),
@@ -35,17 +75,24 @@ def parse_pull(item: object) -> Pull:
 
 
 def parse_issue(item: Mapping[str, Any] | None, number: str) -> Issue:
+    """Read an issue, or raise a ForgeError if there is none."""
     if item is None:
-        raise ForgeError(f"there is no issue {number}", "check the number, and --repo")
+        raise ForgeError(
+            Message(
+                "there is no issue {number}", hint="check the number, and --repo", number=number
+            )
+        )
     return Issue(_text(item, "title"), _text(item, "body") or _text(item, "description"))
 
 
 def parse_comment(item: Mapping[str, Any]) -> Comment:
+    """Read a comment on an issue."""
     author = _login(item.get("user") or item.get("author"))
     return Comment(author, _text(item, "body"))
 
 
 def parse_release(item: Mapping[str, Any], url: str) -> ForgeRelease:
+    """Read a release whose page is at `url`."""
     return ForgeRelease(
         id=int(item["id"]),
         tag=str(item["tag_name"]),
@@ -60,14 +107,15 @@ def parse_release(item: Mapping[str, Any], url: str) -> ForgeRelease:
 def _text(fields: Mapping[str, Any], key: str) -> str:
     value = fields.get(key)
     if value is not None and not isinstance(value, str):
-        raise ValueError(f"'{key}' is not text")
-    if value and len(value) > (most := limits.TITLE if key == "title" else limits.BODY):
-        raise TooLongError(f"'{key}' has over {most:,} characters")
+        raise ItemError(Message("'{key}' is not text", key=key))
+    limit = limits.TITLE if key == "title" else limits.BODY
+    if value and len(value) > limit:
+        raise TooLongError(key, limit)
     return value or ""
 
 
 def _member(value: object, key: str) -> object:
-    """`value[key]` in any case for an object, else the value itself."""
+    """Return `value[key]` in any case for an object, else the value itself."""
     if not isinstance(value, dict):
         return value
     return next((member for name, member in value.items() if normalize(name) == key), None)
@@ -82,15 +130,15 @@ def _labels(value: object) -> tuple[str, ...]:
         return ()
     names = [_member(label, "name") for label in value] if isinstance(value, list) else [None]
     if not all(isinstance(name, str) for name in names):
-        raise ValueError("'labels' is not a list of names, or of objects with a 'name'")
+        raise ItemError(Message("'labels' is not a list of names, or of objects with a 'name'"))
     return tuple(str(name).strip() for name in names)
 
 
 def _login(value: object) -> str | None:
-    """One spelling for a bot, which is `app/x` to gh, `x` to GraphQL and `x[bot]` to REST."""
+    """Spell a bot one way: it is `app/x` to gh, `x` to GraphQL and `x[bot]` to REST."""
     login = _member(value, "login") or _member(value, "username")
     if login is not None and not isinstance(login, str):
-        raise ValueError("'author' is not a login, or an object with a 'login'")
+        raise ItemError(Message("'author' is not a login, or an object with a 'login'"))
     if not login or login.lower() in ("ghost", "app/"):
         return None
     if login.startswith("app/") or _member(value, "typename") == "Bot":

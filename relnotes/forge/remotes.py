@@ -1,11 +1,12 @@
-"""A repository's web address, from a remote or from what the user typed."""
+"""A repository's web address, from a remote or from what the user gave."""
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit
 
 from relnotes.errors import UsageError
+from relnotes.messages import Message
 
 _SCP_STYLE = re.compile(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>[^\\]+)")
 _OWNER_AND_NAME = re.compile(r"[\w-]+/[\w.-]+")
@@ -18,59 +19,77 @@ _PAGES = re.compile(
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-class Project(NamedTuple):
+@dataclass(frozen=True)
+class Project:
     """A repository on a forge. It never holds a user name or a password."""
 
     server: str
     path: str
 
     def on(self, server: str) -> "Project":
-        """The same project, where its server's address is known, sub-path and all."""
+        """Return the same project on a server whose address is known, sub-path and all."""
         below = urlsplit(server).path.strip("/")
         path = self.path.removeprefix(f"{below}/")
-        return self._replace(server=server, path=path if "/" in path else self.path)
+        if "/" not in path:
+            path = self.path
+        return Project(server, path)
 
     @property
     def url(self) -> str:
+        """The address of the project's page."""
         return f"{self.server}/{quote(self.path)}"
 
     @property
     def host(self) -> str:
+        """The server's name, without a port."""
         return urlsplit(self.server).hostname or ""
 
     @property
     def owner(self) -> str:
+        """The user or the innermost group that owns the repository."""
         return self.path.split("/")[-2]
 
     @property
     def name(self) -> str:
+        """The repository's own name."""
         return self.path.split("/")[-1]
 
 
 def find_project(
-    typed: str | None, remotes: Mapping[str, str], environ: Mapping[str, str]
+    raw: str | None, remotes: Mapping[str, str], environ: Mapping[str, str]
 ) -> Project | None:
-    """The project that was named, else the one of a remote. In a fork, that is `upstream`."""
-    if typed:
-        known = () if environ.get("GITHUB_SERVER_URL") else map(parse_remote, remotes.values())
-        same = [project for project in known if project and project.path == typed.strip()]
-        return same[0] if len(set(same)) == 1 else _parse_typed(typed.strip(), environ)
+    """Return the project that was named, else a remote's. In a fork, that is `upstream`."""
+    if raw:
+        return _find_named(raw.strip(), remotes, environ)
     for name in ("upstream", "origin", *remotes):
-        if name in remotes and (project := parse_remote(remotes[name])):
+        project = parse_remote(remotes[name]) if name in remotes else None
+        if project:
             return project
     from_ci = environ.get("CI_PROJECT_URL") or environ.get("GITHUB_REPOSITORY")
-    return _parse_typed(from_ci, environ) if from_ci else None
+    return _parse_named(from_ci, environ) if from_ci else None
+
+
+def _find_named(raw: str, remotes: Mapping[str, str], environ: Mapping[str, str]) -> Project:
+    """Return the project that the user named. A remote with that path gives its server."""
+    if not environ.get("GITHUB_SERVER_URL"):
+        projects = {parse_remote(address) for address in remotes.values()}
+        same = [project for project in projects if project and project.path == raw]
+        if len(same) == 1:
+            return same[0]
+    return _parse_named(raw, environ)
 
 
 def parse_remote(address: str) -> Project | None:
-    """None for a local path, or anything else that has no web pages."""
-    if "://" not in address and (scp := _SCP_STYLE.fullmatch(address)):
+    """Return a remote's project, or None for a local path or anything else without web pages."""
+    scp = None if "://" in address else _SCP_STYLE.fullmatch(address)
+    if scp:
         address = f"ssh://{scp['host']}/{scp['path']}"
     # Cut by hand: an unescaped `#` or `/` in a password would mislead urlsplit into keeping it.
     scheme, _, rest = address.partition("://")
     try:
         parts = urlsplit(f"{scheme}://{rest.rpartition('@')[2]}")
-        host, port = parts.hostname or "", parts.port
+        host = parts.hostname or ""
+        port = parts.port
     except ValueError:
         return None
     host = f"[{host}]" if ":" in host else host.removeprefix("www.")
@@ -81,20 +100,24 @@ def parse_remote(address: str) -> Project | None:
         suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
         return Project(f"{parts.scheme}://{host}{suffix}", path)
     alias = _SSH_ALIAS.fullmatch(host)
-    return Project(f"https://{alias[1]}.com" if alias else f"https://{host}", path)
+    if alias:
+        host = f"{alias[1]}.com"
+    return Project(f"https://{host}", path)
 
 
-def _parse_typed(typed: str, environ: Mapping[str, str]) -> Project:
-    if _OWNER_AND_NAME.fullmatch(typed.rstrip("/")):
+def _parse_named(raw: str, environ: Mapping[str, str]) -> Project:
+    if _OWNER_AND_NAME.fullmatch(raw.rstrip("/")):
         server = environ.get("GITHUB_SERVER_URL") or "https://github.com"
-        typed = f"{server.rstrip('/')}/{typed}"
-    elif re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?/", typed):
-        typed = f"https://{typed}"
-    project = parse_remote(typed)
+        raw = f"{server.rstrip('/')}/{raw}"
+    elif re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?/", raw):
+        raw = f"https://{raw}"
+    project = parse_remote(raw)
     if project is None:
         # Not quoted, since it may hold a password.
         raise UsageError(
-            "cannot read the repo's address; write OWNER/NAME or https://HOST/OWNER/NAME"
+            Message(
+                "cannot read the repo's address", hint="write OWNER/NAME or https://HOST/OWNER/NAME"
+            )
         )
     owner, name, *page = project.path.split("/", 2)
     inside = _PAGES.sub("", "".join(f"/{part}" for part in page))

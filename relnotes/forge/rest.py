@@ -1,204 +1,238 @@
-"""What the clients of GitLab, Gitea and Gitee share. httpx loads with the first request."""
+"""The REST client that all four forges share."""
 
-import os
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from http import HTTPStatus
+from typing import Any, ClassVar, Literal
+from urllib.parse import quote
 
 from relnotes.forge.api import (
     Comment,
     ForgeError,
     ForgeRelease,
     Issue,
-    Period,
+    PullBatch,
+    PullSource,
+    Releases,
     WantedRelease,
-    expecting,
 )
-from relnotes.forge.parse import parse_comment, parse_issue, parse_pull
+from relnotes.forge.parse import parse_comment, parse_issue, parse_pull, parse_release
 from relnotes.forge.remotes import Project
-from relnotes.forge.tokens import Access
-from relnotes.records import Commit, Pull
+from relnotes.forge.tokens import Token
+from relnotes.messages import Message
+from relnotes.net.response import Response
+from relnotes.net.session import Session
+from relnotes.records import Pull
 from relnotes.reporter import Reporter
 
-if TYPE_CHECKING:
-    from relnotes.net.session import Session
+# What a request is for. A refusal's hint may name the permission for it.
+Purpose = Literal["pulls", "releases"]
 
-Batch = dict[int, Pull | None]
-
-_FEW = 2
-_MOST_PAGES = 2000
-_NOT_FOUND = 404
+_LONGEST_QUOTE = 200
 
 
-class RestApi:
-    """Is its own PullSource and Releases. The defaults are the routes of Gitea and Gitee."""
+class RestApi(ABC):
+    """A project's PRs, issues and releases. A forge adds its token, its pages and its wording."""
 
-    name: ClassVar[str]
-    access: ClassVar[Access]
-    page_size: ClassVar[int] = 100
-    has_drafts = False
     longest_body: int
+    has_drafts = False
+    missing_statuses: ClassVar[Sequence[int]] = (HTTPStatus.NOT_FOUND,)
 
     def __init__(self, project: Project, reporter: Reporter) -> None:
-        self._project = project
-        self._progress = reporter
+        self.project = project
+        self.current_path = project.path  # A renamed project has another.
+        self._reporter = reporter
         self._is_known_to_exist = False
 
-    # What a forge says for itself.
+    # What each forge provides.
+
+    @property
+    @abstractmethod
+    def project_url(self) -> str:
+        """The project's address in the API."""
+
+    @abstractmethod
+    def pull_source(self) -> PullSource:
+        """Return the way to fetch many PRs."""
+
+    @abstractmethod
+    def has_tag(self, tag: str) -> bool:
+        """Return whether the tag is pushed."""
+
+    @abstractmethod
+    def pages(self, route: str, purpose: Purpose = "pulls") -> Iterator[list[Any]]:
+        """Yield the items of a list, a page at a time."""
+
+    @abstractmethod
+    def expecting(self, url: str | None = None) -> AbstractContextManager[None]:
+        """Turn an answer of another shape than this forge's into a ForgeError."""
+
+    @abstractmethod
+    def _find_token(self) -> Token | None: ...
+
+    @abstractmethod
+    def _no_token_hint(self) -> Message: ...
+
+    @abstractmethod
+    def _open_session(self) -> Session: ...
+
+    @abstractmethod
+    def _refusal(self, response: Response, purpose: Purpose) -> Message: ...
+
+    @abstractmethod
+    def _release_fields(self, wanted: WantedRelease) -> dict[str, object]: ...
+
+    # The protocols Api and Releases.
 
     @property
     def address(self) -> str:
-        """The project's address in the API."""
-        raise NotImplementedError
-
-    def _authorization(self, variable: str, token: str) -> dict[str, str]:
-        return {"Authorization": f"Bearer {token}"}
-
-    def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
-        raise NotImplementedError
-
-    def has_tag(self, tag: str) -> bool:
-        raise NotImplementedError
-
-    def _release(self, item: Any) -> ForgeRelease:
-        raise NotImplementedError
-
-    def _release_fields(self, wanted: WantedRelease) -> dict[str, object]:
-        raise NotImplementedError
-
-    # The interface.
-
-    def pull_source(self) -> "RestApi":
-        return self
-
-    def releases(self) -> "RestApi":
-        if self._token is None:
-            raise ForgeError(f"there is no token for {self._project.host}", self._token_cure)
-        return self
+        """Names the project on this API, for the cache."""
+        return self.project_url
 
     def close(self) -> None:
-        if "_session" in vars(self):
-            self._session.close()
+        """Close the session, if one was opened."""
+        if "session" in vars(self):
+            self.session.close()
 
     def pull(self, number: int) -> Pull:
-        with self._expecting():
-            if item := self._get(self._pull_route(number)):
-                return self._pull(item)
-        raise ForgeError(f"{self._project.path} has no PR {number}", "check the number, and --repo")
-
-    def pulls(self, numbers: Sequence[int], period: Period) -> Iterator[Batch]:
-        """From the list, newest first, for as long as its pages cost less than single PRs."""
-        wanted = set(numbers)
-        with self._expecting():
-            for items in self._pages("pulls?state=all") if len(wanted) > _FEW else ():
-                found = {i["number"]: self._merged(i) for i in items if i["number"] in wanted}
-                wanted -= found.keys()
-                yield found
-                below = [number for number in wanted if number < items[-1]["number"]]
-                if not below or (items[-1]["number"] - max(below)) / len(items) >= len(below):
-                    break
-            for number in sorted(wanted, reverse=True):
-                item = self._get(self._pull_route(number))
-                yield {number: self._merged(item) if item else None}
+        """Fetch one PR as it is now, merged or not."""
+        with self.expecting():
+            item = self.get(self._pull_route(number))
+            if item:
+                return self._parse_pull(item)
+        message = Message(
+            "{project} has no PR {number}",
+            hint="check the number, and --repo",
+            project=self.current_path,
+            number=number,
+        )
+        raise ForgeError(message)
 
     def issue(self, number: str) -> Issue:
-        with self._expecting():
-            return parse_issue(self._get(f"issues/{number}"), number)
+        """Fetch an issue's title and body."""
+        with self.expecting():
+            return parse_issue(self.get(f"issues/{quote(number)}"), number)
 
     def comments(self, issue: str) -> list[Comment]:
-        with self._expecting():
-            return [
-                parse_comment(item)
-                for page in self._pages(f"issues/{issue}/comments")
-                for item in page
-            ]
+        """Fetch an issue's comments, oldest first."""
+        with self.expecting():
+            return [parse_comment(item) for item in self.items(f"issues/{quote(issue)}/comments")]
+
+    def releases(self) -> Releases:
+        """Return the project's releases, which need a token."""
+        if self.token is None:
+            message = Message(
+                "there is no token for {host}", hint=self._no_token_hint(), host=self.project.host
+            )
+            raise ForgeError(message)
+        return self
 
     def all(self) -> list[ForgeRelease]:
-        with self._expecting():
-            return [self._release(item) for page in self._pages("releases") for item in page]
+        """List every release. A look-up by tag would not find a draft."""
+        with self.expecting(self.project_url):
+            return [self._parse_release(item) for item in self.items("releases", "releases")]
 
     def create(self, wanted: WantedRelease) -> ForgeRelease:
+        """Create a release. It tries once, since a second try could make a second one."""
         fields = {**self._release_fields(wanted), "name": wanted.name}
-        with self._expecting():
-            return self._release(
-                self._accept(self._session.once("POST", f"{self.address}/releases", fields))
-            )
+        response = self.session.once("POST", f"{self.project_url}/releases", fields)
+        return self._saved_release(response, wanted)
 
     def update(self, release: ForgeRelease, wanted: WantedRelease) -> ForgeRelease:
+        """Change a release, keeping its name."""
         method, route = self._update_route(release)
-        fields = {**self._release_fields(wanted), "name": release.name or wanted.name}
-        with self._expecting():
-            return self._release(
-                self._accept(self._session.request(method, f"{self.address}/{route}", fields))
-            )
+        fields = self._update_fields(release, wanted)
+        response = self.session.request(method, f"{self.project_url}/{route}", fields)
+        return self._saved_release(response, wanted)
 
-    # Shared steps, which a forge may change.
+    # Requests.
+
+    @cached_property
+    def token(self) -> Token | None:
+        """The token that is meant for this host."""
+        return self._find_token()
+
+    @cached_property
+    def session(self) -> Session:
+        """The session, which the first request opens."""
+        return self._open_session()
+
+    def get(self, route: str) -> Any:
+        """Fetch something of the project, or return None when it has no such thing."""
+        response = self.session.request("GET", f"{self.project_url}/{route}")
+        if response.status not in self.missing_statuses:
+            return self.accept(response)
+        if not self._is_known_to_exist:
+            self.read_project()  # A private project gives 404 too, and that must not be cached.
+        return None
+
+    def items(self, route: str, purpose: Purpose = "pulls") -> Iterator[Any]:
+        """Yield the items of all pages of a list."""
+        for page in self.pages(route, purpose):
+            yield from page
+
+    def read_project(self) -> Any:
+        """Fetch the project itself, or raise the forge's refusal."""
+        return self.accept(self.session.request("GET", self.project_url))
+
+    def accept(self, response: Response, purpose: Purpose = "pulls") -> Any:
+        """Return the body of a successful answer, or raise the forge's refusal."""
+        if not response.is_success:
+            raise ForgeError(self._refusal(response, purpose))
+        with self.expecting(response.url):
+            body = response.json()
+        if response.method == "GET":  # GraphQL answers 200 for a missing project too.
+            self._is_known_to_exist = True
+        return body
+
+    def excerpt(self, text: str) -> str:
+        """Return the start of a server's words, without the token that they may echo."""
+        if self.token:
+            text = text.replace(self.token.value, "***")
+        return text[:_LONGEST_QUOTE]
+
+    def merged_pull(self, item: Any) -> Pull | None:
+        """Return the PR that an item describes, if it is merged."""
+        return self._parse_pull(item) if item.get("merged_at") else None
+
+    def merged_pulls(self, items: Iterable[Any]) -> list[Pull]:
+        """Return the merged PRs among the items."""
+        pulls = [self.merged_pull(item) for item in items]
+        return [pull for pull in pulls if pull]
+
+    def take_pulls(self, items: Iterable[Any], wanted: set[int]) -> PullBatch:
+        """Return the wanted PRs among the items, and remove their numbers from `wanted`."""
+        found = {
+            item["number"]: self.merged_pull(item) for item in items if item["number"] in wanted
+        }
+        wanted.difference_update(found)
+        return found
+
+    def single_pulls(self, numbers: Iterable[int]) -> Iterator[PullBatch]:
+        """Fetch PRs with a request each, newest first."""
+        for number in sorted(numbers, reverse=True):
+            item = self.get(self._pull_route(number))
+            yield {number: self.merged_pull(item) if item else None}
+
+    # Steps that a forge may change.
 
     def _pull_route(self, number: int) -> str:
         return f"pulls/{number}"
 
+    def _parse_pull(self, item: Any) -> Pull:
+        return parse_pull(item)
+
+    def _parse_release(self, item: Any) -> ForgeRelease:
+        return parse_release(item, item["html_url"])
+
     def _update_route(self, release: ForgeRelease) -> tuple[str, str]:
         return "PATCH", f"releases/{release.id}"
 
-    def _pull(self, item: Any) -> Pull:
-        return parse_pull(item)
+    def _update_fields(self, release: ForgeRelease, wanted: WantedRelease) -> dict[str, object]:
+        return {**self._release_fields(wanted), "name": release.name or wanted.name}
 
-    def _merged(self, item: Any) -> Pull | None:
-        return self._pull(item) if item.get("merged_at") else None
-
-    def _get(self, route: str) -> Any:
-        """None when the project has no such thing."""
-        response = self._session.request("GET", f"{self.address}/{route}")
-        if response.status_code != _NOT_FOUND:
-            return self._accept(response)
-        if not self._is_known_to_exist:  # A private project gives 404 too.
-            self._accept(self._session.request("GET", self.address))
-        return None
-
-    def _pages(self, route: str) -> Iterator[list[Any]]:
-        """By number: a server behind a proxy may put another host into its `Link` header."""
-        size, before = self.page_size, None
-        for page in range(1, _MOST_PAGES):
-            query = f"{'&' if '?' in route else '?'}page={page}&per_page={size}&limit={size}"
-            response = self._session.request("GET", f"{self.address}/{route}{query}")
-            items = self._accept(response)
-            if not items or items == before:  # Some routes give everything on every page.
-                return
-            yield (before := items)
-            # A server may cap a page below the size that was asked for.
-            if "next" not in response.links and len(items) < size:
-                return
-
-    def _accept(self, response: Any) -> Any:
-        status, host = response.status_code, self._project.host
-        if response.is_success:
-            self._is_known_to_exist = True
-            return response.json()
-        cause = f"{host} answered {status} for {self._project.path}"
-        if status not in (401, 403, _NOT_FOUND):
-            said = response.text.replace(self._token[1], "***") if self._token else response.text
-            raise ForgeError(f"{cause} ({said[:200]})", "correct that and try again")
-        need = "read" if response.request.method == "GET" else "write"
-        hint = f"give {self._token[0]} {need} access to it" if self._token else self._token_cure
-        raise ForgeError(
-            cause, f"check the name (--repo), and {hint}" if status == _NOT_FOUND else hint
-        )
-
-    def _expecting(self) -> Any:
-        return expecting(self.name, self._project.host, "check the config's 'forge'")
-
-    @cached_property
-    def _token(self) -> tuple[str, str] | None:
-        return self.access.token(self._project, os.environ)
-
-    @property
-    def _token_cure(self) -> str:
-        variable = next(iter(self.access.tokens))
-        return f"set {variable}, with {self.access.servers[0]}={self._project.server}"
-
-    @cached_property
-    def _session(self) -> "Session":
-        from relnotes.net.session import RetryBudget, Session
-
-        headers = self._authorization(*self._token) if self._token else {}
-        return Session(headers, RetryBudget(os.environ, self._progress))
+    def _saved_release(self, response: Response, wanted: WantedRelease) -> ForgeRelease:
+        with self.expecting(self.project_url):
+            return self._parse_release(self.accept(response, "releases"))

@@ -2,14 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from relnotes.errors import UsageError
 from relnotes.forge.remotes import Project, parse_remote
+from relnotes.messages import Message
 
 
-class Access(NamedTuple):
+@dataclass(frozen=True)
+class Token:
+    """A token, and the variable that held it if that is known."""
+
+    value: str = field(repr=False)
+    variable: str | None = None
+
+
+@dataclass(frozen=True)
+class Access:
     """A forge's usual variables."""
 
     servers: tuple[str, ...]
@@ -20,41 +30,62 @@ class Access(NamedTuple):
     """Set by this forge's CI, which then names the server in GITHUB_SERVER_URL."""
 
     def named_server(self, project: Project, environ: Mapping[str, str]) -> str | None:
-        """The server that the project is on, if the environment names it."""
-        for server in _servers((*self.servers, *self._of_runner(environ)), environ):
-            own, named = urlsplit(project.server), urlsplit(server)
-            # An SSH remote tells no web port.
+        """Return the server that the project is on, if the environment names it."""
+        own = urlsplit(project.server)
+        for server in _servers((*self.servers, *self._runner_variables(environ)), environ):
+            named = urlsplit(server)
+            # An SSH remote has no web port.
             if own.hostname == named.hostname and (own.port is None or own.port == named.port):
                 return server
         return None
 
-    def token(self, project: Project, environ: Mapping[str, str]) -> tuple[str, str] | None:
-        """The variable and its token. A remote or a config file cannot vouch for a host."""
-        of_runner = self._of_runner(environ)
-        tokens = {**self.tokens, **({"GITHUB_TOKEN": ("",)} if of_runner else {})}
-        for variable, (public, *naming) in tokens.items():
-            meant = next(_servers((*naming, *of_runner), environ), f"https://{public}")
-            if project.server == meant and (token := checked_token(variable, environ)):
-                return variable, token
+    def token(self, project: Project, environ: Mapping[str, str]) -> Token | None:
+        """Find the token for the project's server. A remote or a config cannot vouch for a host."""
+        runner_variables = self._runner_variables(environ)
+        tokens = dict(self.tokens)
+        if runner_variables:
+            tokens["GITHUB_TOKEN"] = ("",)
+        for variable, (public_host, *server_variables) in tokens.items():
+            named_servers = _servers((*server_variables, *runner_variables), environ)
+            if project.server != next(named_servers, f"https://{public_host}"):
+                continue
+            value = checked_token(variable, environ)
+            if value:
+                return Token(value, variable)
         return None
 
-    def _of_runner(self, environ: Mapping[str, str]) -> tuple[str, ...]:
+    def _runner_variables(self, environ: Mapping[str, str]) -> tuple[str, ...]:
         return ("GITHUB_SERVER_URL",) if any(map(environ.get, self.runners)) else ()
 
 
 def _servers(variables: Iterable[str], environ: Mapping[str, str]) -> Iterator[str]:
-    """Without a user or a password, which would be printed in every link."""
+    """Yield the servers named, without a user or a password, which every link would show."""
     for variable in variables:
-        if typed := environ.get(variable, "").strip().rstrip("/"):
-            scheme, _, rest = (typed if "://" in typed else f"https://{typed}").partition("://")
-            server = f"{scheme}://{rest.rpartition('@')[2]}"
-            if parse_remote(f"{server}/owner/name") is None:
-                raise UsageError(f"{variable} is no server's address; write https://HOST[:PORT]")
-            yield server
+        raw = environ.get(variable, "").strip().rstrip("/")
+        if not raw:
+            continue
+        if "://" not in raw:
+            raw = f"https://{raw}"
+        scheme, _, rest = raw.partition("://")
+        server = f"{scheme}://{rest.rpartition('@')[2]}"
+        if parse_remote(f"{server}/owner/name") is None:
+            message = Message(
+                "{variable} is no server's address",
+                hint="write https://HOST[:PORT]",
+                variable=variable,
+            )
+            raise UsageError(message)
+        yield server
 
 
 def checked_token(variable: str, environ: Mapping[str, str]) -> str | None:
+    """Return a variable's token, trimmed, and refuse one that no header can carry."""
     token = environ.get(variable, "").strip()
     if not re.fullmatch(r"[!-~]*", token):
-        raise UsageError(f"{variable} holds a space or a character that no token has; reset it")
+        message = Message(
+            "{variable} holds a space or a character that no token has",
+            hint="reset it",
+            variable=variable,
+        )
+        raise UsageError(message)
     return token or None

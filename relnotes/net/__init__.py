@@ -1,1 +1,1 @@
-"""HTTP with bounded time and retries. The only place that uses httpx."""
+"""HTTP with bounded time and retries. Only `transport` imports httpx."""

@@ -1,132 +1,162 @@
-"""Talking to a JSON API with patience: retries, rate limits and pages."""
+"""Talking to a JSON API: retries, rate limits and pages."""
 
 import email.utils
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
-
-import httpx
+from http import HTTPStatus
 
 from relnotes.errors import UsageError
-from relnotes.forge.api import ForgeError, TransientError
-from relnotes.net.transport import Transport, UnreachableError, same_host
+from relnotes.messages import Message
+from relnotes.net.errors import RequestError, TransientError, UnreachableError
+from relnotes.net.response import Response
 from relnotes.reporter import Reporter
-from relnotes.text import count
 
 _DEFAULT_MAX_WAIT = 120
 _TRIES = 3
 _MOST_LIMITS_IN_A_ROW = 5
-_FIRST_BLIND_WAIT = 60
+_FIRST_DEFAULT_WAIT = 60
 _FIRST_PAUSE = 0.5
+_SERVER_ERRORS = range(500, 600)
 
 
 class RetryBudget:
     """All the waiting of one run, within one bound."""
 
     def __init__(self, environ: Mapping[str, str], reporter: Reporter) -> None:
-        typed = environ.get("RELNOTES_MAX_WAIT", "").strip() or str(_DEFAULT_MAX_WAIT)
-        if not typed.isdecimal():
-            raise UsageError(f"RELNOTES_MAX_WAIT is '{typed}'; set it to a number of seconds")
-        self._left = float(typed)
-        self._progress = reporter
+        raw = environ.get("RELNOTES_MAX_WAIT", "").strip() or str(_DEFAULT_MAX_WAIT)
+        if not raw.isdecimal():
+            message = Message(
+                "RELNOTES_MAX_WAIT is '{value}'", hint="set it to a number of seconds", value=raw
+            )
+            raise UsageError(message)
+        self._left = float(raw)
+        self._reporter = reporter
 
-    def wait(self, seconds: float, fault: ForgeError, spent: float = 0) -> None:
-        """Wait before another try, or raise the fault. `spent` is what the last try took."""
+    def wait(self, seconds: float, error: RequestError, spent: float = 0) -> None:
+        """Wait before another try, or raise the error. `spent` is what the last try took."""
         self._left -= seconds + spent
         if self._left < 0:
-            raise fault
-        self._progress.note(f"{fault.cause}; trying again in {seconds:g} s")
+            raise error
+        self._reporter.note(
+            Message("{cause}; trying again in {seconds:g} s", cause=error.cause, seconds=seconds)
+        )
         time.sleep(seconds)
 
 
 class Session:
+    """Sends requests to one API, and waits out its rate limits and passing errors.
+
+    `is_limited` recognizes a rate limit whose status is not 429. `limit_hint` is a way around a
+    limit other than waiting.
+    """
+
     def __init__(
         self,
         headers: Mapping[str, str],
-        patience: RetryBudget,
+        budget: RetryBudget,
         *,
-        is_limited: Callable[[httpx.Response], bool] = lambda _: False,
-        limit_cure: str = "",
+        is_limited: Callable[[Response], bool] = lambda _: False,
+        limit_hint: Message | None = None,
         answer_seconds: float | None = None,
     ) -> None:
+        # httpx is slow to import, and an offline run never gets here.
+        from relnotes.net.transport import Transport
+
         self._transport = Transport(headers, answer_seconds)
-        self._patience = patience
+        self._budget = budget
         self._is_limited = is_limited
-        self._limit_cure = limit_cure
+        self._limit_hint = limit_hint
         self._has_connected = False
         self._started = 0.0
 
     def close(self) -> None:
+        """Close the connections."""
         self._transport.close()
 
-    def request(self, method: str, url: str, body: object = None) -> httpx.Response:
-        """For a request that is safe to repeat."""
+    def request(self, method: str, url: str, body: object = None) -> Response:
+        """Send a request that is safe to repeat, trying it a few times."""
         for attempt in range(_TRIES - 1):
             try:
                 return self.once(method, url, body)
-            except TransientError as fault:
-                self.pause(fault, attempt)
+            except TransientError as error:
+                self.pause(error, attempt)
         return self.once(method, url, body)
 
-    def pause(self, fault: TransientError, attempt: int) -> None:
-        """Wait before trying again, or raise the fault."""
-        if isinstance(fault, UnreachableError) and not self._has_connected:
-            raise fault  # There is no network; do not keep the user waiting.
+    def pause(self, error: TransientError, attempt: int) -> None:
+        """Wait before trying again, or raise the error."""
+        if isinstance(error, UnreachableError) and not self._has_connected:
+            raise error  # There is no network; do not keep the user waiting.
         spent = time.monotonic() - self._started
-        self._patience.wait(min(_FIRST_PAUSE * 2**attempt, 1), fault, spent)
+        self._budget.wait(min(_FIRST_PAUSE * 2**attempt, 1), error, spent)
 
-    def once(self, method: str, url: str, body: object = None) -> httpx.Response:
-        """Repeats it only after a rate limit, when it was surely not carried out."""
+    def once(self, method: str, url: str, body: object = None) -> Response:
+        """Send a request, and repeat it only after a rate limit, when it was not carried out."""
         for attempt in range(_MOST_LIMITS_IN_A_ROW):
             self._started = time.monotonic()
             response = self._transport.send(method, url, body)
             self._has_connected = True
-            host = response.url.host
-            if response.is_server_error:
-                raise TransientError(f"{host} answered {response.status_code}", "try again later")
-            if response.status_code != httpx.codes.TOO_MANY_REQUESTS and not self._is_limited(
-                response
-            ):
+            if response.status in _SERVER_ERRORS:
+                message = Message(
+                    "{host} answered {status}",
+                    hint="try again later",
+                    host=response.host,
+                    status=response.status,
+                )
+                raise TransientError(message)
+            if response.status != HTTPStatus.TOO_MANY_REQUESTS and not self._is_limited(response):
                 return response
             seconds = _time_to_wait(response.headers, attempt)
-            minutes = count(math.ceil(seconds / 60), "minute")
-            hint = f"{self._limit_cure}try again in {minutes}"
-            limit = ForgeError(f"{host}'s rate limit is reached", hint)
-            self._patience.wait(seconds, limit)
-        raise limit
+            error = self._limit_error(response.host, seconds)
+            self._budget.wait(seconds, error)
+        raise error
 
-    def pages(self, url: str) -> Iterator[httpx.Response]:
-        """Follows `Link` exactly: it may hold a cursor, or name the repository by its id."""
+    def pages(self, url: str) -> Iterator[Response]:
+        """Yield each page, following `Link` exactly: it may hold a cursor or a repository's id."""
         seen = set()
         while url not in seen:
             seen.add(url)
             response = self.request("GET", url)
             yield response
-            if "next" in response.links:
-                url = same_host(response, response.links["next"]["url"])
+            if response.next_link is not None:
+                url = self._transport.resolve_link(response, response.next_link)
+
+    def _limit_error(self, host: str, seconds: int) -> RequestError:
+        minutes = math.ceil(seconds / 60)
+        if self._limit_hint:
+            hint = Message(
+                "{alternative}, or try again in {count:,} minute",
+                plural="{alternative}, or try again in {count:,} minutes",
+                alternative=self._limit_hint,
+                count=minutes,
+            )
+        else:
+            hint = Message(
+                "try again in {count:,} minute",
+                plural="try again in {count:,} minutes",
+                count=minutes,
+            )
+        return RequestError(Message("{host}'s rate limit is reached", hint=hint, host=host))
 
 
-def parse_json(response: httpx.Response) -> Any:
-    """The body, or None when it is not JSON."""
-    try:
-        return response.json()
-    except (ValueError, RecursionError):
-        return None
-
-
-def _time_to_wait(headers: httpx.Headers, attempt: int) -> int:
-    # The server's clock, where it tells it: ours may be wrong.
+def _time_to_wait(headers: Mapping[str, str], attempt: int) -> int:
+    retry_after = headers.get("retry-after", "").strip()
+    if retry_after.isdecimal():
+        return int(retry_after[:9])
+    until = _http_date(retry_after) or _reset_time(headers)
+    if not until:
+        return int(_FIRST_DEFAULT_WAIT * 2**attempt)
+    # The server's clock, where it gives it: ours may be wrong.
     now = _http_date(headers.get("date", "")) or time.time()
-    told = headers.get("retry-after", "").strip()
-    if told.isdecimal():
-        return int(told[:9])
+    return max(1, math.ceil(until - now))
+
+
+def _reset_time(headers: Mapping[str, str]) -> int | None:
     reset = headers.get("x-ratelimit-reset", "")
-    is_spent = headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal()
-    if until := _http_date(told) or (int(reset[:15]) if is_spent else None):
-        return max(1, math.ceil(until - now))
-    return int(_FIRST_BLIND_WAIT * 2**attempt)
+    if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return int(reset[:15])
+    return None
 
 
 def _http_date(text: str) -> float | None:

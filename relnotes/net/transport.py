@@ -7,20 +7,20 @@ from concurrent.futures import Future
 import httpx
 
 from relnotes import __version__, limits
-from relnotes.forge.api import ForgeError, TransientError
+from relnotes.messages import Message
+from relnotes.net.errors import RequestError, TransientError, UnreachableError
+from relnotes.net.response import Response
 
 # httpx bounds neither the look-up of a name nor an answer that trickles in, so we do.
 CONNECT_SECONDS = 4.0
 ANSWER_SECONDS = 20.0  # GitHub itself gives up after 10.
 _MOST_REDIRECTS = 5
-_NETWORK_CURE = "check the network and HTTPS_PROXY"
-
-
-class UnreachableError(TransientError):
-    """No connection was made."""
+_NETWORK_HINT = Message("check the network and HTTPS_PROXY")
 
 
 class Transport:
+    """Sends requests that all carry the same headers."""
+
     def __init__(self, headers: Mapping[str, str], answer_seconds: float | None) -> None:
         self._answer_seconds = answer_seconds or ANSWER_SECONDS
         headers = {"User-Agent": f"relnotes/{__version__}", **headers}
@@ -29,22 +29,45 @@ class Transport:
             self._client = httpx.Client(headers=headers, timeout=timeout)
         except (ValueError, OSError, ImportError, httpx.InvalidURL) as error:
             # The error's own text may quote a proxy's password.
-            raise ForgeError(
-                f"cannot set up a connection ({type(error).__name__})",
-                "check HTTPS_PROXY, ALL_PROXY, NO_PROXY and SSL_CERT_FILE",
-            ) from None
+            message = Message(
+                "cannot set up a connection ({kind})",
+                hint="check HTTPS_PROXY, ALL_PROXY, NO_PROXY and SSL_CERT_FILE",
+                kind=type(error).__name__,
+            )
+            raise RequestError(message) from None
 
     def close(self) -> None:
+        """Close the connections."""
         self._client.close()
 
-    def send(self, method: str, url: str, body: object = None) -> httpx.Response:
-        """Follows a renamed repository's redirects; httpx would turn a write into a GET."""
+    def send(self, method: str, url: str, body: object = None) -> Response:
+        """Send a request and follow its redirects, where httpx would turn a write into a GET."""
         for _ in range(_MOST_REDIRECTS):
-            response = self._exchange(method, url, body)
-            if not response.has_redirect_location:
+            received = self._exchange(method, url, body)
+            response = _as_response(received)
+            if not received.has_redirect_location:
                 return response
-            url = same_host(response, response.headers["location"])
-        raise ForgeError(f"{response.url.host} redirects in a circle", "check the API's address")
+            url = self.resolve_link(response, response.headers["location"])
+        message = Message(
+            "{host} redirects in a circle", hint="check the API's address", host=response.host
+        )
+        raise RequestError(message)
+
+    def resolve_link(self, response: Response, link: str) -> str:
+        """Return the address of a link. The token goes along, so it must stay on the host."""
+        here = httpx.URL(response.url)
+        try:
+            there = here.join(link)
+        except httpx.InvalidURL:
+            there = httpx.URL()
+        if (there.scheme, there.host, there.port) != (here.scheme, here.host, here.port):
+            message = Message(
+                "{host} points to another host, which is not followed",
+                hint="if the project has moved, correct the remote or pass --repo",
+                host=here.host,
+            )
+            raise RequestError(message)
+        return str(there)
 
     def _exchange(self, method: str, url: str, body: object) -> httpx.Response:
         connected = threading.Event()
@@ -55,9 +78,10 @@ class Transport:
                 connected.set()
 
         def work() -> None:
+            extensions = {"trace": trace}
             try:
-                with self._client.stream(method, url, json=body, extensions={"trace": trace}) as it:
-                    answer.set_result(_read(it))
+                with self._client.stream(method, url, json=body, extensions=extensions) as stream:
+                    answer.set_result(_read(stream))
             except Exception as error:
                 answer.set_exception(error)
             connected.set()
@@ -65,16 +89,30 @@ class Transport:
         threading.Thread(target=work, daemon=True).start()
         host = httpx.URL(url).host
         if not connected.wait(CONNECT_SECONDS):
-            raise UnreachableError(f"cannot reach {host} (no connection in time)", _NETWORK_CURE)
+            raise UnreachableError(
+                Message(
+                    "cannot reach {host} (no connection in time)", hint=_NETWORK_HINT, host=host
+                )
+            )
         try:
             return answer.result(self._answer_seconds)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            hint = "set SSL_CERT_FILE to its CA" if "CERTIFICATE" in str(error) else _NETWORK_CURE
-            raise UnreachableError(f"cannot reach {host} ({error})", hint) from None
+            raise _unreachable(host, str(error)) from None
         except (TimeoutError, httpx.TimeoutException):
-            raise TransientError(f"{host} did not answer in time", "try again later") from None
+            message = Message("{host} did not answer in time", hint="try again later", host=host)
+            raise TransientError(message) from None
         except httpx.HTTPError:
-            raise TransientError(f"{host} dropped the connection", "try again later") from None
+            message = Message("{host} dropped the connection", hint="try again later", host=host)
+            raise TransientError(message) from None
+
+
+def _unreachable(host: str, reason: str) -> UnreachableError:
+    hint = _NETWORK_HINT
+    if "CERTIFICATE" in reason:
+        hint = Message("set SSL_CERT_FILE to its CA")
+    return UnreachableError(
+        Message("cannot reach {host} ({reason})", hint=hint, host=host, reason=reason)
+    )
 
 
 def _read(response: httpx.Response) -> httpx.Response:
@@ -82,8 +120,13 @@ def _read(response: httpx.Response) -> httpx.Response:
     for chunk in response.iter_bytes():
         content += chunk
         if len(content) > limits.ANSWER:
-            cause = f"{response.url.host}'s answer is over {limits.ANSWER // 10**6} MB"
-            raise ForgeError(cause, "check the API's address")
+            message = Message(
+                "{host}'s answer is over {megabytes} MB",
+                hint="check the API's address",
+                host=response.url.host,
+                megabytes=limits.ANSWER // 10**6,
+            )
+            raise RequestError(message)
     headers = response.headers.copy()
     headers.pop("content-encoding", None)  # It is unpacked now.
     return httpx.Response(
@@ -91,16 +134,14 @@ def _read(response: httpx.Response) -> httpx.Response:
     )
 
 
-def same_host(response: httpx.Response, link: str) -> str:
-    """An address that an answer gave. The token goes along, so it must not lead elsewhere."""
-    here = response.url
-    try:
-        there = here.join(link)
-    except httpx.InvalidURL:
-        there = httpx.URL()
-    if (there.scheme, there.host, there.port) != (here.scheme, here.host, here.port):
-        raise ForgeError(
-            f"{here.host} points to another host, which is not followed",
-            "if the project has moved, correct the remote or pass --repo",
-        )
-    return str(there)
+def _as_response(received: httpx.Response) -> Response:
+    return Response(
+        method=received.request.method,
+        url=str(received.url),
+        host=received.url.host,
+        status=received.status_code,
+        headers=dict(received.headers),
+        content=received.content,
+        error_text="" if received.is_success else received.text,
+        next_link=received.links.get("next", {}).get("url"),
+    )

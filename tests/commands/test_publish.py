@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 import relnotes
-from relnotes.forge.github.releases import GitHubReleases
+from relnotes.forge.github.client import GitHubApi
 from tests.support.checks import Rendered, call, run
 from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub
 from tests.support.server import DROP, Reply
@@ -31,10 +31,10 @@ def on_write(github, failure):
     def once(request, answer):
         if request not in github.writes():
             return answer(request)
-        github.faults = []
+        github.overrides = []
         return failure(request, answer)
 
-    github.faults = [once] * 20
+    github.overrides = [once] * 20
 
 
 def test_it_makes_one_draft_and_prints_its_address(repo, github):
@@ -220,7 +220,7 @@ def test_long_notes_lose_their_links_and_then_whole_entries(repo, github, entrie
     assert ("did not fit" in result.stderr) is not are_all_kept
     assert notes.read_text(encoding="utf-8") == relnotes.render(repo.notes(), lang="en")
     if not are_all_kept:
-        assert len(draft["body"]) > GitHubReleases.longest_body - 1500
+        assert len(draft["body"]) > GitHubApi.longest_body - 1500
         assert f"**{entries - len(items)} more changes do not fit here**" in draft["body"]
         assert "`relnotes v1.1.0..v1.2.0`" in draft["body"]
 

@@ -36,8 +36,8 @@ def test_gitees_merge_is_no_squash_of_githubs(repo):
     assert (prs(release), titles(release)[0][:4]) == ([None], "Work")
 
 
-@pytest.mark.parametrize("typed", ["o/r", "https://codeberg.org/o/r/src/branch/main"])
-def test_a_typed_repo_on_another_forge(repo, typed):
+@pytest.mark.parametrize("raw", ["o/r", "https://codeberg.org/o/r/src/branch/main"])
+def test_a_named_repo_on_another_forge(repo, raw):
     repo.commit("Work (#5)")
     repo.git("remote", "set-url", "origin", "https://codeberg.org/o/r.git")
-    assert repo.notes(repo=typed).entries[0].url == "https://codeberg.org/o/r/pulls/5"
+    assert repo.notes(repo=raw).entries[0].url == "https://codeberg.org/o/r/pulls/5"

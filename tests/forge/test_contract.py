@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from relnotes.forge.api import Comment
 from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace
 from tests.support.checks import call, labels, prs, titles
@@ -81,21 +82,21 @@ def test_commits_with_no_number(repo, forge, squashes):
     assert len(forge.requests) == 1 or forge.kind in ("gitea", "gitee")
 
 
-@pytest.mark.parametrize("fault", [Reply(502, b""), DROP, Reply(429, {}, {"Retry-After": 2})])
-def test_a_passing_fault(repo, forge, waits, fault):
+@pytest.mark.parametrize("override", [Reply(502, b""), DROP, Reply(429, {}, {"Retry-After": 2})])
+def test_a_transient_error(repo, forge, waits, override):
     forge.land(1)
-    forge.faults = [fault]
+    forge.overrides = [override]
     assert (titles(notes(repo, strict=True)), len(waits)) == (["PR 1"], 1)
 
 
 @pytest.mark.parametrize(
-    "fault", [Reply(502, b""), Reply(401, {}), Reply(404, {}), Reply(200, b"<html>")]
+    "override", [Reply(502, b""), Reply(401, {}), Reply(404, {}), Reply(200, b"<html>")]
 )
-def test_a_lasting_fault_is_a_warning_and_is_not_cached(repo, forge, fault):
+def test_a_lasting_error_is_a_warning_and_is_not_cached(repo, forge, override):
     forge.land(1)
-    forge.faults = [fault] * 50
+    forge.overrides = [override] * 50
     assert "could not be fetched" in notes(repo).warnings[0]
-    forge.faults = []
+    forge.overrides = []
     assert titles(notes(repo)) == ["PR 1"]
 
 
@@ -160,4 +161,4 @@ def test_an_open_pr_and_an_issues_comments(repo, forge):
         {"user": {"login": "dev-a"}, "body": str(n), "created_at": "t"} for n in range(150)
     ]
     with open_workspace({"repo_dir": repo.path}, Reporter()) as space:
-        assert space.forge().comments("1") == [("dev-a", str(n)) for n in range(150)]
+        assert space.forge().comments("1") == [Comment("dev-a", str(n)) for n in range(150)]

@@ -37,7 +37,8 @@ GH_FOR_CORP = {"GH_HOST": "git.corp.invalid"}
 def test_addresses_and_tokens(server, environ, rest, token):
     environ = {"GITHUB_TOKEN": "plain", "GH_ENTERPRISE_TOKEN": "corp", "PATH": "", **environ}
     endpoints = find_endpoints(parse_remote(f"{server}/o/r"), environ)
-    assert endpoints[:2] == (rest, rest.replace("/api/v3", "/api") + "/graphql")
+    assert endpoints.rest == rest
+    assert endpoints.graphql == rest.replace("/api/v3", "/api") + "/graphql"
     assert find_token(endpoints, environ) == token
 
 
@@ -65,7 +66,7 @@ def test_a_repository_cannot_send_the_token_elsewhere(repo, github, monkeypatch,
 def test_a_redirect_or_a_next_page_on_another_host_is_not_followed(repo, github, header):
     with GitHub() as other:
         link = other.url if header == "Location" else f'<{other.url}>; rel="next"'
-        github.faults = [None, Reply(307 if header == "Location" else 200, [], {header: link})]
+        github.overrides = [None, Reply(307 if header == "Location" else 200, [], {header: link})]
         result = call(repo, "publish", "--name", "v2.0")
     assert (result.exit_code, other.requests) == (1, [])
     assert "another host" in result.stderr

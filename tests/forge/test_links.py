@@ -46,11 +46,11 @@ def test_a_password_in_the_remote_is_in_no_output(repo, userinfo, format_):
 
 
 @pytest.mark.parametrize(
-    "typed", ["o/r", "github.com/o/r", "git@github.com:o/r.git", "https://github.com/o/r/pull/7"]
+    "raw", ["o/r", "github.com/o/r", "git@github.com:o/r.git", "https://github.com/o/r/pull/7"]
 )
-def test_repo_names_the_project(repo, typed):
+def test_repo_names_the_project(repo, raw):
     repo.commit("A (#1)")
-    assert repo.notes(repo=typed).entries[0].url == "https://github.com/o/r/pull/1"
+    assert repo.notes(repo=raw).entries[0].url == "https://github.com/o/r/pull/1"
 
 
 def test_a_repo_that_is_no_address_is_refused(repo):

@@ -61,7 +61,7 @@ def test_lint_passes_over_gitlabs_draft_prefix_and_refuses_a_bad_number(repo, mo
 )
 def test_each_token_has_one_server(forge, env, token):
     found = forge.access.token(Project("https://b", "o/r"), dict(x.split("=") for x in env.split()))
-    assert (found and found[1]) == token
+    assert (found and found.value) == token
 
 
 def test_a_servers_variable_loses_its_password_or_is_refused(repo, monkeypatch):

@@ -27,13 +27,13 @@ def stamp(seconds):
 
 
 class GitHub(Server):
-    """Each of `faults` takes the place of one answer: a Reply, None, or f(request, answer)."""
+    """Each of `overrides` takes the place of one answer: a Reply, None, or f(request, answer)."""
 
     def __init__(self, name="acme/widget", tls=None):
         super().__init__(self._serve, tls)
         self.name, self.old_name = name, None
         self.pulls, self.issues, self.forbidden, self.tags = {}, set(), set(), set()
-        self.releases, self.faults, self.foreign_pulls = [], [], []
+        self.releases, self.overrides, self.foreign_pulls = [], [], []
         self.issue, self.comments = {}, []
         self.has_search = True
         self.anonymous_left = 60
@@ -63,8 +63,12 @@ class GitHub(Server):
         return [r for r in self.requests if r.method != "GET" and "graphql" not in r.path]
 
     def _serve(self, request):
-        fault = self.faults.pop(0) if self.faults else None
-        return fault(request, self.answer) if callable(fault) else fault or self.answer(request)
+        override = self.overrides.pop(0) if self.overrides else None
+        return (
+            override(request, self.answer)
+            if callable(override)
+            else override or self.answer(request)
+        )
 
     def answer(self, request):
         token = request.headers.get("authorization", "").partition(" ")[2]

@@ -1,92 +1,147 @@
-"""GitHub's API. httpx is loaded only when a request is about to be made."""
+"""What GitHub adds to the REST client."""
 
 import os
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
 
-from relnotes.forge.api import Comment, ForgeError, Issue, PullSource, Releases
+from relnotes.forge.api import ForgeError, ForgeRelease, PullSource, WantedRelease
+from relnotes.forge.github.anonymous import AnonymousPulls
+from relnotes.forge.github.graphql import GraphqlPulls
+from relnotes.forge.github.responses import (
+    expecting_github,
+    is_limited,
+    refusal,
+    refusal_reason,
+)
 from relnotes.forge.github.tokens import find_endpoints, find_token
 from relnotes.forge.remotes import Project
+from relnotes.forge.rest import Purpose, RestApi
+from relnotes.forge.tokens import Token
+from relnotes.messages import Message
+from relnotes.net.response import Response
+from relnotes.net.session import RetryBudget, Session
 from relnotes.records import Pull
 from relnotes.reporter import Reporter
 
-if TYPE_CHECKING:
-    from relnotes.forge.github.rest import RestPulls
-    from relnotes.net.session import Session
+_PERMISSIONS = {"pulls": "pull-requests: read", "releases": "contents: write"}
+_HEADERS = {
+    "Accept": "application/vnd.github+json",
+    "X-GitHub-Api-Version": "2022-11-28",  # The later version drops `merge_commit_sha`.
+}
 
 
-class GitHubApi:
+class GitHubApi(RestApi):
+    """A project on GitHub or GitHub Enterprise."""
+
+    longest_body = 125_000
+    has_drafts = True
+    missing_statuses = (HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
+
     def __init__(self, project: Project, reporter: Reporter) -> None:
-        self._project = project
-        self._progress = reporter
+        super().__init__(project, reporter)
         self._endpoints = find_endpoints(project, os.environ)
-        self._session: Session | None = None
+
+    @property
+    def project_url(self) -> str:
+        return f"{self._endpoints.rest}/repos/{quote(self.project.path)}"
 
     @property
     def address(self) -> str:
-        return f"{self._endpoints.rest}/{self._project.path}".lower()
+        return f"{self._endpoints.rest}/{self.project.path}".lower()
 
     def pull_source(self) -> PullSource:
-        from relnotes.forge.github.graphql import GraphqlPulls
+        if self.token:
+            return GraphqlPulls(self, self._endpoints.graphql)
+        return AnonymousPulls(self, self._endpoints.rest)
 
-        if self._token:
-            return GraphqlPulls(self._connect(), self._endpoints.graphql, self._project)
-        return self._rest()
+    def has_tag(self, tag: str) -> bool:
+        response = self.session.request("GET", f"{self.project_url}/git/ref/tags/{quote(tag)}")
+        return response.status != HTTPStatus.NOT_FOUND and bool(self.accept(response, "releases"))
 
-    def pull(self, number: int) -> Pull:
-        return self._rest().pull(number)
+    def pages(self, route: str, purpose: Purpose = "pulls") -> Iterator[list[Any]]:
+        for response in self.session.pages(f"{self.project_url}/{route}?per_page=100"):
+            yield self.accept(response, purpose)
 
-    def issue(self, number: str) -> Issue:
-        return self._rest().issue(number)
+    def expecting(self, url: str | None = None) -> AbstractContextManager[None]:
+        return expecting_github(url or self._endpoints.rest)
 
-    def comments(self, issue: str) -> list[Comment]:
-        return self._rest().comments(issue)
+    def read_project(self) -> Any:
+        """Fetch the project itself, and note its name, which a rename changes."""
+        item = super().read_project()
+        self.current_path = item["full_name"]
+        return item
 
-    def _rest(self) -> "RestPulls":
-        from relnotes.forge.github.rest import RestPulls
+    def merged_pull(self, item: Any) -> Pull | None:
+        fields = item.get("pull_request", item)  # where a search result keeps its PR's fields
+        return self._parse_pull(item) if fields.get("merged_at") else None
 
-        return RestPulls(self._connect(), self._endpoints.rest, self._project)
+    def _find_token(self) -> Token | None:
+        value = find_token(self._endpoints, os.environ)
+        return Token(value) if value else None
 
-    def releases(self) -> Releases:
-        from relnotes.forge.github.releases import GitHubReleases
+    def _no_token_hint(self) -> Message:
+        return Message(
+            "{get_token}; it needs the permission `contents: write`", get_token=self._login_hint()
+        )
 
-        if not self._token:
-            raise ForgeError(
-                f"there is no token for {self._project.host}",
-                f"{self._token_cure}; it needs the permission `contents: write`",
+    def _login_hint(self) -> Message:
+        variables = self._endpoints.token_variables
+        if variables:
+            return Message("set {variable} or run `gh auth login`", variable=variables[0])
+        return Message(
+            "set GITHUB_TOKEN with GITHUB_SERVER_URL={server}, or log gh in there",
+            server=self.project.server,
+        )
+
+    def _open_session(self) -> Session:
+        headers = dict(_HEADERS)
+        limit_hint = None
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token.value}"
+        else:
+            limit_hint = self._login_hint()
+        budget = RetryBudget(os.environ, self._reporter)
+        return Session(headers, budget, is_limited=is_limited, limit_hint=limit_hint)
+
+    def _refusal(self, response: Response, purpose: Purpose) -> Message:
+        return refusal(
+            response,
+            project=self.current_path,
+            reason=self.excerpt(refusal_reason(response)),
+            permission=_PERMISSIONS[purpose],
+            has_token=self.token is not None,
+        )
+
+    def _release_fields(self, wanted: WantedRelease) -> dict[str, object]:
+        fields: dict[str, object] = {
+            "tag_name": wanted.tag,  # An update without it resets a draft's tag to `untagged-…`.
+            "body": wanted.body,
+            "draft": wanted.draft,
+            "prerelease": wanted.prerelease,
+        }
+        # A draft cannot be the latest, but may say that it is not to become so.
+        if wanted.latest is False or (wanted.latest and not wanted.draft):
+            fields["make_latest"] = str(wanted.latest).lower()
+        # For an existing tag this is unused, yet can demand a permission that Actions cannot give.
+        if not wanted.is_tagged:
+            fields["target_commitish"] = wanted.commit
+        return fields
+
+    def _update_fields(self, release: ForgeRelease, wanted: WantedRelease) -> dict[str, object]:
+        return self._release_fields(wanted)  # GitHub keeps a name that is not sent.
+
+    def _saved_release(self, response: Response, wanted: WantedRelease) -> ForgeRelease:
+        release = super()._saved_release(response, wanted)
+        if release.tag != wanted.tag:
+            message = Message(
+                "GitHub saved the release under the tag '{saved}', not {wanted}",
+                hint="choose the tag at {url}",
+                saved=release.tag,
+                wanted=wanted.tag,
+                url=release.url,
             )
-        return GitHubReleases(self._connect(), self._endpoints.rest, self._project)
-
-    def close(self) -> None:
-        if self._session:
-            self._session.close()
-
-    @cached_property
-    def _token(self) -> str | None:
-        return find_token(self._endpoints, os.environ)
-
-    @property
-    def _token_cure(self) -> str:
-        if self._endpoints.token_variables:
-            return f"set {self._endpoints.token_variables[0]} or run `gh auth login`"
-        return f"set GITHUB_TOKEN with GITHUB_SERVER_URL={self._project.server}, or log gh in there"
-
-    def _connect(self) -> "Session":
-        from relnotes.forge.github.responses import is_limited
-        from relnotes.net.session import RetryBudget, Session
-
-        if self._session is None:
-            # The later version of the API drops `merge_commit_sha`.
-            headers = {
-                "Accept": "application/vnd.github+json",
-                "X-GitHub-Api-Version": "2022-11-28",
-            }
-            if self._token:
-                headers["Authorization"] = f"Bearer {self._token}"
-            self._session = Session(
-                headers,
-                RetryBudget(os.environ, self._progress),
-                is_limited=is_limited,
-                limit_cure="" if self._token else f"{self._token_cure}, or ",
-            )
-        return self._session
+            raise ForgeError(message)
+        return release

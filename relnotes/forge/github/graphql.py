@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from relnotes.forge.api import ForgeError, Period, TransientError
-from relnotes.forge.github.responses import accept, errors_in, expecting_github, quote
+from relnotes.forge.api import ForgeError, MergeWindow, PullBatch
+from relnotes.forge.github.responses import errors_in
 from relnotes.forge.parse import parse_pull
-from relnotes.forge.remotes import Project
-from relnotes.net.session import Session
+from relnotes.forge.rest import RestApi
+from relnotes.messages import Message
+from relnotes.net.errors import RequestError, TransientError
 from relnotes.records import Commit, Pull
 
 Key = TypeVar("Key", int, str)
 
 _NUMBERS_AT_ONCE = 50
 _COMMITS_AT_ONCE = 25  # Each costs GitHub a search.
-_MOST_FAULTS_IN_A_ROW = 6
+_MOST_FAILURES_IN_A_ROW = 6
 _LARGEST_NUMBER = 2**31 - 1  # A larger one makes the whole query invalid.
-_PERMISSION = "pull-requests: read"
 
 _LABELS = "pageInfo { hasNextPage endCursor } nodes { name }"
 _PULL = f"""fragment PR on PullRequest {{
@@ -29,113 +29,150 @@ _PULL = f"""fragment PR on PullRequest {{
 
 
 class GraphqlPulls:
-    def __init__(self, session: Session, url: str, project: Project) -> None:
-        self._session = session
+    """A PullSource that asks in batches, and again for what an answer lacks."""
+
+    def __init__(self, api: RestApi, url: str) -> None:
+        self._api = api
+        self._session = api.session
         self._url = url
-        self._project = project
-        self._current_name = project.path
+        self._current_path = api.project.path
 
-    def pulls(self, numbers: Sequence[int], period: Period) -> Iterator[dict[int, Pull | None]]:
-        def field(number: int) -> str:
-            return f"n{number}: issueOrPullRequest(number: {number}) {{ __typename ...PR }}"
-
+    def pulls(self, numbers: Sequence[int], window: MergeWindow) -> Iterator[PullBatch]:
+        """Yield the PRs with these numbers."""
         yield {number: None for number in numbers if number > _LARGEST_NUMBER}
         askable = [number for number in numbers if number <= _LARGEST_NUMBER]
-        with expecting_github(self._url):
-            for nodes in self._batches(askable, _NUMBERS_AT_ONCE, field):
-                yield {number: self._pull(node) for number, node in nodes.items()}
+        with self._api.expecting(self._url):
+            for nodes in self._batches(askable, _NUMBERS_AT_ONCE, _pull_field):
+                yield {number: self._merged_pull(node) for number, node in nodes.items()}
 
     def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
-        def field(commit: str) -> str:
-            pulls = "associatedPullRequests(first: 10) { nodes { ...PR } }"
-            return f'c{commit}: object(oid: "{commit}") {{ ... on Commit {{ {pulls} }} }}'
+        """Yield the project's merged PRs that hold each commit."""
+        ids = [commit.id for commit in commits]
+        with self._api.expecting(self._url):
+            for nodes in self._batches(ids, _COMMITS_AT_ONCE, _commit_field):
+                yield {commit: self._own_pulls(node) for commit, node in nodes.items()}
 
-        def ours(node: Any) -> list[Pull]:
-            found = ((node or {}).get("associatedPullRequests") or {}).get("nodes") or []
+    def _own_pulls(self, commit_node: Any) -> list[Pull]:
+        associated = (commit_node or {}).get("associatedPullRequests") or {}
+        pulls = []
+        for node in associated.get("nodes") or []:
             # On a fork, GitHub also gives the upstream repository's PRs.
-            own = (n for n in found if n and n["repository"]["nameWithOwner"] == self._current_name)
-            return list(filter(None, map(self._pull, own)))
-
-        with expecting_github(self._url):
-            for nodes in self._batches([commit.id for commit in commits], _COMMITS_AT_ONCE, field):
-                yield {commit: ours(node) for commit, node in nodes.items()}
+            if not node or node["repository"]["nameWithOwner"] != self._current_path:
+                continue
+            pull = self._merged_pull(node)
+            if pull:
+                pulls.append(pull)
+        return pulls
 
     def _batches(
         self, keys: Sequence[Key], size: int, field: Callable[[Key], str]
     ) -> Iterator[dict[Key, Any]]:
-        """Each key's node. A query that was too heavy is halved, not repeated."""
-        pending, faults, refusal = deque(keys), 0, None
+        """Yield each key's node. A query that was too heavy is halved, not repeated."""
+        pending = deque(keys)
+        failures = 0  # queries in a row that answered nothing
+        refusal = None
         while pending:
-            batch = {field(key).partition(":")[0]: key for key in _take(pending, size)}
-            try:
-                nodes, fault = self._query(" ".join(map(field, batch.values())), _PULL)
-            except TransientError as error:
-                nodes, fault = {}, error
-            yield {key: nodes[alias] for alias, key in batch.items() if alias in nodes}
-            unanswered = [key for alias, key in batch.items() if alias not in nodes]
-            faults = 0 if len(unanswered) < len(batch) else faults + 1
+            batch = _take(pending, size)
+            answered, error = self._ask(batch, field)
+            yield answered
+            unanswered = [key for key in batch if key not in answered]
+            failures = 0 if answered else failures + 1
             if not unanswered:
                 continue
-            fault = fault or TransientError("GitHub left out part of an answer", "try again later")
-            if faults == _MOST_FAULTS_IN_A_ROW or (
-                faults and not isinstance(fault, TransientError)
-            ):
-                raise fault
-            if isinstance(fault, TransientError):
-                self._session.pause(fault, faults)
-                pending.extendleft(reversed(unanswered))
-                size = max(1, size // 2)
-            else:
-                refusal = fault
+            if error is None:
+                error = TransientError(
+                    Message("GitHub left out part of an answer", hint="try again later")
+                )
+            if not isinstance(error, TransientError):
+                if not answered:
+                    raise error
+                refusal = error  # It is about some PRs only, so the others are fetched first.
+                continue
+            if failures == _MOST_FAILURES_IN_A_ROW:
+                raise error
+            self._session.pause(error, failures)
+            pending.extendleft(reversed(unanswered))
+            size = max(1, size // 2)
         if refusal:
             raise refusal
 
-    def _query(self, fields: str, fragments: str = "") -> tuple[dict[str, Any], ForgeError | None]:
-        """The aliases that are answered in full, and why others are not."""
+    def _ask(
+        self, keys: Sequence[Key], field: Callable[[Key], str]
+    ) -> tuple[dict[Key, Any], RequestError | None]:
+        """Return the nodes of the keys that one query answers, and why others are missing."""
+        by_alias = {field(key).partition(":")[0]: key for key in keys}
+        try:
+            nodes, error = self._query(" ".join(map(field, by_alias.values())), _PULL)
+        except TransientError as transient:
+            return {}, transient
+        return {key: nodes[alias] for alias, key in by_alias.items() if alias in nodes}, error
+
+    def _query(
+        self, fields: str, fragments: str = ""
+    ) -> tuple[dict[str, Any], RequestError | None]:
+        """Return the aliases that are answered in full, and why others are not."""
         query = (
             "query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) "
             f"{{ nameWithOwner {fields} }} }}\n{fragments}"
         )
-        variables = {"owner": self._project.owner, "name": self._project.name}
+        variables = {"owner": self._api.project.owner, "name": self._api.project.name}
         response = self._session.once("POST", self._url, {"query": query, "variables": variables})
-        body = accept(response, self._project.path, _PERMISSION)
-        nodes = dict((body.get("data") or {}).get("repository") or {})
-        self._current_name = nodes.get("nameWithOwner", self._current_name)
-        fault, absent = None, set()
-        for error in errors_in(body):
-            kind, path = error.get("type"), error.get("path") or []
+        body = self._api.accept(response)
+        data = body.get("data") or {}
+        nodes = dict(data.get("repository") or {})
+        self._current_path = nodes.get("nameWithOwner", self._current_path)
+        error = None
+        absent = set()
+        for item in errors_in(body):
+            kind = item.get("type")
+            path = item.get("path") or []
             if kind == "NOT_FOUND" and len(path) == 2:
                 absent.add(path[1])
                 continue
-            fault = _fault(kind, f"GitHub says: {quote(error.get('message'), response)}")
+            error = _query_error(kind, self._api.excerpt(str(item.get("message"))))
             if len(path) > 1:
                 nodes.pop(path[1], None)
-        # Beside an error, a null may be the error's doing. It must not be taken for "no such PR".
-        return {a: n for a, n in nodes.items() if n or a in absent or not fault}, fault
+        if error:
+            # A null may be the error's doing. It must not be taken for "no such PR".
+            nodes = {alias: node for alias, node in nodes.items() if node or alias in absent}
+        return nodes, error
 
-    def _pull(self, node: Any) -> Pull | None:
+    def _merged_pull(self, node: Any) -> Pull | None:
         if not node or not node.get("merged"):
             return None
-        pull, labels = parse_pull(node), node["labels"]
+        pull = parse_pull(node)
+        labels = node["labels"]
         while labels and labels["pageInfo"]["hasNextPage"]:
             after = json.dumps(labels["pageInfo"]["endCursor"])
             more = f"labels(first: 100, after: {after}) {{ {_LABELS} }}"
-            nodes, fault = self._query(f"pullRequest(number: {pull.number}) {{ {more} }}")
-            if fault:
-                raise fault
+            nodes, error = self._query(f"pullRequest(number: {pull.number}) {{ {more} }}")
+            if error:
+                raise error
             labels = nodes["pullRequest"]["labels"]
-            pull = replace(pull, labels=(*pull.labels, *(n["name"] for n in labels["nodes"])))
+            names = [label["name"] for label in labels["nodes"]]
+            pull = replace(pull, labels=(*pull.labels, *names))
         return pull
+
+
+def _pull_field(number: int) -> str:
+    return f"n{number}: issueOrPullRequest(number: {number}) {{ __typename ...PR }}"
+
+
+def _commit_field(commit: str) -> str:
+    pulls = "associatedPullRequests(first: 10) { nodes { ...PR } }"
+    return f'c{commit}: object(oid: "{commit}") {{ ... on Commit {{ {pulls} }} }}'
 
 
 def _take(pending: deque[Key], size: int) -> list[Key]:
     return [pending.popleft() for _ in range(min(size, len(pending)))]
 
 
-def _fault(kind: object, cause: str) -> ForgeError:
-    access = f"give the token the permissions `{_PERMISSION}` and `issues: read`"
+def _query_error(kind: object, reason: str) -> RequestError:
+    if kind not in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES"):
+        return TransientError(
+            Message("GitHub says: {reason}", hint="try again later", reason=reason)
+        )
+    hint = Message("give the token the permissions `pull-requests: read` and `issues: read`")
     if kind == "NOT_FOUND":
-        return ForgeError(cause, f"check the name (--repo), and {access}")
-    if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
-        return ForgeError(cause, access)
-    return TransientError(cause, "try again later")
+        hint = Message("check the name (--repo), and {get_access}", get_access=hint)
+    return ForgeError(Message("GitHub says: {reason}", hint=hint, reason=reason))

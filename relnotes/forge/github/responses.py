@@ -1,75 +1,110 @@
 """Reading GitHub's answers: its refusals and its rate limits."""
 
 from contextlib import AbstractContextManager
+from http import HTTPStatus
 from typing import Any
+from urllib.parse import urlsplit
 
-import httpx
+from relnotes.forge.parse import expecting
+from relnotes.messages import Message
+from relnotes.net.response import Response
 
-from relnotes.forge.api import ForgeError, expecting
-from relnotes.net.session import parse_json
-
-TOKEN_HINT = "set GITHUB_TOKEN or run `gh auth login`"
-_LONGEST_QUOTE = 200
+TOKEN_HINT = Message("set GITHUB_TOKEN or run `gh auth login`")
 
 
-def is_limited(response: httpx.Response) -> bool:
-    if response.status_code == httpx.codes.FORBIDDEN:
+def is_limited(response: Response) -> bool:
+    """Return whether a 403, or a GraphQL answer, is a rate limit."""
+    if response.status == HTTPStatus.FORBIDDEN:
         # With none of these signs, a 403 is a refusal.
         return (
             "retry-after" in response.headers
             or response.headers.get("x-ratelimit-remaining") == "0"
-            or "rate limit" in response.text.lower()
+            or "rate limit" in response.error_text.lower()
         )
-    if response.status_code != httpx.codes.OK or b'"errors"' not in response.content:
+    if response.status != HTTPStatus.OK or b'"errors"' not in response.content:
         return False
     return any(
         str(error.get("type")).startswith("RATE_LIMIT") or "rate limit" in str(error.get("message"))
-        for error in errors_in(parse_json(response))
+        for error in errors_in(response.json_or_none())
     )
 
 
 def errors_in(body: object) -> list[dict[str, Any]]:
-    errors = body.get("errors") if isinstance(body, dict) else None
-    return (
-        [error for error in errors if isinstance(error, dict)] if isinstance(errors, list) else []
+    """Return the objects in a body's list of errors."""
+    if not isinstance(body, dict) or not isinstance(body.get("errors"), list):
+        return []
+    return [error for error in body["errors"] if isinstance(error, dict)]
+
+
+def refusal_reason(response: Response) -> str:
+    """Return GitHub's own words for a refusal, which may echo the token."""
+    body = response.json_or_none()
+    if not isinstance(body, dict):
+        return ""
+    details = [str(error.get("message") or error.get("code")) for error in errors_in(body)]
+    return ": ".join([str(body.get("message")), *details])
+
+
+def refusal(
+    response: Response, *, project: str, reason: str, permission: str, has_token: bool
+) -> Message:
+    """Describe an answer that is no success. `permission` is what the request needs of a token."""
+    host = response.host
+    status = response.status
+    if status == HTTPStatus.UNAUTHORIZED and has_token:
+        return Message(
+            "{host} rejects the token",
+            hint="renew it, and set GITHUB_TOKEN or run `gh auth login`",
+            host=host,
+        )
+    if status == HTTPStatus.UNAUTHORIZED:
+        return Message("{host} wants a token", hint=TOKEN_HINT, host=host)
+    hint = _refusal_hint(response, permission, has_token)
+    if not reason:
+        return Message(
+            "{host} answered {status} for {project}",
+            hint=hint,
+            host=host,
+            status=status,
+            project=project,
+        )
+    return Message(
+        "{host} answered {status} for {project} ({reason})",
+        hint=hint,
+        host=host,
+        status=status,
+        project=project,
+        reason=reason,
     )
 
 
-def accept(response: httpx.Response, project: str, permission: str) -> Any:
-    """The body of a successful answer. `permission` is what the request needs of a token."""
-    body, host, status = parse_json(response), response.url.host, response.status_code
-    if response.is_success:
-        with expecting_github(str(response.url)):
-            return response.json()
-    has_token = "authorization" in response.request.headers
-    if status == httpx.codes.UNAUTHORIZED:
-        cause = f"{host} rejects the token" if has_token else f"{host} wants a token"
-        raise ForgeError(cause, f"renew it, and {TOKEN_HINT}" if has_token else TOKEN_HINT)
-    details = [str(error.get("message") or error.get("code")) for error in errors_in(body)]
-    said = ": ".join([str(body.get("message")), *details] if isinstance(body, dict) else [])
-    cause = f"{host} answered {status} for {project} ({quote(said, response)})".removesuffix(" ()")
-    if status not in (httpx.codes.FORBIDDEN, httpx.codes.NOT_FOUND):
-        raise ForgeError(cause, "correct that and try again")
-    needed = response.headers.get("x-accepted-github-permissions", permission).replace("=", ": ")
-    access = f"give the token the permission `{needed}`" if has_token else TOKEN_HINT
-    is_missing = status == httpx.codes.NOT_FOUND
-    hint = f"check the name (--repo), and {access}" if is_missing else access
-    raise ForgeError(cause, hint + _if_another_forge(response.url) * is_missing)
+def expecting_github(url: str) -> AbstractContextManager[None]:
+    """Turn an answer from that address that is not shaped like GitHub's into a ForgeError."""
+    hint = Message("check GITHUB_API_URL and any proxy's login")
+    return expecting("GitHub", urlsplit(url).hostname or "", _with_forge_hint(hint, url))
 
 
-def quote(said: object, response: httpx.Response) -> str:
-    """The server's words, which may echo the token."""
-    token = response.request.headers.get("authorization", "").partition(" ")[2]
-    return (str(said).replace(token, "***") if token else str(said))[:_LONGEST_QUOTE]
+def _refusal_hint(response: Response, permission: str, has_token: bool) -> Message:
+    if response.status not in (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
+        return Message("correct that and try again")
+    hint = TOKEN_HINT
+    if has_token:
+        needed = response.headers.get("x-accepted-github-permissions", permission)
+        hint = Message(
+            "give the token the permission `{permission}`", permission=needed.replace("=", ": ")
+        )
+    if response.status == HTTPStatus.FORBIDDEN:
+        return hint
+    hint = Message("check the name (--repo), and {get_access}", get_access=hint)
+    return _with_forge_hint(hint, response.url)
 
 
-def expecting_github(address: str) -> AbstractContextManager[None]:
-    url = httpx.URL(address)
-    hint = f"check GITHUB_API_URL and any proxy's login{_if_another_forge(url)}"
-    return expecting("GitHub", url.host, hint)
-
-
-def _if_another_forge(url: httpx.URL) -> str:
-    """A server that nothing names is taken for GitHub Enterprise."""
-    is_own_server = "/api/v3/" in url.path or url.path.endswith("/api/graphql")
-    return "; if it is a GitLab or a Gitea, say so in the config's `forge`" * is_own_server
+def _with_forge_hint(hint: Message, url: str) -> Message:
+    """Add that the server may be another forge: one that nothing names is taken for GitHub."""
+    path = urlsplit(url).path
+    if "/api/v3/" not in path and not path.endswith("/api/graphql"):
+        return hint
+    return Message(
+        "{first_hint}; if it is a GitLab or a Gitea, say so in the config's `forge`",
+        first_hint=hint,
+    )

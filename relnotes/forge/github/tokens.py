@@ -8,21 +8,26 @@ import re
 import shutil
 import subprocess
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from relnotes.errors import UsageError
 from relnotes.forge.remotes import Project
 from relnotes.forge.tokens import checked_token
+from relnotes.messages import Message
 
 _PUBLIC = "github.com"
 _TOKENS = ("GITHUB_TOKEN", "GH_TOKEN")
 _ENTERPRISE_TOKENS = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 _GH_SECONDS = 5
+_PLAIN_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[!-~]*)?")
 
 
-class Endpoints(NamedTuple):
+@dataclass(frozen=True)
+class Endpoints:
+    """The addresses of a project's APIs."""
+
     rest: str
     graphql: str
     token_variables: tuple[str, ...]
@@ -30,37 +35,52 @@ class Endpoints(NamedTuple):
 
 
 def find_endpoints(project: Project, environ: Mapping[str, str]) -> Endpoints:
-    host = _site(project.server)
+    """Choose the APIs for a project, and the variables whose token may go there."""
+    host = _web_host(project.server)
     server = _address(environ, "GITHUB_SERVER_URL")
-    home = _site(server) if server else _PUBLIC
-    named_rest, named_graphql = (_address(environ, f"GITHUB_{n}_URL") for n in ("API", "GRAPHQL"))
+    home = _web_host(server) if server else _PUBLIC
+    named_rest = _address(environ, "GITHUB_API_URL")
+    named_graphql = _address(environ, "GITHUB_GRAPHQL_URL")
+    variables: tuple[str, ...] = ()
+
     if named_rest and (not server or host in (home, _PUBLIC)):
-        is_enterprise = _site(named_rest) == environ.get("GH_HOST", "").lower() != _PUBLIC
-        variables = (*_TOKENS, *(_ENTERPRISE_TOKENS if is_enterprise else ()))
+        variables = _TOKENS
+        if _is_enterprise_host(_web_host(named_rest), environ):
+            variables += _ENTERPRISE_TOKENS
         return Endpoints(named_rest, named_graphql or _graphql_beside(named_rest), variables)
+
     if host == _PUBLIC or host.endswith(".ghe.com"):
         rest = f"https://api.{host}"
+    elif host == home:
+        rest = f"{server}/api/v3"
     else:
-        rest = f"{server if host == home else project.server}/api/v3"
-    variables = _TOKENS if host == home else ()
-    if host == environ.get("GH_HOST", "").lower() != _PUBLIC and rest.startswith("https:"):
+        rest = f"{project.server}/api/v3"
+    graphql = _graphql_beside(rest)
+    if host == home:
+        variables = _TOKENS
+        graphql = named_graphql or graphql
+    if _is_enterprise_host(host, environ) and rest.startswith("https:"):
         # As gh reads them: ghe.com takes the plain token, a server of your own the other one.
-        variables += (
-            ("GH_TOKEN", "GITHUB_TOKEN") if host.endswith(".ghe.com") else _ENTERPRISE_TOKENS
-        )
-    graphql = named_graphql if named_graphql and host == home else _graphql_beside(rest)
+        if host.endswith(".ghe.com"):
+            variables += ("GH_TOKEN", "GITHUB_TOKEN")
+        else:
+            variables += _ENTERPRISE_TOKENS
     return Endpoints(rest, graphql, variables)
 
 
 def find_token(endpoints: Endpoints, environ: Mapping[str, str]) -> str | None:
+    """Find the token for these APIs in the environment, or ask gh for it."""
     for name in endpoints.token_variables:
-        if token := checked_token(name, environ):
+        token = checked_token(name, environ)
+        if token:
             return token
-    return (
-        _ask_gh(_site(endpoints.rest), environ)
-        if endpoints.rest.startswith("https:") or endpoints.token_variables
-        else None
-    )
+    if endpoints.rest.startswith("https:") or endpoints.token_variables:
+        return _ask_gh(_web_host(endpoints.rest), environ)
+    return None
+
+
+def _is_enterprise_host(host: str, environ: Mapping[str, str]) -> bool:
+    return host != _PUBLIC and host == environ.get("GH_HOST", "").lower()
 
 
 def _ask_gh(host: str, environ: Mapping[str, str]) -> str | None:
@@ -87,15 +107,19 @@ def _ask_gh(host: str, environ: Mapping[str, str]) -> str | None:
 
 def _address(environ: Mapping[str, str], name: str) -> str | None:
     address = environ.get(name, "").strip().rstrip("/")
-    if address and not re.fullmatch(
-        r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[!-~]*)?", address
-    ):
-        raise UsageError(f"{name} is not a plain address; write it as https://HOST/PATH")
+    if address and not _PLAIN_ADDRESS.fullmatch(address):
+        raise UsageError(
+            Message(
+                "{variable} is not a plain address",
+                hint="write it as https://HOST/PATH",
+                variable=name,
+            )
+        )
     return address or None
 
 
-def _site(address: str) -> str:
-    """The host as people and gh name it: `github.com` for `https://api.github.com`."""
+def _web_host(address: str) -> str:
+    """Return the host as people and gh name it: `github.com` for `https://api.github.com`."""
     host = urlsplit(address).netloc.lower()
     return host.removeprefix("api.") if host.endswith((".github.com", ".ghe.com")) else host
 

@@ -34,7 +34,7 @@ def spent(seconds):
 
 
 @pytest.mark.parametrize(
-    ("fault", "seconds"),
+    ("override", "seconds"),
     [
         (Reply(403, SECONDARY, {"Retry-After": 7}), 7),
         (Reply(429, b"", {"Retry-After": 3}), 3),
@@ -46,8 +46,8 @@ def spent(seconds):
         (DROP, 1),
     ],
 )
-def test_it_waits_as_told_shows_it_and_goes_on(repo, github, waits, fault, seconds):
-    github.faults = [fault]
+def test_it_waits_as_asked_shows_it_and_goes_on(repo, github, waits, override, seconds):
+    github.overrides = [override]
     result = call(repo, "--strict")
     assert (result.exit_code, "PR 1" in result.stdout) == (0, True)
     assert waits == [pytest.approx(seconds, abs=1)]
@@ -58,7 +58,7 @@ def test_a_wait_past_the_bound_is_not_begun_and_what_was_fetched_is_kept(repo, g
     for number in range(3, 61):
         repo.commit(f"x (#{number})", {})
         github.pull(number)
-    github.faults = [None, spent(1800)]
+    github.overrides = [None, spent(1800)]
     release = repo.online()
     assert (sum(title.startswith("PR") for title in titles(release)), waits) == (50, [])
     assert "for 10 changes" in release.warnings[0]
@@ -69,7 +69,7 @@ def test_a_wait_past_the_bound_is_not_begun_and_what_was_fetched_is_kept(repo, g
 
 def test_the_bound_can_be_set(repo, github, waits, monkeypatch):
     monkeypatch.setenv("RELNOTES_MAX_WAIT", "4000")
-    github.faults = [spent(1800)]
+    github.overrides = [spent(1800)]
     assert (repo.online().warnings, len(waits)) == ((), 1)
 
 
@@ -80,7 +80,7 @@ def test_a_heavy_query_is_halved(repo, github, waits):
     for number in range(3, 41):
         repo.commit(f"x (#{number})", {})
         github.pull(number)
-    github.faults = [too_heavy] * 20
+    github.overrides = [too_heavy] * 20
     assert repo.online().warnings == ()
     assert [r.body["query"].count("number:") for r in github.requests] == [40, 25, 12, 12, 12, 4]
 
@@ -95,7 +95,7 @@ def test_the_missing_part_of_an_answer_is_asked_for_again(repo, github, waits, p
         return reply
 
     github.pull(1, labels=["op"])
-    github.faults = [partial]
+    github.overrides = [partial]
     release = repo.online()
     assert (release.entries[1].section, release.warnings) == ("op", ())
 
@@ -110,7 +110,7 @@ def test_a_refusal_is_not_retried_or_cached_as_no_such_pr(repo, github, waits):
 
 
 @pytest.mark.parametrize(
-    ("fault", "says", "most_requests"),
+    ("override", "says", "most_requests"),
     [
         (BAD_GATEWAY, "answered 502", 6),
         (DROP, "dropped the connection", 6),
@@ -122,9 +122,9 @@ def test_a_refusal_is_not_retried_or_cached_as_no_such_pr(repo, github, waits):
     ],
 )
 def test_when_every_call_fails_the_notes_come_from_git(
-    repo, github, waits, fault, says, most_requests
+    repo, github, waits, override, says, most_requests
 ):
-    github.faults = [fault] * 100
+    github.overrides = [override] * 100
     result = call(repo)
     assert (result.exit_code, "git 1" in result.stdout) == (0, True)
     assert "warning: PR labels and titles could not be fetched for 2 changes" in result.stderr
@@ -155,12 +155,12 @@ def test_a_name_server_that_never_answers(repo, monkeypatch):
 def test_an_answer_that_never_comes(repo, github, waits, monkeypatch):
     over = threading.Event()
     monkeypatch.setattr(transport, "ANSWER_SECONDS", 0.05)
-    github.faults = [lambda *_: over.wait() and DROP] * 100
+    github.overrides = [lambda *_: over.wait() and DROP] * 100
     assert "did not answer in time" in repo.online().warnings[0]
     over.set()
 
 
-def test_the_hourly_limit_without_a_token_names_the_cure(repo, anonymous, waits):
+def test_the_hourly_limit_without_a_token_gives_a_hint(repo, anonymous, waits):
     anonymous.anonymous_left = 1
     release = repo.online()
     assert (titles(release), waits) == (["PR 2", "git 1"], [])
