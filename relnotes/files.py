@@ -77,7 +77,19 @@ def decode_for_rewrite(data: bytes, name: object) -> tuple[str, str]:
 def clean_text(data: bytes, name: object) -> str:
     """Return the text without a byte order mark, and with `\\n` line ends."""
     text, _ = decode(data, name)
+    return clean_lines(text)
+
+
+def clean_lines(text: str) -> str:
+    """Drop a byte order mark, and end every line with `\\n`."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def line_end(text: str) -> str:
+    """Return the line end that most of the text's lines have."""
+    both = text.count("\r\n")
+    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    return max(counts, key=counts.__getitem__)
 
 
 def read_text(path: Path, most: int = limits.FILE) -> str:

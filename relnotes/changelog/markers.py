@@ -45,13 +45,6 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
-def line_end(text: str) -> str:
-    """Return the line end that most of the text's lines have."""
-    both = text.count("\r\n")
-    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
-    return max(counts, key=counts.__getitem__)
-
-
 def checksum(text: str) -> str:
     """Hash the text, ignoring what editors change: line ends, trailing spaces and blank lines."""
     lines = filter(None, map(str.rstrip, text.replace("\r", "\n").split("\n")))

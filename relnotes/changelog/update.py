@@ -19,6 +19,7 @@ from relnotes.changelog.headings import (
 )
 from relnotes.changelog.markdown import ReleaseSection, read_outline
 from relnotes.errors import UsageError
+from relnotes.files import line_end
 from relnotes.messages import Location, Message
 from relnotes.model import Release
 from relnotes.rendering.document import render_document, render_part
@@ -93,7 +94,7 @@ class _Changelog:
     def __init__(self, text: str, where: str, *, force: bool) -> None:
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._lines = markers.split_lines(text.removeprefix(self._mark))
-        self._newline = markers.line_end(text)
+        self._newline = line_end(text)
         self._outline = read_outline(self._lines, where)
         if self._outline.unclosed is not None:
             raise UsageError(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from relnotes.changelog import markers
 from relnotes.commands.publish_limit import length, render_within_limit
 from relnotes.errors import RelnotesError
+from relnotes.files import line_end
 from relnotes.forge.api import ForgeRelease, Releases, WantedRelease
 from relnotes.messages import Message
 from relnotes.model import Release
@@ -183,7 +184,7 @@ class _Body:
     def holding(self, notes: str) -> str:
         """Return the release's text with these notes between its markers."""
         block = self.block
-        newline = markers.line_end(self._text)
+        newline = line_end(self._text)
         new = markers.wrap(self._tag, notes).replace("\n", newline)
         if block is None:
             return f"{self._text}{newline * 2}{new}" if self._text.strip() else new

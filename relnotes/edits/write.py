@@ -1,0 +1,167 @@
+"""The one way to change an editing file: set or remove a key, or append comments.
+
+Every other byte stays. A key is named by its path, such as `("12", "title", "zh")`, `("12",)`
+or `("base",)`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from relnotes.edits.schema import read_edits
+from relnotes.errors import RelnotesError, UsageError
+from relnotes.files import clean_lines, decode_for_rewrite, read_bytes, short_path
+from relnotes.messages import Location, Message
+from relnotes.text import normalize
+from relnotes.writing import locked, write_atomically
+from relnotes.yamlfile.emit import inline
+from relnotes.yamlfile.nodes import Node, read_yaml
+from relnotes.yamlfile.scalars import InvalidValueError, reference
+from relnotes.yamlfile.splice import YamlText, append_lines
+
+Value = str | int | bool | Sequence["Value"] | Mapping[str, "Value"]
+
+
+def write_key(path: Path, keys: Sequence[str], value: Value | None, *, opening: str = "") -> None:
+    """Do `with_key` to a file. One that does not exist yet starts with `opening`."""
+    _rewrite(path, opening, lambda text: with_key(text, keys, value, short_path(path)))
+
+
+def append_comments(path: Path, comments: str, *, opening: str = "") -> None:
+    """Append lines of comment to a file. One that does not exist yet starts with `opening`."""
+    _rewrite(path, opening, lambda text: append_lines(text, comments))
+
+
+def with_key(text: str, keys: Sequence[str], value: Value | None, name: str) -> str:
+    """Return an editing file's text with one key set, or removed if `value` is None.
+
+    A mapping that a removal leaves empty goes too. It raises a UsageError if the file is wrong
+    or would be, and a RelnotesError if the new text would not read back as asked.
+    """
+    read_edits(clean_lines(text), name)
+    source = YamlText(text, name)
+    before = _as_data(source.root) or {}
+    wanted = _changed(before, keys, value, name)
+    if wanted == before:
+        return text
+    new = _spliced(source, keys, value)
+    if not _reads_as(new, wanted, name):
+        # Full-width punctuation is read only on a line with no quotes, and some values need them.
+        for key, _ in _find(source.root, keys):
+            text = YamlText(text, name).with_line_repaired(key)
+        new = _spliced(YamlText(text, name), keys, value)
+    if not _reads_as(new, wanted, name):
+        raise RelnotesError(
+            Message(
+                "cannot change {key} and keep the rest as it is",
+                hint="change it by hand",
+                at=Location(name),
+                key=".".join(keys),
+            )
+        )
+    read_edits(clean_lines(new), name)
+    return new
+
+
+def _rewrite(path: Path, opening: str, change: Callable[[str], str]) -> None:
+    with locked(path):
+        is_new = not path.exists()
+        old, encoding = (opening, "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
+        new = change(old)
+        if new != old or (is_new and new):
+            write_atomically(path, new.encode(encoding))
+
+
+def _spliced(source: YamlText, keys: Sequence[str], value: Value | None) -> str:
+    found = _find(source.root, keys)
+    mappings = [source.root, *(node for _, node in found)]
+    if value is None:
+        depth = len(keys) - 1
+        while depth > 0 and len(mappings[depth].pairs) == 1:
+            depth -= 1
+        return source.remove(mappings[depth], mappings[depth].pairs.index(found[depth]))
+    missing = keys[len(found) :]
+    if found and not (missing and mappings[-1].is_mapping):
+        return source.replace(*found[-1], _nested(missing, value))
+    return source.add(mappings[-1], missing[0], _nested(missing[1:], value))
+
+
+def _find(root: Node, keys: Sequence[str]) -> list[tuple[Node, Node]]:
+    """The key and the value at each step of the path, as far as the file has it."""
+    found = []
+    node = root
+    for wanted in map(_identity, keys):
+        matches = [pair for pair in node.pairs if _identity(str(pair[0].value)) == wanted]
+        if not matches:
+            break
+        found.append(matches[-1])
+        node = matches[-1][1]
+    return found
+
+
+def _identity(key: str) -> str:
+    """Equal for all spellings of a key: `12` and `"#12"`, `zh-CN` and `zh_cn`."""
+    with suppress(InvalidValueError):
+        return reference(key)
+    return normalize(key)
+
+
+def _nested(keys: Sequence[str], value: Value) -> Value:
+    for key in reversed(keys):
+        value = {key: value}
+    return value
+
+
+def _changed(
+    data: dict[str, Any], keys: Sequence[str], value: Value | None, name: str
+) -> dict[str, Any]:
+    """What the file must hold afterwards."""
+    key = _identity(keys[0])
+    if len(keys) == 1:
+        if value is not None:
+            return {**data, key: _value_as_data(value)}
+    else:
+        inner = data.get(key) or {}
+        if not isinstance(inner, dict):
+            raise UsageError(
+                Message(
+                    "'{key}' holds one value, and no '{inner}'",
+                    hint="change all of '{key}'",
+                    at=Location(name),
+                    key=keys[0],
+                    inner=keys[1],
+                )
+            )
+        new = _changed(inner, keys[1:], value, name)
+        if new == inner:
+            return data
+        if new:
+            return {**data, key: new}
+    return {other: item for other, item in data.items() if other != key}
+
+
+def _reads_as(text: str, wanted: dict[str, Any], name: str) -> bool:
+    try:
+        return (_as_data(read_yaml(clean_lines(text), name)) or {}) == wanted
+    except UsageError:
+        return False
+
+
+def _as_data(node: Node) -> Any:
+    if node.is_mapping:
+        return {_identity(str(key.value)): _as_data(value) for key, value in node.pairs}
+    if isinstance(node.value, list):
+        return [_as_data(item) for item in node.items]
+    # A `|` text at the end of a file gains a line end when a key is added below it.
+    return node.value and node.value.rstrip("\n")
+
+
+def _value_as_data(value: Value) -> Any:
+    if isinstance(value, str):
+        return value.rstrip("\n")
+    if isinstance(value, Mapping):
+        return {_identity(key): _value_as_data(item) for key, item in value.items()}
+    if isinstance(value, Sequence):
+        return [_value_as_data(item) for item in value]
+    return inline(value)
