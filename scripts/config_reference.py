@@ -21,9 +21,9 @@ def values(field: dataclasses.Field, kind: object) -> str:
         return ""
     literal = next((hint for hint in (kind, inner) if get_origin(hint) is Literal), None)
     choices = [f"`{word}`" for word in get_args(literal)]
-    told = f" Of {', '.join(choices)}." if choices and choices[0] not in doc else ""
+    listed = f" Of {', '.join(choices)}." if choices and choices[0] not in doc else ""
     is_plain = field.default and isinstance(field.default, str | int | float)
-    return told + (f" Default: `{field.default}`." if is_plain and "efault" not in doc else "")
+    return listed + (f" Default: `{field.default}`." if is_plain and "efault" not in doc else "")
 
 
 def rows(schema: type, prefix: str = "") -> Iterator[str]:

@@ -11,10 +11,11 @@ from relnotes.changes.grouping import find_changes
 from relnotes.entries.describe import PendingEntry, describe
 from relnotes.files import is_inside
 from relnotes.history import previous
+from relnotes.messages import Message
 from relnotes.records import Change
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings, preset_names
-from relnotes.settings.schema import Settings
+from relnotes.settings.schema import PresetHints
 from relnotes.text import normalize
 from relnotes.versions import split_tag
 from relnotes.workspace import Workspace
@@ -33,7 +34,7 @@ _SURE = 0.85
 class Survey:
     changes: int
     preset: str
-    why: str
+    why: Message
     sections: list[tuple[str, int]]
     """Frequent labels that the preset has no section for, and how often each is used."""
     inner: list[str]
@@ -48,6 +49,7 @@ class Survey:
 
 
 def survey(workspace: Workspace) -> Survey:
+    """Choose a preset, and find what the project's config should add to it."""
     sources = HistoryAccess(
         workspace.site, workspace.commits, workspace.diffs, workspace.settings.long_lived_branches
     )
@@ -55,7 +57,7 @@ def survey(workspace: Workspace) -> Survey:
     changes = [change for change in found if not change.only_joins]
     data = workspace.pull_data([change for change in changes if change.pr][:_MOST_PULLS])
     if data.error:
-        workspace.reporter.note(f"only titles are looked at: {data.error}")
+        workspace.reporter.note(Message("only titles are looked at: {error}", error=data.error))
     preset, why = _choose_preset(workspace, changes)
     settings = load_settings(preset=preset)
     label_set = LabelSet(settings)
@@ -68,10 +70,10 @@ def survey(workspace: Workspace) -> Survey:
     sections = [(name, n) for name, n in new if not _SAYS_NOTHING.fullmatch(name)][:_MOST_SECTIONS]
     if settings.suits.titles:  # Its titles' scopes are printed on each line already.
         sections = []
-    placed = [name for name, _ in sections] + [
-        n for n, _ in frequent if label_set.kind(n) == "component"
-    ]
-    words = (match[1] for item in items if (match := _WORD_AND_COLON.match(item.title)))
+    placed = [name for name, _ in sections]
+    placed += [name for name, _ in frequent if label_set.kind(name) == "component"]
+    matches = (_WORD_AND_COLON.match(item.title) for item in items)
+    words = [match[1] for match in matches if match]
     releases = previous.releases(workspace.repository.tags.values())
     prefixes = {r.version.tag_prefix: split_tag(r.tag.name).prefix for r in reversed(releases)}
     ids = {section.id for section in settings.sections}
@@ -91,41 +93,52 @@ def survey(workspace: Workspace) -> Survey:
     )
 
 
-def _choose_preset(workspace: Workspace, changes: Sequence[Change]) -> tuple[str, str]:
-    """A sign in the tree or in the project's name says more than a habit in titles does."""
-    if named := workspace.options.get("preset"):
-        return named, "it was asked for"
-    signs = [
-        (*sign, name)
-        for name in preset_names()
-        if (sign := _sign(workspace, load_settings(preset=name), changes))
-    ]
-    _, why, name = min(signs, default=(0, "no other preset's signs were found", _FALLBACK))
-    return name, why
+def _choose_preset(workspace: Workspace, changes: Sequence[Change]) -> tuple[str, Message]:
+    """Return the preset that fits best, and why."""
+    named = workspace.options.get("preset")
+    if named:
+        return named, Message("it was asked for")
+    fits = {}
+    for name in preset_names():
+        fit = _fit(workspace, load_settings(preset=name).suits, changes)
+        if fit:
+            fits[name] = fit
+    if not fits:
+        return _FALLBACK, Message("no other preset's signs were found")
+    best = min(fits, key=lambda name: (fits[name].rank, str(fits[name].why)))
+    return best, fits[best].why
 
 
-def _sign(
-    workspace: Workspace, preset: Settings, changes: Sequence[Change]
-) -> tuple[int, str] | None:
-    signs, root = preset.suits, workspace.repository.root
-    if paths := workspace.repository.paths_in(["HEAD"], signs.tree)[0]:
-        return 0, f"the tree has {min(paths)}"
-    if signs.project and signs.project.search(project := workspace.site.project_path or ""):
-        return 1, f"the project is {project}"
-    for name, pattern in signs.files.items():
+@dataclass(frozen=True)
+class _Fit:
+    rank: int
+    """Lower is surer: the tree or the project's name says more than a habit in titles does."""
+    why: Message
+
+
+def _fit(workspace: Workspace, hints: PresetHints, changes: Sequence[Change]) -> _Fit | None:
+    paths = workspace.repository.paths_in(["HEAD"], hints.tree)[0]
+    if paths:
+        return _Fit(0, Message("the tree has {path}", path=min(paths)))
+    project = workspace.site.project_path or ""
+    if hints.project and hints.project.search(project):
+        return _Fit(1, Message("the project is {project}", project=project))
+    root = workspace.repository.root
+    for name, pattern in hints.files.items():
         path = root / name
-        if (
-            path.is_file()
-            and is_inside(path, root)
-            and pattern.search(path.read_text("utf-8", "replace"))
-        ):
-            return 2, f"{name} follows it"
-    hits = sum(bool(signs.titles and signs.titles.search(change.title)) for change in changes)
-    return (
-        (3, f"{hits} of the last {len(changes)} titles follow it")
-        if hits * 3 >= len(changes) > 0
-        else None
-    )
+        is_readable = path.is_file() and is_inside(path, root)
+        if is_readable and pattern.search(path.read_text("utf-8", "replace")):
+            return _Fit(2, Message("{file} follows it", file=name))
+    if hints.titles and changes:
+        hits = sum(1 for change in changes if hints.titles.search(change.title))
+        if hits * 3 >= len(changes):
+            return _Fit(
+                3,
+                Message(
+                    "{hits} of the last {total} titles follow it", hits=hits, total=len(changes)
+                ),
+            )
+    return None
 
 
 def _by_spelling(words: Iterable[str]) -> list[tuple[str, int]]:
@@ -166,9 +179,8 @@ def _packages(workspace: Workspace, prefixes: Sequence[str]) -> dict[str, tuple[
     packages = {}
     for prefix in prefixes:
         name = re.sub(r"[-_/@.]*(?:(?<![a-z])v\.?)?$", "", prefix, flags=re.I).rpartition("/")[2]
-        if folder := next(
-            (f for f in folders if name and normalize(f.rpartition("/")[2]) == normalize(name)),
-            None,
-        ):
-            packages[name] = folder, prefix
+        for folder in folders:
+            if name and normalize(folder.rpartition("/")[2]) == normalize(name):
+                packages[name] = folder, prefix
+                break
     return dict(sorted(packages.items()))

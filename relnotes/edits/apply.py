@@ -29,28 +29,34 @@ class ByReference(Generic[T]):
                 self._commits.setdefault(commit[:_SHORTEST_ID], []).append((commit, thing))
 
     def get(self, reference: str) -> T | None:
-        near = self._commits.get(reference[:_SHORTEST_ID], ())
-        by_id = (thing for commit, thing in near if commit.startswith(reference))
-        return self._numbers[reference] if reference in self._numbers else next(by_id, None)
+        """Return the thing that has this number or commit."""
+        if reference in self._numbers:
+            return self._numbers[reference]
+        for commit, thing in self._commits.get(reference[:_SHORTEST_ID], ()):
+            if commit.startswith(reference):
+                return thing
+        return None
 
 
 def positions(items: Sequence[PendingEntry]) -> ByReference[int]:
+    """Index the items' places in their list."""
     return ByReference(
         (n, i.change.pr, (c.id for c in i.change.commits)) for n, i in enumerate(items)
     )
 
 
 def main_text(texts: Mapping[str, str]) -> str:
-    """The one text for the JSON, of a text in several languages."""
+    """Return the one text for the JSON, of a text in several languages."""
     return one_line(texts.get(ANY_LANGUAGE) or texts.get("en") or next(iter(texts.values())))
 
 
 def bring_back(selection: Selection, edits: Edits) -> Selection:
+    """Return the selection with the left-out changes that an edit shows."""
     wanted = [target for target, edit in edits.changes.items() if edit.show]
     if not wanted:
         return selection
-    aside = ByReference((item, item.pr, item.commits) for item in selection.left_out)
-    heads = {item.commits[0] for target in wanted if (item := aside.get(target))}
+    omitted = _left_out_index(selection.left_out)
+    heads = {item.commits[0] for item in map(omitted.get, wanted) if item}
     listed = {change.head.id: change for change in selection.new}
     return selection._replace(
         new=[
@@ -180,7 +186,11 @@ def _edited(item: PendingEntry, edit: Edit, label_set: LabelSet) -> PendingEntry
         return any(label_set.is_breaking(label.name) for label in labels)
 
     breaking = bool(edit.note) or by_label(kept) or (item.breaking and not by_label(item.labels))
-    breaking = breaking if edit.breaking is None else edit.breaking
+    if edit.breaking is not None:
+        breaking = edit.breaking
+    note = item.note if breaking else None
+    if edit.note:
+        note = main_text(edit.note)
     titles = {code: one_line(text) for code, text in edit.title.items()}
     return replace(
         item,
@@ -190,9 +200,9 @@ def _edited(item: PendingEntry, edit: Edit, label_set: LabelSet) -> PendingEntry
         labels=kept,
         refused=frozenset(removed),
         breaking=breaking,
-        note=main_text(edit.note) if edit.note else item.note if breaking else None,
+        note=note,
         notes={code: one_line(text) for code, text in edit.note.items()},
         is_reworded=item.is_reworded or bool(titles),
-        is_shown=True if edit.show else False if edit.hide else None,
+        is_shown=edit.show if edit.show or edit.hide else None,
         edited_at=edit.where,
     )

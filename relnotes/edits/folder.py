@@ -1,14 +1,15 @@
 """The files in `.relnotes/`, and which of them are for a release."""
 
 import re
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, is_inside, read_text, short_path
 from relnotes.history import previous
 from relnotes.history.repository import Repository
+from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.records import ResolvedRange
 from relnotes.versions import parse_version
@@ -24,7 +25,10 @@ _NAME = re.compile(
 _SINCE = re.compile(r"^# For what follows (\S+)\.$", re.MULTILINE)
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class StoredFile:
+    """A file in `.relnotes/`, named `STEM.LANGUAGE.KIND`."""
+
     name: str
     """From the repository's top."""
     shown: str
@@ -38,9 +42,10 @@ class Folder:
         self._repository = repository
         self._tags: dict[str, str | None] = {}
 
-    def files_for(self, resolved: ResolvedRange) -> list[tuple[File, bool]]:
-        """Those that apply, the most specific last, each with whether it is the release's own."""
-        version, base = parse_version(resolved.name or ""), parse_version(resolved.previous or "")
+    def files_for(self, resolved: ResolvedRange) -> list[tuple[StoredFile, bool]]:
+        """List a release's files, the most specific last, each with whether it is its own."""
+        version = parse_version(resolved.name or "")
+        base = parse_version(resolved.previous or "")
         ranked = []
         for file in self.files:
             other = parse_version(file.stem)
@@ -51,33 +56,43 @@ class Folder:
             elif version and other and other.tag_prefix == version.tag_prefix:
                 # A final release holds its pre-releases' work, and they hold a part of its.
                 is_sibling = other.order.release == version.order.release
-                is_folded = other.precedes(version) and (base is None or base.precedes(other))
-                if (is_sibling and not version.is_final) or (is_folded and not other.is_final):
+                is_included = other.precedes(version) and (base is None or base.precedes(other))
+                if (is_sibling and not version.is_final) or (is_included and not other.is_final):
                     ranked.append((0, other, file))
         ranked.sort(key=lambda row: (row[0], row[1].order if row[1] and row[0] == 0 else ()))
         return [(file, rank > 0) for rank, _, file in ranked]
 
     def path_for(self, resolved: ResolvedRange, language: str, kind: str) -> Path:
-        """The release's own file of that kind, which may not exist yet."""
-        own = (
-            f for f, is_own in self.files_for(resolved) if is_own and f.stem.lower() != UNRELEASED
-        )
-        name = next((f.name for f in own if (f.language, f.kind) == (language, kind)), None)
+        """Return the path of the release's own file of that kind, which may not exist yet."""
+        for file, is_own in self.files_for(resolved):
+            is_named = is_own and file.stem.lower() != UNRELEASED
+            if is_named and file.language == language and file.kind == kind:
+                return self.writable(file.name)
         ending = kind if language == ANY_LANGUAGE else f"{language}.{kind}"
-        return self.writable(name or f"{FOLDER}/{resolved.name or UNRELEASED}.{ending}")
+        return self.writable(f"{FOLDER}/{resolved.name or UNRELEASED}.{ending}")
 
     def writable(self, name: str) -> Path:
+        """Return a file's path, and refuse one that is not safe to write to."""
         root = self._repository.root
         if not self._repository.has_work_tree:
-            raise UsageError(f"{root} has no work tree to write to; run this in a checkout")
+            raise UsageError(
+                Message(
+                    "{root} has no work tree to write to", hint="run this in a checkout", root=root
+                )
+            )
         path = root / name
         if not is_inside(path, root / FOLDER) or not is_inside(path, root):
             raise UsageError(
-                f"{short_path(path)} is outside {FOLDER}/; check --name, and any links"
+                Message(
+                    "{file} is outside {folder}/",
+                    hint="check --name, and any links",
+                    file=short_path(path),
+                    folder=FOLDER,
+                )
             )
         return path
 
-    def settle_unreleased(self, name: str | None) -> list[str]:
+    def settle_unreleased(self, name: str | None) -> list[Message]:
         """Give the files that were written before a tag its name, so that they stay its own."""
         files = [(f, self._tag_of(f) or name) for f in self.files if f.stem.lower() == UNRELEASED]
         moved = []
@@ -85,31 +100,49 @@ class Folder:
             source = self._repository.root / file.name
             target = self.writable(f"{FOLDER}/{tag}{source.name[len(UNRELEASED) :]}")
             if target.exists():
-                raise UsageError(f"{file.shown} is for {tag}, as {target.name} is; merge them")
+                raise UsageError(
+                    Message(
+                        "{file} is for {tag}, as {other} is",
+                        hint="merge them",
+                        file=file.shown,
+                        tag=tag,
+                        other=target.name,
+                    )
+                )
             target.parent.mkdir(parents=True, exist_ok=True)
             source.rename(target)
-            moved.append(f"{file.shown} is now {short_path(target)}")
+            moved.append(Message("{old} is now {new}", old=file.shown, new=short_path(target)))
         if moved:
             del self.files
             self._tags.clear()
         return moved
 
     def read_named(self, name: str) -> str | None:
-        repository, name = self._repository, f"{FOLDER}/{name}"
-        is_there = (repository.root / name).is_file() or not repository.has_work_tree
-        text = self.read(File(name, name, "", "", "")) if is_there else None
-        return text if repository.has_work_tree else text or None
+        """Return the text of a file in the folder, if it is there."""
+        name = f"{FOLDER}/{name}"
+        file = StoredFile(name, shown=name, stem="", language="", kind="")
+        if not self._repository.has_work_tree:
+            return self.read(file) or None
+        return self.read(file) if (self._repository.root / name).is_file() else None
 
-    def read(self, file: File) -> str:
+    def read(self, file: StoredFile) -> str:
+        """Return a file's text, from HEAD where there is no work tree."""
         root = self._repository.root
         if not self._repository.has_work_tree:
             return clean_text(self._repository.committed_file(file.name) or b"", file.shown)
         if not is_inside(root / file.name, root):
-            raise UsageError(f"{file.shown} links out of the repository; put the file itself there")
+            raise UsageError(
+                Message(
+                    "{file} links out of the repository",
+                    hint="put the file itself there",
+                    file=file.shown,
+                )
+            )
         return read_text(root / file.name)
 
     @cached_property
-    def files(self) -> list[File]:
+    def files(self) -> list[StoredFile]:
+        """Every editing, highlights and PO file, sorted by name."""
         root = self._repository.root
         if self._repository.has_work_tree:
             names = [
@@ -119,15 +152,24 @@ class Folder:
             names = self._repository.committed_files(FOLDER)
         files = []
         for name in sorted(names):
-            if found := _NAME.fullmatch(name.removeprefix(f"{FOLDER}/")):
+            found = _NAME.fullmatch(name.removeprefix(f"{FOLDER}/"))
+            if found:
                 language = (found["language"] or ANY_LANGUAGE).lower().replace("-", "_")
-                stem, kind = found["stem"] or found["yml_stem"], (found["kind"] or "yml").lower()
+                stem = found["stem"] or found["yml_stem"]
+                kind = (found["kind"] or "yml").lower()
                 if kind == "po" and language == ANY_LANGUAGE and parse_version(stem):
-                    raise UsageError(f"{name} names no language; call it {stem}.LANG.po")
-                files.append(File(name, short_path(root / name), stem, language, kind))
+                    raise UsageError(
+                        Message(
+                            "{file} names no language",
+                            hint="call it {stem}.LANG.po",
+                            file=name,
+                            stem=stem,
+                        )
+                    )
+                files.append(StoredFile(name, short_path(root / name), stem, language, kind))
         return files
 
-    def _takes_unreleased(self, file: File, resolved: ResolvedRange) -> bool:
+    def _takes_unreleased(self, file: StoredFile, resolved: ResolvedRange) -> bool:
         tag = self._tag_of(file)
         if tag is None:
             return resolved.tag is None
@@ -137,13 +179,13 @@ class Folder:
         is_its_final = not owner.is_final and owner.order.release == version.order.release
         return owner == version or is_its_final
 
-    def _tag_of(self, file: File) -> str | None:
+    def _tag_of(self, file: StoredFile) -> str | None:
         """The first release that was tagged after an `unreleased` file was made."""
         if file.name not in self._tags:
             self._tags[file.name] = self._find_tag(file)
         return self._tags[file.name]
 
-    def _find_tag(self, file: File) -> str | None:
+    def _find_tag(self, file: StoredFile) -> str | None:
         repository = self._repository
         if commit := repository.added_in(file.name):
             later = previous.releases(repository.tags_containing(commit))

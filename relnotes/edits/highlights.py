@@ -4,6 +4,7 @@ import re
 
 from relnotes.conventions.trailers import is_added_by_tool
 from relnotes.errors import UsageError
+from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.text import one_line, without_ci_commands
 from relnotes.versions import parse_version
@@ -20,15 +21,18 @@ _FILLER = re.compile(
 )
 
 
-def split_prose(text: str, where: str) -> tuple[str, str]:
-    """The parts above and below a line `<!-- changes -->`."""
-    if marker := _MARKER.search(text):
-        line = text.count("\n", 0, marker.end()) + 1
-        raise UsageError(f"{where}:{line}: this marker belongs to generated notes; delete the line")
-    above, below, *_ = (*_DIVIDER.split(text, maxsplit=1), "")
+def split_prose(text: str, file: str) -> tuple[str, str]:
+    """Return the parts above and below a line `<!-- changes -->`."""
+    marker = _MARKER.search(text)
+    if marker:
+        at = Location(file, text.count("\n", 0, marker.end()) + 1)
+        raise UsageError(
+            Message("this marker belongs to generated notes", hint="delete the line", at=at)
+        )
+    above, *rest = _DIVIDER.split(text, maxsplit=1)
+    below = "".join(rest)
     # Each part is rendered by itself, so it needs the link definitions that stand in the other.
-    above, below = (_with_definitions(a, b) for a, b in ((above, below), (below, above)))
-    return above, below
+    return _with_definitions(above, below), _with_definitions(below, above)
 
 
 def _with_definitions(part: str, other: str) -> str:
@@ -37,7 +41,7 @@ def _with_definitions(part: str, other: str) -> str:
 
 
 def tag_highlights(message: str, tag: str) -> dict[str, str]:
-    """An annotated tag's message, without its signature, its trailers, and a mere name."""
+    """Return an annotated tag's message, without its signature, its trailers, and a mere name."""
     lines = _SIGNATURE.split(message.replace("\r\n", "\n"))[0].strip().split("\n")
     while lines and (not lines[-1].strip() or is_added_by_tool(lines[-1])):
         lines.pop()

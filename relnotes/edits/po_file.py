@@ -11,7 +11,7 @@ from relnotes.text import one_line
 
 
 def reviewed(text: str, where: str) -> dict[str, str]:
-    """The translations that are done. A fuzzy one still waits for review."""
+    """Return the translations that are done. A fuzzy one still waits for review."""
     done = (m for m in parse_po(text, where) if m.id and m.string and not m.fuzzy)
     return {str(message.id): one_line(str(message.string)) for message in done}
 
@@ -19,7 +19,7 @@ def reviewed(text: str, where: str) -> dict[str, str]:
 def updated(
     old: Catalog, texts: Mapping[str, Sequence[str]], carried: Mapping[str, str]
 ) -> Catalog:
-    """`old` with exactly these texts, each with its references. No translation is dropped.
+    """Give `old` exactly these texts, each with its references. No translation is dropped.
 
     A text whose PR had another text before takes that one's translation, as fuzzy.
     """
@@ -48,6 +48,7 @@ def updated(
 
 
 def as_bytes(catalog: Catalog) -> bytes:
+    """Return the catalog as a PO file."""
     for message in catalog:
         # A title is no format string, whatever `%` or `{}` it holds.
         message.flags -= {"python-format", "python-brace-format"}

@@ -12,20 +12,15 @@ _SCRIPTS = {"zh": _HAN, "ja": "\u3040-\u30ff", "ko": "\uac00-\ud7af", "ru": "\u0
 
 
 def texts_to_translate(release: Release, language: str) -> dict[str, list[str]]:
-    """Each text, with the links of its changes. What a person wrote in the language is done."""
-    base, texts = language.partition("_")[0], dict[str, list[str]]()
+    """Return each text that nobody wrote in the language, with the links of its changes."""
+    base = language.partition("_")[0]
+    texts: dict[str, list[str]] = {}
     shared = Counter(entry.step.bullet for entry in release.entries if entry.step)
     for entry in release.entries:
-        step = (
-            entry.step
-            if entry.step and (entry.step.titles or shared[entry.step.bullet] > 1)
-            else None
-        )
-        own = (
-            [(step.title, step.titles), (step.detail, {})]
-            if step
-            else [(entry.title, entry.titles)]
-        )
+        step = entry.step
+        own = [(entry.title, entry.titles)]
+        if step and (step.titles or shared[step.bullet] > 1):
+            own = [(step.title, step.titles), (step.detail or "", {})]
         for text, written in (*own, (entry.note, entry.notes)):
             if text and not {base, language} & set(written) and not is_in(text, base):
                 texts.setdefault(text, []).append(entry.url or entry.reference)
@@ -33,7 +28,7 @@ def texts_to_translate(release: Release, language: str) -> dict[str, list[str]]:
 
 
 def is_in(text: str, language: str) -> bool:
-    """By its script. Languages that share English's cannot be told from it."""
+    """Judge a text's language by its script. Others in Latin letters pass for English."""
     words = _CODE.sub("", text)
     if not any(character.isalpha() for character in words):
         return True

@@ -11,12 +11,16 @@ from relnotes.text import normalize
 
 
 class LabelSet:
+    """Answers what a label is called and what it means under one config."""
+
     def __init__(self, settings: Settings) -> None:
         rules = settings.labels
         components = [*rules.components, *_section_labels(settings.sections)]
         self._spellings = {normalize(name): name for name in (*components, *rules.types)}
         self._spellings |= {normalize(name): name for name in rules.breaking}
-        self._names = [*self._spellings.values(), *(n for ns in rules.aliases.values() for n in ns)]
+        self._names = list(self._spellings.values())
+        for aliases in rules.aliases.values():
+            self._names += aliases
         self._add_aliases(settings)
         # Every change asks about the same few labels.
         self.key = cache(self._key)
@@ -41,6 +45,7 @@ class LabelSet:
 
     @property
     def guessable(self) -> list[str]:
+        """The types and the components."""
         return [self._spellings[key] for key in self._kinds]
 
     @property
@@ -49,7 +54,7 @@ class LabelSet:
         return self._names
 
     def spelling(self, name: str) -> str:
-        """The config's name for a label, else the label as it was typed."""
+        """Return the config's name for a label, else the label as it is."""
         return self._spellings.get(normalize(name), name)
 
     def _key(self, name: str) -> str:
@@ -57,12 +62,15 @@ class LabelSet:
         return normalize(self.spelling(name))
 
     def knows(self, name: str) -> bool:
+        """Return whether the config has this name or alias."""
         return normalize(name) in self._spellings
 
     def kind(self, name: str) -> Kind | None:
+        """Return whether the label is a type or a component, if it is either."""
         return self._kinds.get(self.key(name))
 
     def is_breaking(self, name: str) -> bool:
+        """Return whether the label marks a breaking change."""
         return self.key(name) in self._breaking
 
     def is_label(self, tag: str) -> bool:
@@ -71,6 +79,7 @@ class LabelSet:
         return self.knows(tag) or not any(rule.fullmatch(plain) for rule in self._not_labels)
 
     def is_prefix(self, word: str) -> bool:
+        """Return whether `word:` at a title's start is a label."""
         return normalize(word) in self._prefixes
 
     def _matcher(self, patterns: Iterable[str]) -> Callable[[str], bool]:

@@ -97,7 +97,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(repo, saved):
         ("layout: !!python/object/apply:os.getcwd []", 1, "takes text"),
     ],
 )
-def test_a_mistake_gives_the_file_the_line_and_the_cure(tmp_path, text, line, says):
+def test_a_mistake_gives_the_file_the_line_and_a_hint(tmp_path, text, line, says):
     with pytest.raises(UsageError) as caught:
         load(tmp_path, text)
     assert str(caught.value).startswith(f"{tmp_path / 'c.yml'}:{line}: ")

@@ -82,7 +82,7 @@ def placed(result):
     ],
     ids=["github", "drafter", "drafter with when"],
 )
-def test_a_peers_file_is_read_as_it_is_and_init_converts_it(
+def test_another_tools_file_is_read_as_it_is_and_init_converts_it(
     repo, notes, name, text, expected, unused
 ):
     repo.write(f".github/{name}", text.replace("\n", "\r\n").encode("utf-8-sig"))

@@ -47,7 +47,7 @@ def test_paddles_template_old_and_new(repo, body, section):
 
 
 @pytest.mark.parametrize(
-    ("typed", "title", "names", "partial"),
+    ("raw", "title", "names", "partial"),
     [
         ("[WIP][0.11.0][main][releases/v0.24.0rc][Cherry-pick][CP] x", "x", ["CP"], False),
         (
@@ -67,8 +67,8 @@ def test_paddles_template_old_and_new(repo, body, section):
         ),
     ],
 )
-def test_paddles_titles(repo, typed, title, names, partial):
-    (entry,) = with_pulls(repo, "paddle", {"title": typed}, guess="off").entries
+def test_paddles_titles(repo, raw, title, names, partial):
+    (entry,) = with_pulls(repo, "paddle", {"title": raw}, guess="off").entries
     assert (entry.title, list(labels(entry)), entry.partial) == (title, names, partial)
 
 

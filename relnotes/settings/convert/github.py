@@ -6,6 +6,7 @@ from relnotes.settings.schema import CATCH_ALL
 
 
 def convert_github(root: Reader, conversion: Conversion) -> None:
+    """Fill the conversion from the file's top mapping."""
     with root, root.child("changelog") as changelog:
         exclude = _exclusions(changelog)
         sections = [_section(category) for category in changelog.children("categories")]

@@ -1,6 +1,7 @@
 """What the converters share: reading nodes while noting the unused keys, and building sections."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,37 +19,45 @@ Config = dict[str, Any]
 
 @dataclass
 class Conversion:
+    """A config of ours in the making, and what its user should know about it."""
+
     config: Config = field(default_factory=dict)
-    unused: list[str] = field(default_factory=list)
+    unused: list[str | Message] = field(default_factory=list)
     """The keys that have no effect."""
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[Message] = field(default_factory=list)
 
     def finish(self, sections: Sequence[Config], **more: Any) -> None:
-        """The categories are the author's whole intent, so nothing is guessed into them."""
+        """Set the config. Its categories are the author's whole intent, so nothing is guessed."""
         label_set = LabelSet(load_settings())
-        for number, section in enumerate(sections):
-            taken = {other["id"] for other in sections[:number]}
-            words = "-".join(re.findall(r"[^\W_]+", section["title"].lower())) or "section"
-            own = {"id": f"{words}-{number + 1}" if words in taken else words, **section}
-            section.clear()
-            section.update(own)
+        sections = _with_ids(sections)
+        for section in sections:
             if any(map(label_set.is_breaking, _labels([section]))):
                 section["breaking"] = True
-        self.config = {"extends": "base", "labels": {"show": "all"}}
-        self.config["replace"] = ["sections"] * bool(sections) + ["bump.minor"] * bool(
-            more.get("bump")
-        )
+        config: Config = {"extends": "base", "labels": {"show": "all"}, "replace": []}
         if sections:
-            rest = [] if any(s.get("breaking") for s in sections) else [_BREAKING]
-            self.config |= {"sections": [*rest, *sections], "guess": {"mode": "off"}}
+            if not any(section.get("breaking") for section in sections):
+                sections = [_BREAKING, *sections]
+            config["replace"].append("sections")
+            config.update(sections=sections, guess={"mode": "off"})
+        if more.get("bump"):
+            config["replace"].append("bump.minor")
         # Labels that the preset takes for one are different labels here.
-        names = list(dict.fromkeys(_labels(sections)))
-        keys = [label_set.key(name) for name in names]
-        if apart := {
-            name: [] for name, key in zip(names, keys, strict=True) if keys.count(key) > 1
-        }:  # type: ignore[var-annotated]
-            self.config["labels"]["aliases"] = apart
-        self.config |= {key: value for key, value in more.items() if value}
+        keys = {name: label_set.key(name) for name in _labels(sections)}
+        uses = Counter(keys.values())
+        aliases: Config = {name: [] for name, key in keys.items() if uses[key] > 1}
+        if aliases:
+            config["labels"]["aliases"] = aliases
+        self.config = config | {key: value for key, value in more.items() if value}
+
+
+def _with_ids(sections: Sequence[Config]) -> list[Config]:
+    result: list[Config] = []
+    for number, section in enumerate(sections, start=1):
+        name = "-".join(re.findall(r"[^\W_]+", section["title"].lower())) or "section"
+        if any(other["id"] == name for other in result):
+            name = f"{name}-{number}"
+        result.append({"id": name, **section})
+    return result
 
 
 _BREAKING = {
@@ -65,7 +74,7 @@ def _labels(sections: Sequence[Config]) -> Iterator[str]:
 
 
 def filled(**values: Any) -> Config:
-    """Without the keys that are empty."""
+    """Return the keywords whose values are not empty."""
     return {key: value for key, value in values.items() if value not in (None, [], {}, "")}
 
 
@@ -73,7 +82,9 @@ class Reader:
     """One mapping. Each key that is never asked for is noted when the reader is closed."""
 
     def __init__(self, node: Node, path: str, conversion: Conversion) -> None:
-        self.node, self._path, self._conversion = node, path, conversion
+        self.node = node
+        self._path = path
+        self._conversion = conversion
         self._unread = {
             normalize(k): (k, v) for _, k, v in pairs(node, path or WHOLE_FILE, "title")
         }
@@ -86,20 +97,23 @@ class Reader:
         self._conversion.unused += [self._name(key) for key, _ in self._unread.values()]
 
     def refuse_the_rest(self) -> None:
-        """Where a misspelt key would widen a condition, as `lables` does."""
+        """Refuse the unread keys, where a misspelt one such as `lables` would widen a condition."""
         for key, node in self._unread.values():
             raise node.error(unknown_key(key, self._path, self._asked))
 
     def take(self, key: str) -> Node:
+        """Return a key's value, and note that it was read."""
         self._asked.append(key)
         _, node = self._unread.pop(normalize(key), (key, Node(None, self.node.where)))
         return node
 
     def text(self, key: str) -> str | None:
+        """Return a key's text, if it has one."""
         node = self.take(key)
         return scalar_text(node, key) if node.value else None
 
     def choice(self, key: str, choices: Sequence[str]) -> str | None:
+        """Return a key's text in lower case, which must be one of the choices."""
         node = self.take(key)
         if not node.value:
             return None
@@ -110,15 +124,19 @@ class Reader:
         return text
 
     def texts(self, *keys: str) -> list[str]:
+        """Return the texts that these keys list."""
         return [scalar_text(item, key) for key in keys for item in _items(self.take(key))]
 
     def child(self, key: str) -> "Reader":
+        """Return a reader of a key's mapping."""
         return self.within(key, self.take(key))
 
     def within(self, key: str, node: Node) -> "Reader":
+        """Return a reader of a mapping that was taken already."""
         return Reader(node, self._name(key), self._conversion)
 
     def children(self, key: str) -> list["Reader"]:
+        """Return a reader of each mapping that a key lists."""
         return [self.within(f"{key}[]", item) for item in _items(self.take(key))]
 
     def _name(self, key: str) -> str:

@@ -11,6 +11,7 @@ _KINDS = ("changelog", "pre-include", "pre-exclude", "version-resolver")
 
 
 def convert_drafter(root: Reader, conversion: Conversion) -> None:
+    """Fill the conversion from the file's top mapping."""
     by_kind: dict[str, list[Config]] = {kind: [] for kind in _KINDS}
     with root:
         bump = _version_resolver(root)
@@ -20,16 +21,11 @@ def convert_drafter(root: Reader, conversion: Conversion) -> None:
                 conditions = _conditions(category)
                 level = category.choice("semver-increment", get_args(Level))
                 if level in ("major", "minor"):
-                    if any(set(condition) != {"labels"} for condition in conditions):
-                        conversion.unused.append(
-                            "semver-increment, where it is not for labels alone"
-                        )
-                    bump.setdefault(level, []).extend(
-                        n for c in conditions for n in c.get("labels", ())
-                    )
-                by_kind[kind] += (
-                    [_section(category, conditions)] if kind == "changelog" else conditions
-                )
+                    bump.setdefault(level, []).extend(_bump_labels(conditions, conversion))
+                if kind == "changelog":
+                    by_kind[kind].append(_section(category, conditions))
+                else:
+                    by_kind[kind] += conditions
         exclude = filled(
             labels=root.texts("exclude-labels"),
             when=[*by_kind["pre-exclude"], *_paths_condition(root, "exclude-paths")],
@@ -44,31 +40,48 @@ def convert_drafter(root: Reader, conversion: Conversion) -> None:
             "bump": filled(**bump),
         }
     if len(by_kind["changelog"]) > 1:
-        conversion.remarks.append("a PR stands only in the first category that matches")
+        conversion.remarks.append(Message("a PR stands only in the first category that matches"))
     conversion.finish(by_kind["changelog"], exclude=exclude, **more)
 
 
+def _bump_labels(conditions: list[Config], conversion: Conversion) -> list[str]:
+    if not _test_only_labels(conditions):
+        conversion.unused.append(Message("semver-increment, where it is not for labels alone"))
+    return _labels(conditions)
+
+
+def _test_only_labels(conditions: list[Config]) -> bool:
+    return all(set(condition) == {"labels"} for condition in conditions)
+
+
+def _labels(conditions: list[Config]) -> list[str]:
+    labels = []
+    for condition in conditions:
+        labels += condition.get("labels", ())
+    return labels
+
+
 def _section(category: Reader, conditions: list[Config]) -> Config:
-    title, collapse = category.text("title"), category.take("collapse-after")
+    title = category.text("title")
+    collapse = category.take("collapse-after")
     category.take("exclusive")  # Every section of ours is.
     if not title:
         raise category.node.error(Message("this category has no 'title'", hint="add one"))
-    if not re.fullmatch(r"-?\d{1,9}", limit := str(collapse.value or "-1")):
+    limit = str(collapse.value or "-1")
+    if not re.fullmatch(r"-?\d{1,9}", limit):
         raise collapse.error(
             Message("collapse-after: cannot be '{text}'", hint="use a whole number", text=limit)
         )
     if not conditions:
         category.refuse_the_rest()
-    is_plain = all(set(condition) == {"labels"} for condition in conditions)
-    labels = (
-        [label for condition in conditions for label in condition["labels"]] if is_plain else []
-    )
-    return filled(
-        title=title,
-        labels=labels if conditions else [CATCH_ALL],
-        when=[] if is_plain else conditions,
-        collapse_after=int(limit) if int(limit) >= 0 else None,
-    )
+        section: Config = {"title": title, "labels": [CATCH_ALL]}
+    elif _test_only_labels(conditions):
+        section = {"title": title, "labels": _labels(conditions)}
+    else:
+        section = {"title": title, "when": conditions}
+    if int(limit) >= 0:
+        section["collapse_after"] = int(limit)
+    return section
 
 
 def _conditions(category: Reader) -> list[Config]:
@@ -83,8 +96,11 @@ def _conditions(category: Reader) -> list[Config]:
             **_conventional(when),
         )
         when.refuse_the_rest()
-        conditions += [condition] if condition else []
-    return conditions or ([{"labels": own}] if own else [])
+        if condition:
+            conditions.append(condition)
+    if own and not conditions:
+        return [{"labels": own}]
+    return conditions
 
 
 def _conventional(when: Reader) -> Config:
@@ -92,7 +108,8 @@ def _conventional(when: Reader) -> Config:
     if not node.is_mapping:
         return {"title": r"^\w+(\(.*\))?!?: "} if str(node.value).lower() == "true" else {}
     rule = when.within("conventional", node)
-    types, scopes = ("|".join(map(re.escape, rule.texts(k, f"{k}s"))) for k in ("type", "scope"))
+    types = "|".join(map(re.escape, rule.texts("type", "types")))
+    scopes = "|".join(map(re.escape, rule.texts("scope", "scopes")))
     breaking = rule.choice("breaking", ("true", "false"))
     rule.refuse_the_rest()
     start = f"({types})" if types else r"\w+"
@@ -106,7 +123,8 @@ def _globs(patterns: list[str]) -> list[str]:
 
 
 def _paths_condition(root: Reader, key: str) -> list[Config]:
-    return [{"paths": paths}] if (paths := _globs(root.texts(key))) else []
+    paths = _globs(root.texts(key))
+    return [{"paths": paths}] if paths else []
 
 
 def _included(root: Reader) -> list[Config]:
@@ -130,6 +148,6 @@ def _line(root: Reader, conversion: Conversion) -> str | None:
     line = root.text("change-template")
     for name in LINE_VARIABLE.findall(line or ""):
         if name not in LINE_VARIABLES:
-            conversion.unused.append(f"${name} in change-template")
+            conversion.unused.append(Message("${name} in change-template", name=name))
             line = re.sub(rf" ?\(\${name}\)| ?\${name}\b", "", line or "")
     return line
