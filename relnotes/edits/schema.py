@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -124,23 +125,27 @@ def read_edits(text: str, name: str) -> Edits:
 
 def combine(files: Sequence[Edits]) -> Edits:
     """Merge files, oldest first. What a later one says of a change, a bullet or a topic wins."""
-    combined = Edits()
+    changes: dict[str, Edit] = {}
+    seen: dict[str, str] = {}
+    named = with_base = Edits()
     for file in files:
-        changes = dict(combined.changes)
         for target, edit in file.changes.items():
-            changes[target] = _overlay(changes.get(target, edit), edit)
-        with_base = file if file.base else combined
-        combined = Edits(
-            name=file.name or combined.name,
-            base=with_base.base,
-            base_place=with_base.base_place,
-            changes=changes,
-            bullets=combined.bullets + file.bullets,
-            topics=combined.topics + file.topics,
-            seen={**combined.seen, **file.seen},
-            inherited_files=combined.inherited_files | file.inherited_files,
-        )
-    return combined
+            changes[target] = _overlay(changes[target], edit) if target in changes else edit
+        seen.update(file.seen)
+        if file.name:
+            named = file
+        if file.base:
+            with_base = file
+    return Edits(
+        name=named.name,
+        base=with_base.base,
+        base_place=with_base.base_place,
+        changes=changes,
+        bullets=tuple(chain.from_iterable(file.bullets for file in files)),
+        topics=tuple(chain.from_iterable(file.topics for file in files)),
+        seen=seen,
+        inherited_files=frozenset(chain.from_iterable(file.inherited_files for file in files)),
+    )
 
 
 def _overlay(earlier: Edit, later: Edit) -> Edit:

@@ -33,11 +33,14 @@ class EditStore:
         return self.folder.writable(f"{FOLDER}/{FILE_NAME}")
 
     def every_edit(self) -> Edits:
+        """Merge the editing files of all releases."""
         files = (file for file in self.folder.files if file.kind == "yml")
         return combine([read_edits(self.folder.read(file), file.shown) for file in files])
 
     def load(self, resolved: ResolvedRange) -> ReleaseEdits:
-        edits, has_own_prose = [], False
+        """Read and merge the files that apply to a release."""
+        edits = []
+        has_own_prose = False
         highlights: dict[str, str] = {}
         closing: dict[str, str] = {}
         translations: dict[str, Mapping[str, str]] = {}
@@ -51,7 +54,9 @@ class EditStore:
                 edits.append(found if is_own else carried)
             elif file.kind == "md":
                 if is_own and not has_own_prose:
-                    highlights, closing, has_own_prose = {}, {}, True
+                    highlights.clear()
+                    closing.clear()
+                    has_own_prose = True
                 highlights[file.language], closing[file.language] = split_prose(text, file.shown)
             else:
                 translations[file.language] = {

@@ -19,8 +19,9 @@ _Path = tuple[str, ...]
 def place_by_hand(
     items: Sequence[PendingEntry], rules: Sequence[SectionRule], edits: Edits
 ) -> tuple[list[PendingEntry], tuple[SectionRule, ...]]:
-    """The items with the places that they were given, and the sections with the topics in them."""
-    placed, sections = list(items), tuple(rules)
+    """Return the items with their given places, and the sections with the topics in them."""
+    placed = list(items)
+    sections = tuple(rules)
     if not (edits.topics or edits.changes):
         return placed, sections
     moves: list[tuple[str, _Path, Location]] = []
@@ -33,7 +34,8 @@ def place_by_hand(
             moves.append((target, _find(sections, edit.section, edit.where), edit.where))
     index = positions(items)
     for order, (target, path, where) in enumerate(moves):
-        if (place := index.get(target)) is not None:
+        place = index.get(target)
+        if place is not None:
             placed[place] = replace(placed[place], place=path, order=order, edited_at=where)
     return placed, sections
 

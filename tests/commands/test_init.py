@@ -67,7 +67,8 @@ def test_it_overwrites_nothing(repo):
     mine = repo.write(".relnotes.yaml", "layout: flat")
     assert call(repo, "init", "--offline").exit_code == 1
     assert call(repo, "init", "--offline", "--workflow").exit_code == 0
-    assert (mine.read_text(), (repo.path / ".relnotes.yml").exists()) == ("layout: flat", False)
+    assert mine.read_text() == "layout: flat"
+    assert (repo.path / ".relnotes.yml").exists() is False
 
 
 def test_a_repository_with_no_commit(empty):

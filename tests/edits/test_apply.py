@@ -18,15 +18,11 @@ def test_reword_relabel_move_hide_and_mark_breaking(repo):
         (2, "system"),
         (1, "documentation"),
     ]
-    assert (left_out(release), release.warnings, release.entries[0].note) == (
-        {3: "excluded"},
-        (),
-        "Call five",
-    )
-    assert (
-        "[documentation] First #1" in lines(release),
-        "[documentation] 一 #1" in lines(release, "zh"),
-    ) == (True, True)
+    assert left_out(release) == {3: "excluded"}
+    assert release.warnings == ()
+    assert release.entries[0].note == "Call five"
+    assert "[documentation] First #1" in lines(release)
+    assert "[documentation] 一 #1" in lines(release, "zh")
 
 
 def test_show_brings_back_what_was_left_out(repo):
@@ -36,7 +32,8 @@ def test_show_brings_back_what_was_left_out(repo):
         "left out as reverted" in edited(repo, "5: {title: x}", "v1.2.0", "v1.2.0.yml").warnings[0]
     )
     release = edited(repo, "5: {show: true}\n7: {show: true}", "v1.2.0", "v1.2.0.yml")
-    assert (prs(release), left_out(release)) == ([7, 5], {6: "reverted"})
+    assert prs(release) == [7, 5]
+    assert left_out(release) == {6: "reverted"}
 
 
 def test_a_pinned_base_serves_unless_the_range_names_one(repo):
@@ -47,10 +44,8 @@ def test_a_pinned_base_serves_unless_the_range_names_one(repo):
 
 def test_stale_edits_get_warnings(repo):
     outside, renamed = sorted(edited(repo, "99: {hide: true}\n1: {was: Uno, title: x}").warnings)
-    assert ("yml:1: 99 is not in this release" in outside, "is now 'One'" in renamed) == (
-        True,
-        True,
-    )
+    assert "yml:1: 99 is not in this release" in outside
+    assert "is now 'One'" in renamed
     edited(repo, "1: {title: x}")
     call(repo, "edit", "--offline")
     pulls = repo.write("p.json", '[{"number": 1, "title": "Renamed"}]')
@@ -67,10 +62,8 @@ def test_it_all_survives_new_commits_publish_and_changelog(repo, github):
     github.tags.add("v1.1.0")
     for command in ("publish", "changelog") * 2:
         assert call(repo, command, "v1.1.0", "--pulls", repo.write("p.json", "[]")).exit_code == 0
-    assert (text in github.releases[0]["body"], github.releases[0]["name"]) == (
-        True,
-        "Hotfix v1.1.0",
-    )
+    assert text in github.releases[0]["body"]
+    assert github.releases[0]["name"] == "Hotfix v1.1.0"
     assert (repo.path / "CHANGELOG.md").read_text(encoding="utf-8").count(
         text.partition("\n\n")[2]
     ) == 1

@@ -14,10 +14,12 @@ def test_edits_made_before_the_tag_stay_with_that_release(repo, committed):
     )
     if committed:
         repo.commit("bump version", {".relnotes/unreleased.yml": text})
-    assert (titles(repo.notes()), repo.notes("v1.1.0").warnings) == (["Mine"], ())
+    assert titles(repo.notes()) == ["Mine"]
+    assert repo.notes("v1.1.0").warnings == ()
     repo.tag("v1.2.0")
     repo.commit("Six (#6)")
-    assert (titles(repo.notes("v1.2.0")), repo.notes().warnings) == (["Mine"], ())
+    assert titles(repo.notes("v1.2.0")) == ["Mine"]
+    assert repo.notes().warnings == ()
     if committed:
         repo.commit("bump version", {".relnotes/unreleased.yml": text + "# a later touch\n"})
         assert titles(repo.notes("v1.2.0")) == ["Mine"]
@@ -31,9 +33,7 @@ def test_a_pre_releases_edits_carry_into_the_final(repo):
     repo.write(".relnotes/v2.0.0rc1.yml", "name: Candidate\n5: {title: Mine}\n6: {hide: true}")
     repo.write(".relnotes/v2.0.0rc1.md", "Words")
     release = edited(repo, "6: {show: true}", "v2.0.0", "2.0.yml")
-    assert (titles(release), release.name, release.highlights) == (
-        ["Seven", "Six", "Mine"],
-        {},
-        {"*": "Words"},
-    )
+    assert titles(release) == ["Seven", "Six", "Mine"]
+    assert release.name == {}
+    assert release.highlights == {"*": "Words"}
     assert repo.notes("v1.1.0").highlights == {}

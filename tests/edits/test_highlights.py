@@ -43,4 +43,5 @@ def test_a_releases_own_highlights_replace_its_candidates(repo):
     repo.write(".relnotes/v1.1.0rc1.en.md", "Old")
     repo.write(".relnotes/v1.1.0.md", "[New][n]\n<!-- changes -->\n[n]: http://example.invalid")
     page = relnotes.render(repo.notes(), "html")
-    assert ("Old" in page, '<a href="http://example.invalid">New</a>' in page) == (False, True)
+    assert "Old" not in page
+    assert '<a href="http://example.invalid">New</a>' in page

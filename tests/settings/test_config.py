@@ -35,7 +35,8 @@ def test_every_preset_passes_the_checks_that_only_a_users_file_gets(name, tmp_pa
 
 def test_values_mean_what_they_say(tmp_path):
     settings = load(tmp_path, CLEAN + "guess: {mode: off}")
-    assert (settings.labels.hidden[:3], settings.guess.mode) == (("wip", "1.10", "no"), "off")
+    assert settings.labels.hidden[:3] == ("wip", "1.10", "no")
+    assert settings.guess.mode == "off"
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(repo, saved):
     repo.commit("[web][wip] A")
     repo.write(".relnotes.yml", CLEAN)
     expected = repo.notes()
-    assert (expected.style.layout, expected.sections[0].title["zh"]) == ("flat", "前端")
+    assert expected.style.layout == "flat"
+    assert expected.sections[0].title["zh"] == "前端"
     repo.write(".relnotes.yml", saved)
     assert repo.notes() == expected
 
@@ -145,7 +147,8 @@ def test_options_win_over_the_config(repo):
     repo.commit("[op] A")
     repo.write(".relnotes.yml", "layout: sections")
     release = repo.notes(config=repo.write("other.yml", CLEAN), lang="zh")
-    assert (release.style.layout, release.style.languages) == ("flat", ("zh",))
+    assert release.style.layout == "flat"
+    assert release.style.languages == ("zh",)
     assert repo.notes(preset="base").entries[0].section == "other"
 
 

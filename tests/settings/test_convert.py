@@ -92,7 +92,8 @@ def test_another_tools_file_is_read_as_it_is_and_init_converts_it(
     assert f"no effect: {unused}\n" in result.stderr if unused else "no effect" not in result.stderr
     before = notes().stdout
     assert notes("init").exit_code == 0
-    assert (notes().stdout, "using" in notes().stderr) == (before, False)
+    assert notes().stdout == before
+    assert "using" not in notes().stderr
 
 
 def test_the_line_template_and_the_version_resolver(repo, notes):
@@ -135,4 +136,5 @@ def test_our_config_or_a_preset_comes_first(repo, notes):
 )
 def test_a_mistake_in_it_gives_its_line(repo, notes, name, text, says):
     repo.write(f".github/{name}", text)
-    assert (notes().exit_code, says in notes().stderr) == (2, True)
+    assert notes().exit_code == 2
+    assert says in notes().stderr

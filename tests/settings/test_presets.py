@@ -69,7 +69,9 @@ def test_paddles_template_old_and_new(repo, body, section):
 )
 def test_paddles_titles(repo, raw, title, names, partial):
     (entry,) = with_pulls(repo, "paddle", {"title": raw}, guess="off").entries
-    assert (entry.title, list(labels(entry)), entry.partial) == (title, names, partial)
+    assert entry.title == title
+    assert list(labels(entry)) == names
+    assert entry.partial == partial
 
 
 @pytest.mark.parametrize(
