@@ -3,9 +3,11 @@
 from typing import Unpack, get_args
 
 from relnotes.errors import UsageError, suggest
+from relnotes.messages import Message
 from relnotes.model import Format, Release
 from relnotes.options import Options, StyleOptions, check_options
-from relnotes.pipeline import build_release, find_range
+from relnotes.pipeline.build import build_release
+from relnotes.pipeline.ranges import find_range
 from relnotes.rendering.as_json import render_json
 from relnotes.rendering.document import render_document
 from relnotes.rendering.formats import FORMATS
@@ -16,7 +18,8 @@ from relnotes.workspace import open_workspace, restyle
 def generate(range: str | None = None, **options: Unpack[Options]) -> Release:
     """The release for `A..B`, `A..` or `B`. The options are those of the command line."""
     check_options(options, Options)
-    with open_workspace(options, Reporter()) as workspace:
+    reporter = Reporter(strict=options.get("strict", False))
+    with open_workspace(options, reporter) as workspace:
         return build_release(workspace, find_range(workspace, range))
 
 
@@ -27,4 +30,5 @@ def render(release: Release, format: Format = "markdown", **style: Unpack[StyleO
         return render_json(release)
     if format in get_args(Format):
         return render_document(release, restyle(release.style, style), FORMATS[format])
-    raise UsageError(f"there is no format '{format}'; {suggest(format, get_args(Format))}")
+    hint = suggest(format, get_args(Format))
+    raise UsageError(Message("there is no format '{name}'", hint=hint, name=format))

@@ -45,6 +45,10 @@ class Message:
         other.at = at
         return other
 
+    def mentions(self, name: str) -> bool:
+        """Return whether the name stands in its place or in one of its values."""
+        return any(name in str(value) for value in (self.at, *self.values.values()))
+
     def __str__(self) -> str:
         text = self.text
         if self.plural and self.values["count"] != 1:

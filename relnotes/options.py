@@ -3,13 +3,13 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from typing import TypedDict, get_args
 
-from relnotes.errors import RelnotesError, UsageError, suggest
+from relnotes.errors import UsageError, suggest
+from relnotes.messages import Message
 from relnotes.model import Bilingual, GuessMode, Layout
-from relnotes.text import count
 
 StrPath = str | PathLike[str]
 
@@ -50,7 +50,8 @@ def check_options(given: StyleOptions, allowed: type[StyleOptions]) -> None:
             raise TypeError(f"unknown option '{key}'; {suggest(key, allowed.__annotations__)}")
         choices = get_args(_CHOICES.get(key))
         if choices and value is not None and value not in choices:
-            raise UsageError(f"{key} cannot be '{value}'; {suggest(str(value), choices)}")
+            hint = suggest(str(value), choices)
+            raise UsageError(Message("{key} cannot be '{value}'", hint=hint, key=key, value=value))
 
 
 def parse_date(value: str | datetime.date) -> datetime.date:
@@ -59,14 +60,21 @@ def parse_date(value: str | datetime.date) -> datetime.date:
         return datetime.date(value.year, value.month, value.day)
     match = _DATE.fullmatch(unicodedata.normalize("NFKC", value).strip())
     if not match:
-        raise UsageError(f"cannot read the date '{value}'; write the year first, as in 2024-09-30")
+        raise UsageError(
+            Message(
+                "cannot read the date '{value}'",
+                hint="write the year first, as in 2024-09-30",
+                value=value,
+            )
+        )
     try:
         return datetime.date(*(int(part) for part in match.groups() if part))
     except ValueError as error:
-        raise UsageError(f"'{value}' is no date ({error}); write year-month-day") from None
-
-
-def check_warnings(options: Options, warnings: Iterable[object]) -> None:
-    if options.get("strict") and (unique := list(dict.fromkeys(map(str, warnings)))):
-        stops = f"--strict stops at {count(len(unique), 'warning')}"
-        raise RelnotesError(f"{stops}: {'; '.join(unique)}")
+        raise UsageError(
+            Message(
+                "'{value}' is no date ({error})",
+                hint="write year-month-day",
+                value=value,
+                error=error,
+            )
+        ) from None

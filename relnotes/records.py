@@ -101,7 +101,7 @@ class Change:
     """A pull request with its commits, or one commit that no pull request owns."""
 
     commits: tuple[Commit, ...]
-    """The commit that landed it comes first."""
+    """The commit that landed it comes first. A PR that is still open has none."""
     title: str
     pr: int | None = None
     only_joins: bool = False
@@ -118,7 +118,9 @@ class Change:
 
     def reference(self, pr_prefix: str) -> str:
         """Return `#12`, or a short commit id where there is no PR."""
-        return f"{pr_prefix}{self.pr}" if self.pr else self.head.id[:7]
+        if self.pr:
+            return f"{pr_prefix}{self.pr}"
+        return self.head.id[:7] if self.commits else f"{pr_prefix}N"  # It has no number yet.
 
     @property
     def head(self) -> Commit:
@@ -135,6 +137,10 @@ class Change:
         if not self.head.is_merge:
             return self.head
         return (self.work or self.commits)[-1]
+
+    @property
+    def author(self) -> "Person":
+        return Person(self.first_work.author, self.first_work.email)
 
 
 class Person(NamedTuple):

@@ -1,12 +1,13 @@
 """All that a command works with: the settings, the forge and the repository."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from relnotes.edits.folder import FOLDER, Folder
 from relnotes.edits.store import EditStore
 from relnotes.errors import UsageError
 from relnotes.forge.api import Api, Releases
@@ -14,16 +15,19 @@ from relnotes.forge.lookup import Freshness, PullData, look_up
 from relnotes.forge.pulls_file import read_pulls
 from relnotes.forge.remotes import find_project
 from relnotes.forge.site import Site, find_site
-from relnotes.guess.rules import Guesser
+from relnotes.guess.classifier import FILE_NAME, Classifiers, load_weights
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.git import NoRepositoryError
 from relnotes.history.repository import Repository
+from relnotes.messages import Message
 from relnotes.model import GuessMode, Style
-from relnotes.options import Options, StyleOptions
+from relnotes.options import Options, StyleOptions, parse_date
 from relnotes.records import Change, Pull
+from relnotes.rendering.languages import load_languages
 from relnotes.reporter import Reporter
 from relnotes.resources import template_path
+from relnotes.run_settings import RunSettings
 from relnotes.settings.finding import ConfigFinder
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings
@@ -46,6 +50,7 @@ class ProjectContext:
     reporter: Reporter
     api: Api | None
     given_pulls: dict[int, Pull] | None
+    repository: Repository | None
 
     def __enter__(self) -> Self:
         return self
@@ -54,9 +59,28 @@ class ProjectContext:
         if self.api:
             self.api.close()
 
+    @cached_property
+    def run_settings(self) -> RunSettings:
+        classifiers: Classifiers = {}
+        if self.repository and self.guess != "off":
+            text = Folder(self.repository).read_named(FILE_NAME)
+            if text is not None:
+                classifiers = load_weights(text, f"{FOLDER}/{FILE_NAME}")
+        date = self.options.get("date")
+        return RunSettings(
+            config=self.settings,
+            label_set=self.label_set,
+            site=self.site,
+            style=self.style,
+            languages=load_languages(self.style.languages, self.style.catalogs),
+            guess=self.guess,
+            classifiers=classifiers,
+            date=parse_date(date) if date else None,
+        )
+
     def forge(self) -> Api:
         if self.api is None:
-            raise UsageError("no remote names a forge; pass --repo OWNER/NAME")
+            raise UsageError(Message("no remote names a forge", hint="pass --repo OWNER/NAME"))
         return self.api
 
     def releases(self) -> Releases:
@@ -76,12 +100,10 @@ class Workspace(ProjectContext):
         self.diffs.close()
         super().__exit__(*error)
 
-    @cached_property
-    def guesser_for(self) -> Callable[[frozenset[str]], Guesser]:
-        """By those of the rules' `tree` paths that a release has."""
-
-        learnt = self.store.learnt()
-        return cache(lambda tree: Guesser(self.settings.guess, self.label_set, tree, learnt))
+    @property
+    def wants_contributors(self) -> bool:
+        asked = self.options.get("contributors")
+        return self.settings.credit.contributors if asked is None else asked
 
     @property
     def asks_forge(self) -> bool:
@@ -90,9 +112,11 @@ class Workspace(ProjectContext):
     def pull_data(self, changes: Sequence[Change]) -> PullData:
         if self.given_pulls is not None or self.api is None:
             return PullData(by_number=self.given_pulls or {})
-        is_current = self.needs_forge or self.options.get("refresh")
-        freshness: Freshness = "current" if is_current else "recent"
-        freshness = "offline" if self.options.get("offline") else freshness
+        freshness: Freshness = "recent"
+        if self.options.get("offline"):
+            freshness = "offline"
+        elif self.needs_forge or self.options.get("refresh"):
+            freshness = "current"
         data = look_up(changes, self.api, freshness, self.reporter)
         if data.error and self.needs_forge:
             raise data.error
@@ -105,7 +129,6 @@ def open_workspace(options: Options, reporter: Reporter, *, needs_forge: bool = 
         context = open_context(options, reporter, repository)
     return Workspace(
         **vars(context),
-        repository=repository,
         commits=CommitReader(repository),
         diffs=DiffReader(repository, is_eager=context.guess != "off"),
         store=EditStore(repository),
@@ -137,7 +160,9 @@ def open_context(
     options: Options, reporter: Reporter, repository: Repository | None
 ) -> ProjectContext:
     if options.get("offline") and options.get("refresh"):
-        raise UsageError("--refresh asks the forge, which --offline forbids; drop one of them")
+        raise UsageError(
+            Message("--refresh asks the forge, which --offline forbids", hint="drop one of them")
+        )
     named, preset, pulls = options.get("config"), options.get("preset"), options.get("pulls")
     finder = config_finder(options, reporter, repository)
     settings = load_settings(
@@ -168,6 +193,7 @@ def open_context(
         reporter=reporter,
         api=site.connect(reporter),
         given_pulls=read_pulls(Path(pulls)) if pulls else None,
+        repository=repository,
     )
 
 

@@ -10,21 +10,20 @@ import click
 from relnotes.changelog.file import changelog_path, open_changelog
 from relnotes.changelog.update import Notes, Outcome, notes_of, update_changelog
 from relnotes.cli import console
-from relnotes.cli.common import FILE, range_argument, release_options
-from relnotes.cli.cores import spread
-from relnotes.cli.summary import report
-from relnotes.cli.terminal import Tally, TerminalReporter
+from relnotes.cli.common import FILE, open_run, range_argument, release_options
+from relnotes.cli.process_pool import map_in_parallel
+from relnotes.cli.reporter import TerminalReporter
+from relnotes.cli.summary import count_entries, print_summary
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import short_path
-from relnotes.messages import listing
+from relnotes.messages import Location, Message, joined, listing
 from relnotes.model import Release
-from relnotes.options import Options, check_warnings
-from relnotes.pipeline import build_release, find_range, walk_every_release
-from relnotes.pipeline.stages import build_releases
+from relnotes.options import Options
+from relnotes.pipeline.build import build_release, build_releases
+from relnotes.pipeline.ranges import find_range, walk_every_release
 from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.settings.scope import find_scope
-from relnotes.text import count
-from relnotes.workspace import Workspace, open_workspace
+from relnotes.workspace import Workspace
 from relnotes.writing import locked
 
 
@@ -44,17 +43,21 @@ def changelog(
     **options: Unpack[Options],
 ) -> None:
     """Write the release's section into CHANGELOG.md, and keep all else."""
-
     if everything and (range_ or options.get("name") or options.get("date")):
-        raise UsageError("--all writes every release, so it takes no RANGE, --name or --date")
-    with open_workspace(options, TerminalReporter()) as workspace:
-        releases, tag = _every_release(workspace) if everything else _one_release(workspace, range_)
-    path = changelog_path(
-        named, workspace.repository, find_scope(options, workspace.settings, tag).paths
-    )
+        raise UsageError(
+            Message("--all writes every release, so it takes no RANGE, --name or --date")
+        )
+    with open_run(options) as workspace:
+        if everything:
+            releases, tag = _every_release(workspace)
+        else:
+            releases, tag = _one_release(workspace, range_)
+        workspace.reporter.flush()
+    scope = find_scope(options, workspace.settings, tag)
+    path = changelog_path(named, workspace.repository, scope.paths)
     name = short_path(path)
     if not releases:
-        console.say(f"there are no changes, so {name} is left as it is")
+        console.say(Message("there are no changes, so {file} is left as it is", file=name))
         return
 
     with locked(path):
@@ -62,99 +65,146 @@ def changelog(
         outcome = update_changelog(
             file.text, name, releases, force=force, replace_prereleases=everything
         )
-        warnings = _kept(outcome, name)
+        warnings = _kept_sections(outcome, name)
         if outcome.conflicts and not everything:
             raise RelnotesError(warnings[-1])
-        check_warnings(options, warnings)
-        for warning in warnings:
-            console.warn(warning)
+        workspace.reporter.warn(*warnings)
+        workspace.reporter.check()
+        workspace.reporter.flush()
         if check:
             _check(outcome, file.text, name)
         if outcome.written or outcome.removed:
             file.save(outcome.text)
-    done = (("wrote", outcome.written), ("removed the superseded", outcome.removed))
-    said = "; ".join(f"{verb} {listing(names)}" for verb, names in done if names)
-    console.say(f"{name}: {said or 'nothing to change'}")
-
-
-def _check(outcome: Outcome, old: str, name: str) -> None:
-    if outcome.unverified:
-        raise RelnotesError(f"cannot tell whether {name} is up to date without the PR data")
-    if stale := [*outcome.written, *outcome.removed, *outcome.conflicts]:
-        console.write_diff(old, outcome.text)
-        raise RelnotesError(f"{name} is out of date for {listing(stale)}; run this without --check")
+    console.say(_what_was_done(outcome).placed(Location(name)))
 
 
 def _one_release(workspace: Workspace, range_: str | None) -> tuple[list[Notes], str | None]:
-    """Its notes, unless it is empty, and a tag that tells its package."""
-
+    """Return its notes, unless it is empty, and a tag that tells its package."""
     resolved = find_range(workspace, range_)
     release = build_release(workspace, resolved)
-    report(release)
-    return _rendered(
-        workspace, [release] if release.entries else []
-    ), resolved.name or resolved.previous
+    print_summary(release)
+    notes = _render(workspace, [release]) if release.entries else []
+    return notes, resolved.name or resolved.previous
 
 
 def _every_release(workspace: Workspace) -> tuple[list[Notes], str | None]:
-
-    walks = walk_every_release(workspace)
-    releases = _notes_of_all(workspace, walks)
-    # A warning that several releases share is said once.
-    warned = {warning: notes.name for notes in reversed(releases) for warning in notes.warnings}
-    warnings = [w if name in w else f"{name}: {w}" for w, name in reversed(warned.items())]
-    check_warnings(workspace.options, warnings)
-    entries = sum(notes.entries for notes in releases)
-    console.say(f"{count(len(releases), 'release')} with {count(entries, 'entry', 'entries')}")
-    for warning in warnings:
-        console.warn(warning)
+    releases = _notes_of_all(workspace, walk_every_release(workspace))
+    # A warning that several releases share is said once, of the newest.
+    newest_with = {}
+    for notes in reversed(releases):
+        newest_with |= dict.fromkeys(notes.warnings, notes.name)
+    for warning, name in reversed(newest_with.items()):
+        if not warning.mentions(name):
+            warning = Message("{release}: {warning}", release=name, warning=warning)
+        workspace.reporter.warn(warning)
+    workspace.reporter.check()
+    console.say(
+        Message(
+            "{count:,} release with {entries}",
+            plural="{count:,} releases with {entries}",
+            count=len(releases),
+            entries=count_entries(sum(notes.entries for notes in releases)),
+        )
+    )
     return releases, releases[0].name
 
 
+class _CacheCounter(TerminalReporter):
+    """For work that is done in parts: it counts what each would have said of the cache."""
+
+    from_cache = 0
+
+    def used_cache(self, changes: int) -> None:
+        self.from_cache += changes
+
+
 def _notes_of_all(workspace: Workspace, walks: dict[ResolvedRange, RangeCommits]) -> list[Notes]:
-
     if workspace.asks_forge:  # It is asked about all releases at once, and that takes the longest.
-        return _rendered(workspace, build_releases(workspace, walks))
-    tally = Tally()
-    counting = replace(workspace, reporter=tally)
+        return _render(workspace, build_releases(workspace, walks))
+    counter = _CacheCounter()
+    counting = replace(workspace, reporter=counter)
 
-    def write(ranges: list[ResolvedRange]) -> list[tuple[Notes, int]]:
+    def write(ranges: Sequence[ResolvedRange]) -> list[tuple[Notes, int]]:
         releases = build_releases(counting, {resolved: walks[resolved] for resolved in ranges})
-        return [(notes, tally.take()) for notes in _rendered(counting, releases)]
+        results = []
+        for notes in _render(counting, releases):
+            results.append((notes, counter.from_cache))
+            counter.from_cache = 0
+        return results
 
-    written = spread(write, {resolved: _effort(walk) for resolved, walk in walks.items()})
-    if from_cache := sum(changes for _, changes in written):
+    workspace.diffs.close()
+    written = map_in_parallel(write, list(walks), [_cost(walk) for walk in walks.values()])
+    from_cache = sum(changes for _, changes in written)
+    if from_cache:
         workspace.reporter.used_cache(from_cache)
     return [notes for notes, _ in written]
 
 
-def _effort(walk: RangeCommits) -> int:
+def _cost(walk: RangeCommits) -> int:
     """Roughly, in entries. A commit that a rewrite copied costs far less than one."""
     shipped = {commit.authored for commit in walk.shipped}
     return sum(commit.authored not in shipped for commit in walk.commits) + len(shipped) // 8
 
 
-def _rendered(workspace: Workspace, releases: Sequence[Release]) -> list[Notes]:
+def _render(workspace: Workspace, releases: Sequence[Release]) -> list[Notes]:
+    with workspace.reporter.working(Message("Writing")):
+        return [notes_of(release) for release in releases]
 
-    with workspace.reporter.working("Writing"):
-        return list(map(notes_of, releases))
+
+def _check(outcome: Outcome, old: str, name: str) -> None:
+    if outcome.unverified:
+        raise RelnotesError(
+            Message("cannot tell whether {file} is up to date without the PR data", file=name)
+        )
+    stale = [*outcome.written, *outcome.removed, *outcome.conflicts]
+    if stale:
+        console.write_diff(old, outcome.text)
+        raise RelnotesError(
+            Message(
+                "{file} is out of date for {releases}",
+                hint="run this without --check",
+                file=name,
+                releases=listing(stale),
+            )
+        )
 
 
-def _kept(outcome: Outcome, name: str) -> list[str]:
+def _what_was_done(outcome: Outcome) -> Message:
+    done = []
+    if outcome.written:
+        done.append(Message("wrote {releases}", releases=listing(outcome.written)))
+    if outcome.removed:
+        done.append(Message("removed the superseded {releases}", releases=listing(outcome.removed)))
+    return joined(done, "; ") if done else Message("nothing to change")
+
+
+def _kept_sections(outcome: Outcome, name: str) -> list[Message]:
     warnings = []
     if outcome.hand_written:
         warnings.append(
-            f"{name} has hand-written sections for {listing(outcome.hand_written)}, "
-            "which are left alone; --force replaces them"
+            Message(
+                "{file} has hand-written sections for {releases}, which are left alone",
+                hint="--force replaces them",
+                file=name,
+                releases=listing(outcome.hand_written),
+            )
         )
     if outcome.unverified:
         warnings.append(
-            f"{name} keeps its sections for {listing(outcome.unverified)}, since PR data is "
-            "missing now; --force writes them from git"
+            Message(
+                "{file} keeps its sections for {releases}, since PR data is missing now",
+                hint="--force writes them from git",
+                file=name,
+                releases=listing(outcome.unverified),
+            )
         )
     if outcome.conflicts:
         warnings.append(
-            f"{name} was edited between the markers of {listing(outcome.conflicts)}, so that is "
-            "not updated; move your words outside the markers, then pass --force"
+            Message(
+                "{file} was edited between the markers of {releases}, so that is not updated",
+                hint="move your words outside the markers, then pass --force",
+                file=name,
+                releases=listing(outcome.conflicts),
+            )
         )
     return warnings

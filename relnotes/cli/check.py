@@ -7,16 +7,15 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import choice, range_argument, release_options
-from relnotes.cli.terminal import TerminalReporter
+from relnotes.cli.common import choice, open_run, range_argument, release_options
 from relnotes.commands.audit import audit_notes
 from relnotes.commands.explain import explain_change
 from relnotes.files import read_text
+from relnotes.messages import Message
 from relnotes.options import Options
-from relnotes.pipeline import build_release, find_range
+from relnotes.pipeline.build import build_release
+from relnotes.pipeline.ranges import find_range
 from relnotes.rendering.as_json import dump
-from relnotes.text import count
-from relnotes.workspace import open_workspace
 
 
 @click.command()
@@ -25,12 +24,11 @@ from relnotes.workspace import open_workspace
 @release_options
 def explain(change: str, range_: str | None, **options: Unpack[Options]) -> None:
     """Say why a PR or a commit is in or out, and why in that section."""
-
-    with open_workspace(options, TerminalReporter()) as workspace:
+    with open_run(options) as workspace:
         release = build_release(workspace, find_range(workspace, range_))
         console.write_lines(explain_change(change, release, workspace))
-    for warning in release.warnings if release.lacks_pr_data else ():
-        console.warn(warning)
+        if not release.lacks_pr_data:
+            workspace.reporter.warnings.clear()  # The others do not concern this one change.
 
 
 @click.command()
@@ -42,21 +40,27 @@ def audit(words: tuple[str, ...], format_: str | None, **options: Unpack[Options
 
     Give one file for each language to also find the PRs that only one of them cites.
     """
-
-    has_range = (
-        len(words) > 1 and not Path(words[-1]).is_file() and not words[-1].endswith((".md", ".txt"))
-    )
-    files = {name: read_text(Path(name)) for name in (words[:-1] if has_range else words)}
-    with open_workspace(options, TerminalReporter()) as workspace:
-        release = build_release(workspace, find_range(workspace, words[-1] if has_range else None))
-        findings = audit_notes(files, release, workspace)
-    if format_ == "json":
-        console.write_out(dump({"schema": 1, **asdict(findings)}))
+    *names, last = words
+    range_ = None
+    if names and not Path(last).is_file() and not last.endswith((".md", ".txt")):
+        range_ = last
     else:
-        console.write_lines(findings.messages)
-    resolved = f"{release.previous}..{release.version}" if release.previous else release.version
-    console.say(f"{resolved}: {count(len(findings.messages), 'finding')}")
-    for warning in release.warnings:
-        console.warn(warning)
+        names.append(last)
+    files = {name: read_text(Path(name)) for name in names}
+    with open_run(options) as workspace:
+        release = build_release(workspace, find_range(workspace, range_))
+        findings = audit_notes(files, release, workspace)
+        if format_ == "json":
+            console.write_out(dump({"schema": 1, **asdict(findings)}))
+        else:
+            console.write_lines(findings.messages)
+        console.say(
+            Message(
+                "{range}: {count:,} finding",
+                plural="{range}: {count:,} findings",
+                range="..".join(filter(None, [release.previous, release.version])),
+                count=len(findings.messages),
+            )
+        )
     if findings.messages:
         raise click.exceptions.Exit(1)

@@ -1,35 +1,70 @@
-"""The argument and the options that mean the same on every command."""
+"""What the commands share: their argument and options, and opening a run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from relnotes.cli import console
+from relnotes.cli.reporter import TerminalReporter
 from relnotes.errors import RelnotesError
 from relnotes.history.repository import Repository
+from relnotes.model import Format
+from relnotes.options import Options
+from relnotes.workspace import Workspace, open_workspace
+from relnotes.writing import write_atomically
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
+_FORMAT_BY_ENDING: dict[str, Format] = {
+    ".json": "json",
+    ".html": "html",
+    ".htm": "html",
+    ".rst": "rst",
+    ".txt": "text",
+}
+
+
+@contextmanager
+def open_run(options: Options, *, needs_forge: bool = False) -> Iterator[Workspace]:
+    """Open a command's workspace. The warnings that are still unprinted come last."""
+    reporter = TerminalReporter(strict=options.get("strict", False))
+    with open_workspace(options, reporter, needs_forge=needs_forge) as workspace:
+        yield workspace
+    reporter.flush()
+
+
+def format_of(output: Path | None) -> Format:
+    """Return the format that the file's ending implies."""
+    ending = output.suffix.lower() if output else ""
+    return _FORMAT_BY_ENDING.get(ending, "markdown")
+
+
+def print_to(output: Path | None, text: str) -> None:
+    if output is None or str(output) == "-":
+        console.write_out(text)
+    else:
+        write_atomically(output, text.encode())
+
+
 def choice(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
 
 
-def _complete_range(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-
-    commands = [name for name in getattr(context.command, "commands", ()) if name.startswith(typed)]
+def _complete_range(context: click.Context, _: click.Parameter, begun: str) -> list[str]:
+    commands = [name for name in getattr(context.command, "commands", ()) if name.startswith(begun)]
+    folder = Path(context.params.get("repo_dir") or ".")
     try:
-        tags: Iterable[str] = Repository(
-            Path(context.params.get("repo_dir") or "."), offline=True
-        ).tags
+        tags = list(Repository(folder, offline=True).tags)
     except RelnotesError:
-        tags = ()
-    start, dots, end = typed.rpartition("..")
-    ranges = [start + dots + tag for tag in tags if tag.startswith(end)]
-    return [*commands, *ranges]
+        tags = []
+    start, dots, end = begun.rpartition("..")
+    return [*commands, *(start + dots + tag for tag in tags if tag.startswith(end))]
 
 
 range_argument = click.argument(

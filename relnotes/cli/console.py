@@ -19,7 +19,11 @@ def write_out(text: str) -> None:
         # Python would try again, and fail again, as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # `| head` has all that it wants.
-            raise RelnotesError(f"cannot write the output: {error.strerror}; try -o FILE") from None
+            raise RelnotesError(
+                Message(
+                    "cannot write the output: {cause}", hint="try -o FILE", cause=error.strerror
+                )
+            ) from None
 
 
 def write_err(text: str) -> None:
@@ -43,17 +47,15 @@ def sanitize(line: str) -> str:
     return without_ci_commands(line.rstrip())
 
 
-def say(message: Message | str) -> None:
+def say(message: Message) -> None:
     write_err(f"relnotes: {sanitize(one_line(str(message)))}\n")
 
 
-def warn(message: Message | str) -> None:
-    say(f"warning: {message}")
-
-
-def annotate(level: str, message: str) -> None:
-    """An annotation in GitHub Actions."""
-    write_out(f"::{level} title=relnotes::{sanitize(message).replace('%', '%25')}\n")
+def annotate(level: str, messages: Iterable[Message]) -> None:
+    """Write an annotation of GitHub Actions for each message."""
+    for message in messages:
+        text = sanitize(str(message)).replace("%", "%25")
+        write_out(f"::{level} title=relnotes::{text}\n")
 
 
 def _write(stream: TextIO, text: str) -> None:

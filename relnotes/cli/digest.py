@@ -3,34 +3,34 @@
 import datetime
 import unicodedata
 from contextlib import ExitStack
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import FILE, choice, some_options
-from relnotes.cli.notes import format_of, print_to
-from relnotes.cli.terminal import TerminalReporter
+from relnotes.cli.common import FILE, choice, format_of, print_to, some_options
+from relnotes.cli.reporter import TerminalReporter
 from relnotes.digest.data import merged_data, rollup_data
 from relnotes.digest.documents import render_digest
 from relnotes.digest.merged import find_merged
-from relnotes.digest.period import Period, parse_period
+from relnotes.digest.period import Period, typed_period
 from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.rollup import RollUp, read_rollup
 from relnotes.digest.thread import fetch_thread, read_thread
-from relnotes.errors import RelnotesError, UsageError
-from relnotes.messages import listing
+from relnotes.errors import UsageError
+from relnotes.messages import Message, listing
 from relnotes.model import Style
-from relnotes.options import Options, check_warnings
+from relnotes.options import Options
 from relnotes.rendering.as_json import dump
-from relnotes.rendering.comments import sanitize
-from relnotes.text import count
+from relnotes.reporter import Reporter
 from relnotes.workspace import open_context, open_workspace, repository_if_any
 from relnotes.yamlfile import scalars
 
 
-class _Request(NamedTuple):
+@dataclass(frozen=True)
+class _Request:
     since: str | None
     until: str | None
     timezone: str | None
@@ -70,101 +70,136 @@ def digest(**given: Any) -> None:
 
     It posts nothing.
     """
-    asked = _Request(**{name: given.pop(name) for name in _Request._fields})
+    asked = _Request(**{field.name: given.pop(field.name) for field in fields(_Request)})
     implied = format_of(asked.output)
     if implied == "rst" and not asked.format_:
-        raise UsageError("a digest is Markdown, HTML or JSON; name a .md, .html or .json file")
+        raise UsageError(
+            Message("a digest is Markdown, HTML or JSON", hint="name a .md, .html or .json file")
+        )
     format_ = asked.format_ or (implied if implied in ("html", "json") else "markdown")
-    run = _print_rollup if asked.issue or asked.source else _print_merged
-    run(asked._replace(format_=format_), cast("Options", given))
+    asked = replace(asked, format_=format_)
+    options = cast(Options, given)
+    reporter = TerminalReporter(strict=options.get("strict", False))
+    if asked.issue or asked.source:
+        _print_rollup(asked, options, reporter)
+    else:
+        _print_merged(asked, options, reporter)
 
 
-def _print_merged(asked: _Request, options: Options) -> None:
-
-    _refuse("needs --issue N or --from FILE", reports=asked.reports, print=asked.part)
+def _print_merged(asked: _Request, options: Options, reporter: Reporter) -> None:
+    _refuse(Message("needs --issue N or --from FILE"), reports=asked.reports, print=asked.part)
     if not asked.since:
-        raise UsageError("name a period with --since 2w, or a roll-up with --issue or --from")
+        raise UsageError(
+            Message("name a period with --since 2w, or a roll-up with --issue or --from")
+        )
     if len(asked.folders) > 1:
-        _refuse("serves one repository", repo=options.get("repo"), pulls=options.get("pulls"))
+        _refuse(
+            Message("serves one repository"), repo=options.get("repo"), pulls=options.get("pulls")
+        )
     with ExitStack() as stack:
         workspaces = [
-            stack.enter_context(open_workspace({**options, "repo_dir": one}, TerminalReporter()))
-            for one in asked.folders or (".",)
+            stack.enter_context(open_workspace({**options, "repo_dir": folder}, reporter))
+            for folder in asked.folders or (".",)
         ]
         zone = _zone(asked.timezone) if asked.timezone else workspaces[0].settings.timezone
-        period = parse_period(asked.since, asked.until, datetime.datetime.now(zone).date())
+        period = typed_period(asked.since, asked.until, datetime.datetime.now(zone).date())
         merged = find_merged(workspaces, period, zone)
-    check_warnings(options, merged.warnings)
+    reporter.warn(*merged.warnings)
+    reporter.check()
     data = merged_data(merged, merged.author(asked.author) if asked.author else None)
     view = "draft" if asked.author else f"by-{asked.by or 'person'}"
     _print(asked, view, data, workspaces[0].style)
-    console.say(f"{period} ({merged.zone}): {count(data['totals']['changes'], 'change')}")
-    for warning in merged.warnings:
-        console.warn(warning)
+    console.say(
+        Message(
+            "{period} ({zone}): {count:,} change",
+            plural="{period} ({zone}): {count:,} changes",
+            period=period,
+            zone=merged.zone,
+            count=data["totals"]["changes"],
+        )
+    )
+    reporter.flush()
 
 
-def _print_rollup(asked: _Request, options: Options) -> None:
-
-    _refuse("is for a digest of git's history", author=asked.author, by=asked.by)
+def _print_rollup(asked: _Request, options: Options, reporter: Reporter) -> None:
+    _refuse(Message("is for a digest of git's history"), author=asked.author, by=asked.by)
     if asked.part and asked.format_ != "markdown":
-        raise UsageError("--print gives Markdown for the issue; choose no other format")
+        raise UsageError(
+            Message("--print gives Markdown for the issue", hint="choose no other format")
+        )
     if asked.until and not asked.since:
-        raise UsageError("--until needs --since; drop it to take the period from the issue")
-    period = parse_period(asked.since, asked.until, datetime.date.today()) if asked.since else None
-    rollup, style = _read_rollup(asked, options, period)
+        raise UsageError(
+            Message("--until needs --since", hint="drop it to take the period from the issue")
+        )
+    period = typed_period(asked.since, asked.until, datetime.date.today()) if asked.since else None
+    rollup, style = _read_rollup(asked, options, reporter, period)
+    # Also under --strict: the roll-up is what shows who is missing.
     if asked.part:
         text = rollup.ticked_roster() if asked.part == "roster" else rollup.next_issue()
-        print_to(asked.output, f"{sanitize(text).rstrip()}\n")
+        print_to(asked.output, f"{defuse(text).rstrip()}\n")
     else:
         _print(asked, "rollup", rollup_data(rollup), style)
     for what in rollup.dropped:
-        console.say(f"dropped {what}")
-    for warning in rollup.warnings:
-        console.warn(warning)
-    if options.get("strict") and (late := rollup.findings()["not_reported"]):
-        raise RelnotesError(
-            f"--strict stops at {count(len(late), 'missing report')}: {listing(late)}"
+        console.say(Message("dropped {what}", what=what))
+    reporter.warn(*rollup.warnings)
+    reporter.flush()
+    late = rollup.findings()["not_reported"]
+    if late:
+        reporter.stop_if_strict(
+            Message(
+                "--strict stops at {count:,} missing report: {people}",
+                plural="--strict stops at {count:,} missing reports: {people}",
+                count=len(late),
+                people=listing(late),
+            )
         )
-    check_warnings(options, rollup.warnings)
+    reporter.check()
 
 
-def _read_rollup(asked: _Request, options: Options, period: Period | None) -> tuple[RollUp, Style]:
-
+def _read_rollup(
+    asked: _Request, options: Options, reporter: Reporter, period: Period | None
+) -> tuple[RollUp, Style]:
     number = unicodedata.normalize("NFKC", asked.issue or "").strip().lstrip("#")
     if asked.issue:
-        _refuse(
-            "does not go with --issue", offline=options.get("offline"), **{"from": asked.source}
-        )
+        flags = {"offline": options.get("offline"), "from": asked.source}
+        _refuse(Message("does not go with --issue"), **flags)
         if not (number.isascii() and number.isalnum()):
-            raise UsageError(f"'{asked.issue}' is no issue's number; write --issue 12")
+            raise UsageError(
+                Message("'{text}' is no issue's number", hint="write --issue 12", text=asked.issue)
+            )
     if len(asked.folders) > 1:
-        raise UsageError("a roll-up is in one repository; give -C once")
+        raise UsageError(Message("a roll-up is in one repository", hint="give -C once"))
     options = {**options, "repo_dir": asked.folders[0] if asked.folders else None}
-    with open_context(options, TerminalReporter(), repository_if_any(options)) as context:
-        form = ReportParser(context.settings.digest)
-        source = asked.source
-        thread = read_thread(source, form) if source else fetch_thread(context.forge(), number)
-    return read_rollup(thread, form, asked.reports, period), context.style
+    with open_context(options, reporter, repository_if_any(options)) as context:
+        parser = ReportParser(context.settings.digest)
+        if asked.source:
+            thread = read_thread(asked.source, parser)
+        else:
+            thread = fetch_thread(context.forge(), number)
+    return read_rollup(thread, parser, asked.reports, period), context.style
 
 
 def _print(asked: _Request, view: str, data: dict[str, Any], style: Style) -> None:
+    if asked.format_ == "json":
+        print_to(asked.output, dump(data))
+    else:
+        print_to(asked.output, render_digest(view, data, style, asked.format_))
 
-    is_json = asked.format_ == "json"
-    print_to(
-        asked.output, dump(data) if is_json else render_digest(view, data, style, asked.format_)
-    )
 
-
-def _refuse(why: str, **flags: object) -> None:
+def _refuse(why: Message, **flags: object) -> None:
     for flag, value in flags.items():
         if value:
-            raise UsageError(f"--{flag} {why}; drop it")
+            raise UsageError(Message("--{flag} {why}", hint="drop it", flag=flag, why=why))
 
 
 def _zone(name: str) -> datetime.tzinfo:
-
     try:
         return scalars.zone(name)
     except ValueError:
-        hint = "use a name such as Asia/Shanghai or UTC"
-        raise UsageError(f"'{name}' is no time zone; {hint}") from None
+        raise UsageError(
+            Message(
+                "'{name}' is no time zone",
+                hint="use a name such as Asia/Shanghai or UTC",
+                name=name,
+            )
+        ) from None

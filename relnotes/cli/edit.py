@@ -6,23 +6,26 @@ from urllib.parse import urlsplit
 
 import click
 
+from relnotes.changelog.markers import line_end
 from relnotes.cli import console
-from relnotes.cli.common import range_argument, release_options
-from relnotes.cli.terminal import TerminalReporter
+from relnotes.cli.common import open_run, range_argument, release_options
+from relnotes.cli.summary import count_entries
 from relnotes.commands.translate import write_catalog
 from relnotes.edits.hints import opening, to_append
-from relnotes.edits.write import append_comments
 from relnotes.errors import UsageError
-from relnotes.files import short_path
+from relnotes.files import decode_for_rewrite, read_bytes, short_path
+from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE, Release
 from relnotes.net.chat import Translator
 from relnotes.options import Options
-from relnotes.pipeline import build_release, find_range
+from relnotes.pipeline.build import build_release
+from relnotes.pipeline.ranges import find_range
 from relnotes.records import ResolvedRange
 from relnotes.rendering.languages import file_code
-from relnotes.text import count
-from relnotes.workspace import Workspace, open_workspace
-from relnotes.writing import locked
+from relnotes.workspace import Workspace
+from relnotes.writing import locked, write_atomically
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 @click.command()
@@ -33,17 +36,23 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
 
     It lists as comments what needs attention, and never changes a line that is there.
     """
-
-    with open_workspace(options, TerminalReporter()) as workspace:
+    with open_run(options) as workspace:
         resolved, release = _release(workspace, range_)
     path = workspace.store.folder.path_for(resolved, ANY_LANGUAGE, "yml")
     with locked(path):
+        is_new = not path.exists()
+        old, encoding = (
+            (opening(release), "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
+        )
         comments, total = to_append(
             release, workspace.store.load(resolved).edits, workspace.settings
         )
-        append_comments(path, comments, opening=opening(release))
+        if comments or is_new:
+            gap = "" if old.endswith(("\n", "\r")) or not old else "\n"
+            text = old + (gap + comments).replace("\n", line_end(old))
+            write_atomically(path, text.encode(encoding))
     console.write_out(f"{short_path(path)}\n")
-    console.say(f"added {count(total, 'entry', 'entries')} to look at")
+    console.say(Message("added {entries} to look at", entries=count_entries(total)))
 
 
 @click.command()
@@ -60,11 +69,12 @@ def translate(
     **options: Unpack[Options],
 ) -> None:
     """Write or update the PO file of the release's titles, and print its path."""
-
     if bool(endpoint) != bool(model):
-        raise UsageError("--endpoint and --model go together; give both, or neither")
+        raise UsageError(
+            Message("--endpoint and --model go together", hint="give both, or neither")
+        )
     language = file_code(language)
-    with open_workspace(options, TerminalReporter()) as workspace, ExitStack() as stack:
+    with open_run(options) as workspace, ExitStack() as stack:
         translator = None
         if endpoint and model:
             _refuse_offline(endpoint, options)
@@ -76,28 +86,35 @@ def translate(
         tally = write_catalog(workspace, release, path, language, translator)
     console.write_out(f"{short_path(path)}\n")
     console.say(
-        f"{tally.done:,} translated, {tally.to_review:,} to review, {tally.missing:,} missing"
+        Message(
+            "{done:,} translated, {to_review:,} to review, {missing:,} missing",
+            done=tally.done,
+            to_review=tally.to_review,
+            missing=tally.missing,
+        )
     )
-    for fault, number in tally.rejected.items():
-        console.say(f"rejected {count(number, 'answer')} that {fault}")
+    for reason, number in tally.rejected.items():
+        console.say(
+            Message(
+                "rejected {count:,} answer that {reason}",
+                plural="rejected {count:,} answers that {reason}",
+                count=number,
+                reason=reason,
+            )
+        )
 
 
 def _refuse_offline(endpoint: str, options: Options) -> None:
-
-    if options.get("offline") and urlsplit(endpoint).hostname not in (
-        "localhost",
-        "127.0.0.1",
-        "::1",
-    ):
-        raise UsageError("--offline allows only an --endpoint on this machine; drop one of them")
+    if options.get("offline") and urlsplit(endpoint).hostname not in _THIS_MACHINE:
+        raise UsageError(
+            Message("--offline allows only an --endpoint on this machine", hint="drop one of them")
+        )
 
 
 def _release(workspace: Workspace, range_: str | None) -> tuple[ResolvedRange, Release]:
-
     for message in workspace.store.folder.settle_unreleased(workspace.options.get("name")):
         console.say(message)
     resolved = find_range(workspace, range_)
     release = build_release(workspace, resolved)
-    for warning in release.warnings:
-        console.warn(warning)
+    workspace.reporter.flush()
     return resolved, release

@@ -1,23 +1,26 @@
 """`relnotes init` and `relnotes schema`."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Unpack
 
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import some_options
-from relnotes.cli.terminal import TerminalReporter
+from relnotes.cli.common import open_run, some_options
 from relnotes.commands.init import starter_config, starter_workflow
-from relnotes.commands.init_survey import survey
+from relnotes.commands.init_survey import Survey, survey
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import is_inside, short_path
 from relnotes.forge.github import GITHUB
+from relnotes.messages import Message
 from relnotes.options import Options
 from relnotes.reporter import Reporter
 from relnotes.resources import PRESETS
 from relnotes.settings.loading import CONFIG_NAMES
-from relnotes.workspace import config_finder, open_workspace
+from relnotes.workspace import Workspace, config_finder
 from relnotes.writing import write_atomically
 
 _WORKFLOW = ".github/workflows/release-notes.yml"
@@ -29,48 +32,91 @@ _WORKFLOW = ".github/workflows/release-notes.yml"
 @some_options("repo_dir repo preset pulls offline refresh")
 def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None:
     """Write a .relnotes.yml that fits this repository. It overwrites nothing."""
-
     if action and not re.fullmatch(r"[\w.-]+/[\w./-]+@[\w./-]+", action):
-        raise UsageError(f"--action cannot be '{action}'; write OWNER/NAME@REF")
-    with open_workspace(options, TerminalReporter()) as workspace:
-        root, finder = (
-            workspace.repository.root,
-            config_finder(options, Reporter(), workspace.repository),
+        raise UsageError(
+            Message("--action cannot be '{action}'", hint="write OWNER/NAME@REF", action=action)
         )
+    with open_run(options) as workspace:
+        root = workspace.repository.root
         if not workspace.repository.has_work_tree:
-            raise UsageError(f"{root} has no work tree to write to; run init in a checkout")
-        found = survey(workspace)
-    own, peer = finder.own(), None if options.get("preset") else finder.peer()
-    named_peer = peer and (peer[0].path.relative_to(root).as_posix(), peer[1])
-    files = {own.path if own else root / CONFIG_NAMES[0]: starter_config(found, named_peer)}
-    if workflow or action:
-        files[root / _WORKFLOW] = starter_workflow(found, action)
-    taken = [path for path in files if path.exists() or not is_inside(path, root)]
-    if len(taken) == len(files):
-        raise RelnotesError(f"{short_path(taken[0])} exists already; move it away to start anew")
-    for path, text in files.items():
-        if path in taken:
-            console.say(f"{short_path(path)} exists already, and is left as it is")
-            continue
-        write_atomically(path, text.encode())
-        if path.parent != root:
-            todo = "" if action else "; put your copy of relnotes in its last line"
-        else:
-            todo = (
-                f" from {named_peer[0]}"
-                if named_peer
-                else f": preset {found.preset}, as {found.why}"
+            raise UsageError(
+                Message(
+                    "{folder} has no work tree to write to",
+                    hint="run init in a checkout",
+                    folder=root,
+                )
             )
-        console.say(f"wrote {short_path(path)}{todo}")
-    if root / _WORKFLOW in files and workspace.site.forge is not GITHUB:
-        console.warn(
-            f"that workflow is for GitHub, and this project is on {workspace.site.forge.name}; "
-            "see docs/ci.md for other CI"
+        found = survey(workspace)
+        files = [_config_file(workspace, found)]
+        if workflow or action:
+            files.append(_workflow_file(workspace, found, action))
+        _write_new(files, root)
+
+
+@dataclass(frozen=True)
+class _NewFile:
+    path: Path
+    text: str
+    written: Message
+    """What to say once it is written."""
+
+
+def _config_file(workspace: Workspace, found: Survey) -> _NewFile:
+    root = workspace.repository.root
+    finder = config_finder(workspace.options, Reporter(), workspace.repository)
+    own = finder.own()
+    path = own.path if own else root / CONFIG_NAMES[0]
+    other = None if workspace.options.get("preset") else finder.peer()
+    if other is None:
+        written = Message(
+            "wrote {file}: preset {preset}, as {reason}",
+            file=short_path(path),
+            preset=found.preset,
+            reason=found.why,
         )
+        return _NewFile(path, starter_config(found, None), written)
+    source, conversion = other
+    name = source.path.relative_to(root).as_posix()
+    written = Message("wrote {file} from {source}", file=short_path(path), source=name)
+    return _NewFile(path, starter_config(found, (name, conversion)), written)
+
+
+def _workflow_file(workspace: Workspace, found: Survey, action: str | None) -> _NewFile:
+    if workspace.site.forge is not GITHUB:
+        workspace.reporter.warn(
+            Message(
+                "that workflow is for GitHub, and this project is on {forge}",
+                hint="see docs/ci.md for other CI",
+                forge=workspace.site.forge.name,
+            )
+        )
+    path = workspace.repository.root / _WORKFLOW
+    hint = None if action else Message("put your copy of relnotes in its last line")
+    written = Message("wrote {file}", hint=hint, file=short_path(path))
+    return _NewFile(path, starter_workflow(found, action), written)
+
+
+def _write_new(files: Sequence[_NewFile], root: Path) -> None:
+    taken = [file for file in files if file.path.exists() or not is_inside(file.path, root)]
+    if len(taken) == len(files):
+        raise RelnotesError(
+            Message(
+                "{file} exists already",
+                hint="move it away to start anew",
+                file=short_path(taken[0].path),
+            )
+        )
+    for file in files:
+        if file in taken:
+            console.say(
+                Message("{file} exists already, and is left as it is", file=short_path(file.path))
+            )
+        else:
+            write_atomically(file.path, file.text.encode())
+            console.say(file.written)
 
 
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of .relnotes.yml, for editors."""
-
     console.write_out((PRESETS / "relnotes.schema.json").read_text("utf-8"))

@@ -5,16 +5,13 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import some_options
-from relnotes.cli.terminal import TerminalReporter
-from relnotes.errors import RelnotesError, UsageError
+from relnotes.cli.common import open_run, some_options
+from relnotes.edits.folder import FOLDER
+from relnotes.errors import RelnotesError
 from relnotes.files import short_path
-from relnotes.guess.classifier import dump_weights
-from relnotes.guess.examples import FEWEST_OF_A_LABEL, find_examples
-from relnotes.guess.report import effect, report
+from relnotes.guess.classifier import FILE_NAME, dump_weights
+from relnotes.messages import Message
 from relnotes.options import Options
-from relnotes.text import count
-from relnotes.workspace import open_workspace
 from relnotes.writing import write_atomically
 
 
@@ -24,40 +21,32 @@ from relnotes.writing import write_atomically
 def learn(until: str, **options: Unpack[Options]) -> None:
     """Learn to guess labels from the PRs that have them."""
     try:
-        from relnotes.guess import training
+        from relnotes.commands import learn as learning  # It needs an optional library.
     except ImportError:
-        raise RelnotesError(
-            'learn needs scikit-learn; in a clone of relnotes, run pip install ".[learn]"'
-        ) from None
+        hint = Message('in a clone of relnotes, run pip install ".[learn]"')
+        raise RelnotesError(Message("learn needs scikit-learn", hint=hint)) from None
 
-    with open_workspace(options, TerminalReporter()) as workspace:
-        path, head = workspace.store.weights_path(), workspace.repository.resolve([until])[0]
-        if head is None and until == "HEAD":
-            raise RelnotesError("there is no commit to learn from; check out a branch that has one")
-        if head is None:
-            raise UsageError(f"there is no tag, branch or commit '{until}'; check --until")
-        examples = find_examples(workspace, head)
-    learnt, precision = {}, workspace.settings.guess.precision
-    for kind, of_kind in examples.by_kind.items():
-        if trained := training.train(of_kind, kind, precision):
-            if kind == "type":
-                trained = training.with_gaps(trained, of_kind, examples.untyped)
-            learnt[kind] = trained.classifier
-            console.write_lines([*report(kind, trained, precision), ""])
-        else:
-            labelled = count(sum(bool(example.labels) for example in of_kind), "change")
-            console.say(
-                f"too little data for {kind}s, which {labelled} have: that takes "
-                f"{training.FEWEST_EXAMPLES}, and {FEWEST_OF_A_LABEL} each of two labels "
-                "before the newest fifth"
-            )
-    if not learnt:
-        raise RelnotesError("nothing is learnt or written; label more PRs, or pass --pulls")
-    console.write_lines(effect(workspace, examples, learnt))
-    write_atomically(path, dump_weights(learnt))
-    advice = (
-        "it guesses nothing, so lower guess.precision or delete it"
-        if all(classifier.is_idle(precision) for classifier in learnt.values())
-        else "commit it, and the notes will use it"
-    )
-    console.say(f"wrote {short_path(path)}; {advice}")
+    with open_run(options) as workspace:
+        path = workspace.store.folder.writable(f"{FOLDER}/{FILE_NAME}")
+        examples = learning.read_examples(workspace, until)
+    config = workspace.settings.guess
+    classifiers = {}
+    for kind in examples.by_kind:
+        trained = learning.train_kind(examples, kind, config.precision)
+        if trained is None:
+            console.say(learning.too_little_data(examples, kind))
+            continue
+        classifiers[kind] = trained.classifier
+        console.write_lines([*learning.report(kind, trained, config.precision), ""])
+    if not classifiers:
+        raise RelnotesError(
+            Message("nothing is learnt or written", hint="label more PRs, or pass --pulls")
+        )
+
+    console.write_lines(learning.effect(examples, classifiers, config, workspace.label_set))
+    write_atomically(path, dump_weights(classifiers))
+    if all(classifier.is_idle(config.precision) for classifier in classifiers.values()):
+        hint = Message("it guesses nothing, so lower guess.precision or delete it")
+    else:
+        hint = Message("commit it, and the notes will use it")
+    console.say(Message("wrote {file}", hint=hint, file=short_path(path)))

@@ -10,12 +10,12 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.common import FILE, some_options
-from relnotes.cli.terminal import TerminalReporter
+from relnotes.cli.reporter import TerminalReporter
 from relnotes.commands.lint import lint_pull
-from relnotes.edits.store import EditStore
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, read_text
 from relnotes.forge.events import pull_of_event
+from relnotes.messages import Message
 from relnotes.options import Options
 from relnotes.records import Pull
 from relnotes.text import split_list
@@ -39,46 +39,62 @@ def lint(
 
     With neither --title nor --pr, it checks the PR that CI was started for.
     """
-
-    repository = repository_if_any(options)
-    with open_context(options, TerminalReporter(), repository) as context:
+    reporter = TerminalReporter(strict=options.get("strict", False))
+    with open_context(options, reporter, repository_if_any(options)) as context:
         pull = _find_pull(context, pr, has_title=title is not None)
+    if title is not None:
+        pull = replace(pull, title=title)
     if body_file:
-        is_stdin = str(body_file) == "-"
-        body = clean_text(sys.stdin.buffer.read(), "stdin") if is_stdin else read_text(body_file)
-        pull = replace(pull, body=body)
-    given = (name for label in labels for name in split_list(label))
-    pull = replace(
-        pull, title=pull.title if title is None else title, labels=(*pull.labels, *given)
-    )
+        pull = replace(pull, body=_read_body(body_file))
+    added = [name for label in labels for name in split_list(label)]
+    pull = replace(pull, labels=(*pull.labels, *added))
 
-    verdict = lint_pull(pull, context, EditStore(repository).learnt() if repository else {})
-    console.write_lines(verdict.preview.splitlines())
-    for level, messages in (
-        ("error", verdict.errors),
-        ("warning", verdict.warnings),
-        ("notice", verdict.hints),
-    ):
-        for message in messages:
-            console.say(f"{level}: {message}")
-            if os.environ.get("GITHUB_ACTIONS") == "true":
-                console.annotate(level, message)
-    if verdict.errors or (verdict.warnings and options.get("strict")):
+    result = lint_pull(pull, context.run_settings)
+    console.write_lines(result.preview.splitlines())
+    for error in result.errors:
+        console.say(Message("error: {error}", error=error))
+    reporter.warn(*result.warnings)
+    reporter.flush()
+    for hint in result.hints:
+        console.say(Message("notice: {notice}", notice=hint))
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        console.annotate("error", result.errors)
+        console.annotate("warning", result.warnings)
+        console.annotate("notice", result.hints)
+    if result.errors or reporter.has_failed:
         raise click.exceptions.Exit(1)
 
 
-def _find_pull(context: ProjectContext, number: int | None, *, has_title: bool) -> Pull:
+def _read_body(file: Path) -> str:
+    if str(file) == "-":
+        return clean_text(sys.stdin.buffer.read(), "stdin")
+    return read_text(file)
 
+
+def _find_pull(context: ProjectContext, number: int | None, *, has_title: bool) -> Pull:
     if number is None:
-        if pull := Pull(number=0) if has_title else pull_of_event(os.environ):
+        pull = Pull(number=0) if has_title else pull_of_event(os.environ)
+        if pull:
             return pull
         raise UsageError(
-            "there is no PR to check; pass --title or --pr, or run on a pull_request event"
+            Message(
+                "there is no PR to check",
+                hint="pass --title or --pr, or run on a pull_request event",
+            )
         )
     if context.given_pulls is not None:
         if number not in context.given_pulls:
-            raise UsageError(f"{context.options.get('pulls')} has no PR {number}; check the number")
+            raise UsageError(
+                Message(
+                    "{file} has no PR {number}",
+                    hint="check the number",
+                    file=context.options.get("pulls"),
+                    number=number,
+                )
+            )
         return context.given_pulls[number]
     if context.options.get("offline"):
-        raise UsageError("--pr asks the forge, which --offline forbids; pass --pulls or --title")
+        raise UsageError(
+            Message("--pr asks the forge, which --offline forbids", hint="pass --pulls or --title")
+        )
     return context.forge().pull(number)

@@ -11,6 +11,8 @@ from relnotes.cli import console
 from relnotes.cli.common import FILE, choice, range_argument, release_options
 from relnotes.cli.notes import print_notes
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
+from relnotes.history.ranges import UnknownRevisionError
+from relnotes.messages import Message
 from relnotes.model import Format
 from relnotes.options import Options
 
@@ -71,14 +73,20 @@ class _Main(click.Command):
         try:
             return click.Command.invoke(ctx.command, ctx)
         except RelnotesError as error:
-            console.say(f"error: {error}")
+            console.say(Message("error: {error}", error=error.message))
             ctx.exit(error.exit_code)
         except OSError as error:
-            hint = "check permissions, free space and the system's limits"
-            console.say(f"error: {error.filename or 'the system'}: {error.strerror}; {hint}")
+            console.say(
+                Message(
+                    "error: {subject}: {cause}",
+                    hint="check permissions, free space and the system's limits",
+                    subject=error.filename or Message("the system"),
+                    cause=error.strerror,
+                )
+            )
             ctx.exit(1)
         except KeyboardInterrupt:
-            console.say("interrupted; every file is whole")
+            console.say(Message("interrupted; every file is whole"))
             ctx.exit(INTERRUPTED)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -107,10 +115,16 @@ def main(
     Without it: the tag that CI was started for, else the tag at HEAD, else what is unreleased.
     """
     if range_ in _COMMANDS:
-        raise UsageError(f"options go after the command's name: relnotes {range_} [OPTIONS]")
+        raise UsageError(
+            Message("options go after the command's name: relnotes {name} [OPTIONS]", name=range_)
+        )
     try:
         print_notes(range_, format_, output, options)
-    except UsageError as error:
-        if range_ and f"'{range_}'" in str(error) and (likely := closest(range_, _COMMANDS)):
-            raise UsageError(f"{error}. Or did you mean `relnotes {likely}`?") from None
-        raise
+    except UnknownRevisionError as error:
+        likely = closest(error.name, _COMMANDS)
+        if error.name != range_ or likely is None:
+            raise
+        message = Message(
+            "{error}. Or did you mean `relnotes {likely}`?", error=error.message, likely=likely
+        )
+        raise UsageError(message) from None

@@ -6,12 +6,11 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import some_options
-from relnotes.cli.terminal import TerminalReporter
+from relnotes.cli.common import open_run, some_options
 from relnotes.commands.next_version import find_next
 from relnotes.errors import UsageError
+from relnotes.messages import Message
 from relnotes.options import Options
-from relnotes.workspace import open_workspace
 
 
 @click.command("next-version")
@@ -23,14 +22,15 @@ from relnotes.workspace import open_workspace
 )
 def next_version(pre: str | None, **options: Unpack[Options]) -> None:
     """Print the next tag, from the unreleased changes."""
-
     if pre and not re.fullmatch(r"[A-Za-z]+", pre):
         raise UsageError(
-            f"--pre takes a word such as rc or beta, not '{pre}'; the number is counted"
+            Message(
+                "--pre takes a word such as rc or beta, not '{stage}'",
+                hint="the number is counted",
+                stage=pre,
+            )
         )
-    with open_workspace(options, TerminalReporter()) as workspace:
+    with open_run(options) as workspace:
         found = find_next(workspace, pre=pre is not None, stage=pre or None)
-    console.write_out(f"{found.tag}\n")
-    console.say(found.reason)
-    for warning in found.warnings:
-        console.warn(warning)
+        console.write_out(f"{found.tag}\n")
+        console.say(found.reason)

@@ -6,16 +6,25 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import FILE, range_argument, release_options
-from relnotes.cli.summary import report
-from relnotes.cli.terminal import TerminalReporter
-from relnotes.commands.publish import Plan, PublishOptions, plan_release, save_release
+from relnotes.cli.common import FILE, open_run, range_argument, release_options
+from relnotes.cli.summary import print_summary
+from relnotes.commands.publish import Plan, Request, plan_release, save_release
 from relnotes.errors import UsageError
-from relnotes.options import Options, check_warnings
-from relnotes.pipeline import build_release, find_range
+from relnotes.messages import Message
+from relnotes.options import Options
+from relnotes.pipeline.build import build_release
+from relnotes.pipeline.ranges import find_range
 from relnotes.rendering.document import render_document
-from relnotes.workspace import open_workspace
+from relnotes.reporter import Reporter
 from relnotes.writing import write_atomically
+
+# By whether it is a draft, and whether it is a pre-release.
+_KINDS = {
+    (False, False): Message("the release"),
+    (False, True): Message("the pre-release"),
+    (True, False): Message("the draft release"),
+    (True, True): Message("the draft pre-release"),
+}
 
 
 @click.command()
@@ -39,44 +48,73 @@ def publish(
 
     The notes go between two markers. What people write around them stays.
     """
-
     if options.get("offline"):
         raise UsageError(
-            "publish needs the network; drop --offline, or run relnotes without publish"
+            Message(
+                "publish needs the network", hint="drop --offline, or run relnotes without publish"
+            )
         )
     if output and output.suffix.lower() not in (".md", ".markdown"):
-        raise UsageError("publish -o saves Markdown; name a .md file")
-    with open_workspace(options, TerminalReporter(), needs_forge=True) as workspace:
+        raise UsageError(Message("publish -o saves Markdown", hint="name a .md file"))
+    with open_run(options, needs_forge=True) as workspace:
         resolved = find_range(workspace, range_)
         if resolved.name is None:
-            raise UsageError("there is no tag to publish here; name one, or pass --name VERSION")
+            raise UsageError(
+                Message("there is no tag to publish here", hint="name one, or pass --name VERSION")
+            )
         forge = workspace.releases()
         release = build_release(workspace, resolved)
-        request = PublishOptions(final=final, force=force, update_published=update_published)
+        request = Request(final=final, force=force, update_published=update_published)
         plan = plan_release(release, workspace.repository.tags, forge, request)
-        check_warnings(options, plan.warnings)
+        workspace.reporter.warn(*plan.warnings)
+        workspace.reporter.check()
         if output and not dry_run:
             write_atomically(output, render_document(release, release.style).encode())
-        report(release, plan.warnings)
+        print_summary(release)
+        workspace.reporter.flush()
         if dry_run:
-            if plan.wanted:
-                console.write_diff(plan.existing.body if plan.existing else "", plan.wanted.body)
-            console.say(f"{release.version}: {_outcome(plan, 'would be')}")
-            if plan.conflict:
-                console.warn("the text between the markers was edited, so this needs --force")
+            _show_plan(plan, release.version, workspace.reporter)
         else:
             saved = save_release(plan, forge)
-            console.say(f"{release.version}: {_outcome(plan, 'is')}")
-            console.write_out(console.sanitize(saved.url) + "\n")
+            console.say(_outcome(plan, release.version, is_done=True))
+            console.write_lines([saved.url])
 
 
-def _outcome(plan: Plan, verb: str) -> str:
+def _show_plan(plan: Plan, version: str, reporter: Reporter) -> None:
+    if plan.wanted:
+        console.write_diff(plan.existing.body if plan.existing else "", plan.wanted.body)
+    console.say(_outcome(plan, version, is_done=False))
+    if plan.conflict:
+        reporter.warn(Message("the text between the markers was edited, so this needs --force"))
+
+
+def _outcome(plan: Plan, version: str, *, is_done: bool) -> Message:
+    planned, done = _planned_and_done(plan)
+    return Message("{version}: {outcome}", version=version, outcome=done if is_done else planned)
+
+
+def _planned_and_done(plan: Plan) -> tuple[Message, Message]:
     if plan.wanted is None:
-        return f"the release is already published, and {verb} left alone; see --update-published"
-    kind = "pre-release" if plan.wanted.prerelease else "release"
-    subject = f"the draft {kind}" if plan.wanted.draft else f"the {kind}"
+        hint = Message("see --update-published")
+        return (
+            Message("the release is already published, and would be left alone", hint=hint),
+            Message("the release is already published, and is left alone", hint=hint),
+        )
+    release = _KINDS[plan.wanted.draft, plan.wanted.prerelease]
     if plan.changes_nothing:
-        return f"{subject} is up to date"
+        unchanged = Message("{release} is up to date", release=release)
+        return unchanged, unchanged
     if not plan.wanted.draft and (plan.existing is None or plan.existing.draft):
-        return f"{subject} {verb} published"
-    return f"{subject} {verb} {'updated' if plan.existing else 'created'}"
+        return (
+            Message("{release} would be published", release=release),
+            Message("{release} is published", release=release),
+        )
+    if plan.existing:
+        return (
+            Message("{release} would be updated", release=release),
+            Message("{release} is updated", release=release),
+        )
+    return (
+        Message("{release} would be created", release=release),
+        Message("{release} is created", release=release),
+    )

@@ -1,120 +1,99 @@
 """Whether one PR will make a good entry. It runs the same stages as the notes."""
 
-import datetime
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from relnotes.conventions.bodies import find_parts, listed_values
 from relnotes.entries.conditions import exclusion
 from relnotes.entries.describe import PendingEntry, describe
-from relnotes.entries.sections import arrange
 from relnotes.errors import closest
-from relnotes.forge.site import Site
-from relnotes.guess.classifier import Classifiers
-from relnotes.guess.rules import Guesser
-from relnotes.model import Release
-from relnotes.records import Change, Commit, Pull
+from relnotes.messages import Message, verbatim
+from relnotes.pipeline.compose import compose_preview, with_guesses
+from relnotes.records import Change, Pull
 from relnotes.rendering.document import render_changes
-from relnotes.rendering.languages import Languages, load_languages
+from relnotes.rendering.languages import Languages
+from relnotes.run_settings import RunSettings
 from relnotes.settings.schema import Kind
 from relnotes.text import normalize
-from relnotes.workspace import ProjectContext
 
 _MOST_EXAMPLES = 14
+_NO_LABEL_OF: dict[Kind, str] = {
+    "type": "The PR has no type label. Add one of: %(labels)s.",
+    "component": "The PR has no component label. Add one of: %(labels)s.",
+}
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class LintResult:
+    """The findings are for the PR's author, so they are in the languages of the notes."""
+
     preview: str
-    errors: list[str]
-    warnings: list[str]
-    hints: list[str]
+    errors: Sequence[Message] = ()
+    warnings: Sequence[Message] = ()
+    hints: Sequence[Message] = ()
 
 
-def lint_pull(pull: Pull, context: ProjectContext, learnt: Classifiers) -> Verdict:
-    """`pull.number` is 0 for a PR that is not opened yet."""
-    voice = Languages(load_languages(context.style.languages, context.style.catalogs), {})
-    # Without a number, the entry is referred to by its commit's id.
-    commit = Commit(
-        f"{context.site.pr_prefix}N", (), pull.author or "…", "", 0, 0, pull.title or "", ""
-    )
-    change = Change((commit,), commit.subject, pull.number or None)
-    item = describe(change, pull, context.settings, context.label_set)
-    # A PR's paths are not known here, so rules on them cannot speak.
-    rules = context.settings.exclude
-    rules = replace(rules, unless=() if any(rule.paths for rule in rules.unless) else rules.unless)
-    if exclusion(item, rules, context.label_set):
-        return Verdict(voice.gettext("This PR will be left out of the notes.") + "\n", [], [], [])
+def lint_pull(pull: Pull, settings: RunSettings) -> LintResult:
+    """Check a PR, and render its entry. `pull.number` is 0 for one that is not opened yet."""
+    languages = Languages(settings.languages, {})
+    change = Change((), pull.title or "", pull.number or None)
+    item = describe(change, pull, settings.config, settings.label_set)
+    if _is_excluded(item, settings):
+        return LintResult(languages.gettext("This PR will be left out of the notes.") + "\n")
+
     errors = [
-        *_missing_labels(item, context, voice),
-        *_unfilled_template(pull.body, context, voice),
+        *_missing_labels(item, settings, languages),
+        *_unfilled_template(pull.body, settings, languages),
     ]
-    is_vague = not item.title or any(
-        r.fullmatch(item.title) for r in context.settings.lint.vague_titles
-    )
-    vague = voice.format(
-        'The title "%(title)s" tells a reader nothing: say what changed.', title=item.title
-    )
-    if context.guess != "off":
-        guesser = Guesser(context.settings.guess, context.label_set, (), learnt)
-        item = replace(item, labels=item.labels + guesser.guesses(item, ()))
+    warnings = []
+    vague_titles = settings.config.lint.vague_titles
+    if not item.title or any(rule.fullmatch(item.title) for rule in vague_titles):
+        text = 'The title "%(title)s" tells a reader nothing: say what changed.'
+        warnings.append(verbatim(languages.format(text, title=item.title)))
+    [item] = with_guesses([item], frozenset(), settings)
+    hints = []
     guesses = ", ".join(label.name for label in item.labels if label.origin == "guessed")
-    hints = [voice.format("Suggested labels: %(labels)s", labels=guesses)] if guesses else []
-    return Verdict(_preview(item, context), errors, [vague] if is_vague else [], hints)
+    if guesses:
+        hints.append(verbatim(languages.format("Suggested labels: %(labels)s", labels=guesses)))
+    preview = render_changes(compose_preview(item, settings))
+    return LintResult(preview, [verbatim(error) for error in errors], warnings, hints)
 
 
-def _missing_labels(item: PendingEntry, context: ProjectContext, voice: Languages) -> Iterator[str]:
-    rules, label_set = context.settings.lint, context.label_set
-    messages: dict[Kind, str] = {
-        "type": "The PR has no type label. Add one of: %(labels)s.",
-        "component": "The PR has no component label. Add one of: %(labels)s.",
-    }
+def _is_excluded(item: PendingEntry, settings: RunSettings) -> bool:
+    rules = settings.config.exclude
+    if any(rule.paths for rule in rules.unless):  # A PR's paths are not known here.
+        rules = replace(rules, unless=())
+    return exclusion(item, rules, settings.label_set) is not None
+
+
+def _missing_labels(
+    item: PendingEntry, settings: RunSettings, languages: Languages
+) -> Iterator[str]:
+    rules, label_set = settings.config.lint, settings.label_set
     keys = {label_set.key(label.name) for label in item.labels}
     for kind in rules.require:
-        known = [name for name in label_set.guessable if label_set.kind(name) == kind]
-        allowed = rules.types if kind == "type" and rules.types else known
+        allowed = [name for name in label_set.guessable if label_set.kind(name) == kind]
+        if kind == "type" and rules.types:
+            allowed = list(rules.types)
         if keys.isdisjoint(map(label_set.key, allowed)):
-            yield voice.format(messages[kind], labels=", ".join(allowed[:_MOST_EXAMPLES]))
+            yield languages.format(_NO_LABEL_OF[kind], labels=", ".join(allowed[:_MOST_EXAMPLES]))
 
 
-def _unfilled_template(body: str, context: ProjectContext, voice: Languages) -> Iterator[str]:
-    label_set, of_labels = context.label_set, set(map(normalize, context.settings.labels.headings))
-    for demand in context.settings.lint.headings:
+def _unfilled_template(body: str, settings: RunSettings, languages: Languages) -> Iterator[str]:
+    label_set = settings.label_set
+    label_headings = set(map(normalize, settings.config.labels.headings))
+    for demand in settings.config.lint.headings:
         names = [name.strip() for name in demand.split("|")]
         keys = set(map(normalize, names))
         if not any(part.key in keys and part.is_filled for part in find_parts(body, names)):
-            yield voice.format('Fill in "%(heading)s" in the PR\'s description.', heading=names[0])
-        for _, value in listed_values(
-            body, [name for name in names if normalize(name) in of_labels]
-        ):
+            yield languages.format(
+                'Fill in "%(heading)s" in the PR\'s description.', heading=names[0]
+            )
+        of_labels = [name for name in names if normalize(name) in label_headings]
+        for _, value in listed_values(body, of_labels):
             if label_set.is_label(value) and not label_set.knows(value):
-                likely = closest(value, label_set.names)
-                message = '"%(value)s" is no value of "%(heading)s".'
-                hinted = '"%(value)s" is no value of "%(heading)s". Did you mean "%(likely)s"?'
-                yield voice.format(
-                    hinted if likely else message,
-                    value=value[:60],
-                    heading=names[0],
-                    likely=likely or "",
-                )
-
-
-def _preview(item: PendingEntry, context: ProjectContext) -> str:
-    links = context.site if item.change.pr else Site(None)
-    entries, sections = arrange([item], context.settings.sections, context.label_set, links)
-    release = Release(
-        version="",
-        previous=None,
-        date=datetime.date.min,
-        entries=entries,
-        left_out=(),
-        warnings=(),
-        sections=sections,
-        tag=None,
-        commit="",
-        unreleased=True,
-        misplaced=False,
-        compare_url=None,
-        style=context.style,
-    )
-    return render_changes(release)
+                likely = closest(value, label_set.names) or ""
+                text = '"%(value)s" is no value of "%(heading)s".'
+                if likely:
+                    text = '"%(value)s" is no value of "%(heading)s". Did you mean "%(likely)s"?'
+                yield languages.format(text, value=value[:60], heading=names[0], likely=likely)

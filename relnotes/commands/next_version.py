@@ -12,7 +12,8 @@ from relnotes.history.ranges import resolve_range
 from relnotes.messages import Message, joined, listing
 from relnotes.model import Entry, Release
 from relnotes.options import parse_date
-from relnotes.pipeline import build_release, check_package
+from relnotes.pipeline.build import build_release
+from relnotes.pipeline.ranges import check_package
 from relnotes.records import Tag
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import BumpRules, Level

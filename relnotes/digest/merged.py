@@ -1,34 +1,37 @@
 """What was merged in a period, and by whom."""
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from relnotes.changes.selection import Selection
+from relnotes.changes.selection import Selection, select_changes
 from relnotes.digest.period import Period
-from relnotes.edits.store import ReleaseEdits
+from relnotes.edits.schema import Edits
 from relnotes.entries.conditions import plain_name
 from relnotes.entries.contributors import Author, find_authors, known_logins, named_in_trailers
 from relnotes.entries.describe import PendingEntry
 from relnotes.entries.sections import arrange
 from relnotes.errors import UsageError, closest
 from relnotes.history.authors import AuthorReader
+from relnotes.messages import Message
 from relnotes.model import Entry, Section, all_sections
-from relnotes.pipeline.describing import (
-    describe_changes,
-    guess_labels,
-    look_up_changes,
-    prepare_guessers,
+from relnotes.pipeline.collect import (
+    changes_to_look_up,
+    history_access,
+    keep_inside_paths,
+    read_changes,
+    read_originals,
+    read_trees,
 )
-from relnotes.pipeline.draft import Draft
-from relnotes.pipeline.selecting import find_members, inside_scope
-from relnotes.records import Person, ResolvedRange
+from relnotes.pipeline.collected import ChangeData
+from relnotes.pipeline.compose import list_entries
+from relnotes.records import Person
 from relnotes.settings.schema import Exclusions
 from relnotes.workspace import Workspace
 
 
-class Work(NamedTuple):
+@dataclass(frozen=True)
+class Work:
     item: PendingEntry
     entry: Entry
     repository: str
@@ -45,15 +48,25 @@ class Merged:
     """The busiest first. Each one's work runs oldest first."""
     bots: dict[Author, list[Work]]
     sections: list[Section]
-    warnings: list[str]
+    warnings: list[Message]
 
-    def author(self, typed: str) -> Author:
-        found = [person for person in self.people if plain_name(typed.lstrip("@")) in person.keys]
-        if found:
-            return found[0]
-        likely = closest(typed, (person.login or person.name for person in self.people))
-        hint = f"did you mean '{likely}'?" if likely else "try their name or address in git"
-        raise UsageError(f"nothing by '{typed}' was merged in {self.period}; {hint}")
+    def author(self, name: str) -> Author:
+        """Return the person who goes by this login, name or address."""
+        for person in self.people:
+            if plain_name(name.lstrip("@")) in person.keys:
+                return person
+        likely = closest(name, (person.login or person.name for person in self.people))
+        hint = Message("try their name or address in git")
+        if likely:
+            hint = Message("did you mean '{likely}'?", likely=likely)
+        raise UsageError(
+            Message(
+                "nothing by '{name}' was merged in {period}",
+                hint=hint,
+                name=name,
+                period=self.period,
+            )
+        )
 
 
 def find_merged(
@@ -65,11 +78,12 @@ def find_merged(
     mailmap: dict[Person, Person] = {}
     ever: set[Person] = set()
     sections: dict[str, Section] = {}
-    warnings: list[str] = []
+    warnings: list[Message] = []
     for workspace in workspaces:
-        found = list(_work_in(workspace, period, zone, warnings))
+        found, own_warnings = _work_in(workspace, period, zone)
+        warnings += own_warnings
         people = AuthorReader(workspace.repository)
-        mailmap |= people.mapped(named_in_trailers(work.item for work in found))
+        mailmap |= people.mapped(named_in_trailers(work.item.change for work in found))
         ever |= people.everyone("HEAD")
         for work in found:
             works.setdefault(work.item.change.head.id, work)  # Two clones may share commits.
@@ -103,40 +117,61 @@ def find_merged(
 
 
 def _work_in(
-    workspace: Workspace, period: Period, zone: datetime.tzinfo | None, warnings: list[str]
-) -> Iterator[Work]:
-    """What the notes would hide, or cancel as reverted, was work all the same."""
-    workspace = replace(workspace, settings=replace(workspace.settings, exclude=Exclusions()))
+    workspace: Workspace, period: Period, zone: datetime.tzinfo | None
+) -> tuple[list[Work], list[Message]]:
+    data = _collect_period(workspace, period, zone)
+    # What the notes would hide was work all the same.
+    config = replace(workspace.settings, exclude=Exclusions())
+    listed = list_entries(data, Edits(), replace(workspace.run_settings, config=config))
+    warnings = list(listed.warnings)
+    if data.pulls.error:
+        warnings.append(
+            Message(
+                "{error}. Git's titles and names stand in",
+                hint="--offline skips the forge",
+                error=data.pulls.error.message,
+            )
+        )
+
+    items = {item.change.head.id: item for item in listed.items}
+    _, sections = arrange(listed.items, config.sections, workspace.label_set, workspace.site)
+    work = []
+    for section in sections:
+        for inner in all_sections([section]):
+            for entry in inner.entries:
+                item = items[entry.commits[0]]
+                day = datetime.datetime.fromtimestamp(item.change.head.committed, zone).date()
+                work.append(Work(item, entry, _name(workspace), day, section))
+    return work, warnings
+
+
+def _collect_period(
+    workspace: Workspace, period: Period, zone: datetime.tzinfo | None
+) -> ChangeData:
     [head] = workspace.repository.resolve(["HEAD"])
     if head is None:
-        raise UsageError(f"{_name(workspace)} has no commit yet; check -C")
-    start = datetime.datetime.combine(period.start, datetime.time.min, zone)
+        raise UsageError(
+            Message("{repository} has no commit yet", hint="check -C", repository=_name(workspace))
+        )
+    start = datetime.datetime.combine(period.start, datetime.time.min, zone).timestamp()
     stop = datetime.datetime.combine(period.end, datetime.time.max, zone).timestamp()
-    base = workspace.commits.last_before(head, int(start.timestamp()))
-    resolved = ResolvedRange(head=head, base=base, name=None, tag=None, previous=None, date=start)
-    walk, stored = workspace.commits.walk(base, head), ReleaseEdits()
-    selection = inside_scope(workspace, resolved, _with_reverted(find_members(workspace, walk, {})))
-    new = [c for c in selection.new if start.timestamp() <= c.head.committed <= stop]
-    draft = Draft(resolved, walk, stored, selection._replace(new=new))
-    data = look_up_changes(workspace, [draft])
-    describe_changes(workspace, draft, data)
-    guess_labels(workspace, draft, *prepare_guessers(workspace, [resolved]))
-    warnings += draft.warnings
-    if data.error:
-        warnings.append(f"{data.error}. Git's titles and names stand in; --offline skips the forge")
-    items = {item.change.head.id: item for item in draft.items}
-    for section in arrange(
-        draft.items, workspace.settings.sections, workspace.label_set, workspace.site
-    )[1]:
-        for entry in (entry for inner in all_sections([section]) for entry in inner.entries):
-            item = items[entry.commits[0]]
-            day = datetime.datetime.fromtimestamp(item.change.head.committed, zone).date()
-            yield Work(item, entry, _name(workspace), day, section)
+    walk = workspace.commits.walk(workspace.commits.last_before(head, int(start)), head)
+    selection = _with_reverted(select_changes(walk, history_access(workspace, {})))
+    selection = keep_inside_paths(workspace, selection, head)
+    in_period = [change for change in selection.new if start <= change.head.committed <= stop]
+    selection = replace(selection, new=in_period)
+
+    originals = read_originals(workspace, selection, head)
+    pulls = workspace.pull_data(changes_to_look_up(selection, originals))
+    [tree] = read_trees(workspace, [head])
+    return read_changes(workspace, selection, Edits(), pulls, originals, tree)
 
 
 def _with_reverted(selection: Selection) -> Selection:
+    """What was reverted was work all the same."""
     undone = {item.commits[0] for item in selection.left_out if item.reason == "reverted"}
-    return selection._replace(
+    return replace(
+        selection,
         new=[
             *selection.new,
             *(change for change in selection.everything if change.head.id in undone),

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from relnotes.edits.folder import FOLDER, Folder
+from relnotes.edits.folder import Folder
 from relnotes.edits.highlights import split_prose
 from relnotes.edits.po_file import reviewed
 from relnotes.edits.schema import Edits, combine, read_edits
-from relnotes.guess.classifier import FILE_NAME, Classifiers, load_weights
 from relnotes.history.repository import Repository
 from relnotes.records import ResolvedRange
 
@@ -24,13 +22,6 @@ class ReleaseEdits:
 class EditStore:
     def __init__(self, repository: Repository) -> None:
         self.folder = Folder(repository)
-
-    def learnt(self) -> Classifiers:
-        text = self.folder.read_named(FILE_NAME)
-        return {} if text is None else load_weights(text, f"{FOLDER}/{FILE_NAME}")
-
-    def weights_path(self) -> Path:
-        return self.folder.writable(f"{FOLDER}/{FILE_NAME}")
 
     def every_edit(self) -> Edits:
         """Merge the editing files of all releases."""

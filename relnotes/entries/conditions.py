@@ -25,15 +25,15 @@ def plain_name(name: str) -> str:
     return name.casefold().removeprefix("@").removeprefix("app/").removesuffix("[bot]")
 
 
-def may_depend_on_paths(items: Sequence[PendingEntry], settings: Settings) -> list[PendingEntry]:
-    """Return the changes whose paths a condition may ask about."""
+def title_filter_for_paths(settings: Settings) -> Callable[[str], bool]:
+    """Return a test of whether a condition may ask for the paths of a change with this title."""
     conditions = [
         *settings.exclude.when,
         *settings.exclude.unless,
         *_conditions_in(settings.sections),
     ]
     on_paths = [condition for condition in conditions if condition.paths]
-    return [item for item in items if any(_title_fits(item, rule) for rule in on_paths)]
+    return lambda title: any(_title_fits(title, rule) for rule in on_paths)
 
 
 def _conditions_in(sections: Sequence[SectionRule]) -> Iterator[Condition]:
@@ -43,14 +43,14 @@ def _conditions_in(sections: Sequence[SectionRule]) -> Iterator[Condition]:
         yield from _conditions_in(section.sections)
 
 
-def _title_fits(item: PendingEntry, rule: Condition) -> bool:
-    return not rule.title or rule.title.search(item.typed_title) is not None
+def _title_fits(title: str, rule: Condition) -> bool:
+    return not rule.title or rule.title.search(title) is not None
 
 
 def _meets(item: PendingEntry, rule: Condition, label_set: LabelSet) -> bool:
     if rule.paths and not item.paths:
         return False
-    if not _title_fits(item, rule):
+    if not _title_fits(item.typed_title, rule):
         return False
 
     def same_label(wanted: str, label: str) -> bool:

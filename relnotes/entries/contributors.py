@@ -9,7 +9,7 @@ from relnotes.conventions.trailers import co_authors
 from relnotes.entries.conditions import plain_name
 from relnotes.entries.describe import PendingEntry
 from relnotes.model import Contributor
-from relnotes.records import Person
+from relnotes.records import Change, Person
 from relnotes.text import one_line
 
 _NOREPLY = re.compile(r"(?:\d+\+)?([\w.\[\]-]+)@users\.noreply\.[\w.]+", re.IGNORECASE)
@@ -40,10 +40,10 @@ class Author:
     """Each login, name and address that they go by."""
 
 
-def named_in_trailers(items: Iterable[PendingEntry]) -> Iterator[Person]:
+def named_in_trailers(changes: Iterable[Change]) -> Iterator[Person]:
     """Yield the co-authors that the changes' commits name."""
-    for item in items:
-        for commit in item.change.commits:
+    for change in changes:
+        for commit in change.commits:
             yield from co_authors(commit.body)
 
 
@@ -133,7 +133,7 @@ def _people(
         # Whoever only carried a change to another branch did not write it.
         if commit is not item.change.first_work:
             yield Person(commit.author, commit.email), None
-    yield from ((mailmap[person], None) for person in named_in_trailers([item]))
+    yield from ((mailmap[person], None) for person in named_in_trailers([item.change]))
 
 
 def _keys(person: Person, login: str | None) -> list[str]:

@@ -58,19 +58,25 @@ class PendingEntry:
 
 
 def describe(
-    change: Change, pull: Pull | None, settings: Settings, label_set: LabelSet
+    change: Change,
+    pull: Pull | None,
+    settings: Settings,
+    label_set: LabelSet,
+    paths: tuple[str, ...] = (),
 ) -> PendingEntry:
     """Read a change's title, author and labels. Its PR's data, if any, goes before git's."""
     pull = pull or _NO_PULL
-    raw_title = one_line(pull.title or "") or one_line(change.title)
-    title = parse_title(raw_title, label_set.is_prefix)
+    raw = raw_title(change, pull)
+    title = parse_title(raw, label_set.is_prefix)
     from_forge = [name for name in map(one_line, pull.labels) if name]
     # The commit's own brackets may be out of date, so they count only when nothing else does.
     if pull.title and not title.tags and all(map(label_set.is_hidden, from_forge)):
         title = replace(parse_title(change.title, label_set.is_prefix), text=title.text)
     tags = [piece for tag in title.tags for piece in _pieces(tag, label_set)]
 
-    body = pull.body or change.head.body
+    body = pull.body
+    if change.commits and not body:
+        body = change.head.body
     from_body = [
         named(heading, value, label_set)
         for heading, value in listed_values(body, settings.labels.headings)
@@ -96,12 +102,12 @@ def describe(
         if normalize(answer) not in _NO_NOTE | _UNANSWERED
     }
 
-    work = change.first_work
     return PendingEntry(
         change=change,
         title=notes.get(ANY_LANGUAGE) or notes.get("en") or text,
-        typed_title=raw_title,
-        person=Person(work.author, work.email),
+        typed_title=raw,
+        person=change.author if change.commits else Person(pull.author or "…", ""),
+        paths=paths,
         login=one_line(pull.author or "") or None,
         labels=labels,
         breaking=note is not None or _is_breaking(change, title, labels, label_set),
@@ -112,6 +118,12 @@ def describe(
         is_reworded=bool(notes),
         wants_no_note=wants_no_note,
     )
+
+
+def raw_title(change: Change, pull: Pull | None) -> str:
+    """Return the PR's title, else git's, with its brackets and prefix."""
+    of_pull = one_line(pull.title) if pull and pull.title else ""
+    return of_pull or one_line(change.title)
 
 
 def _is_breaking(

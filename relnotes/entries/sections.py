@@ -177,16 +177,23 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
     change = item.change
     shown = [label for label in item.labels if not label_set.is_hidden(label.name)]
     labels = tuple(sorted(shown, key=lambda label: label.name.casefold()))
+    reference = change.reference(links.pr_prefix)
+    url = None
+    if change.pr:
+        url = links.pull_url(change.pr)
+    elif change.commits:
+        url = links.commit_url(change.head.id)
     return Entry(
         pr=change.pr,
-        commits=tuple(commit.id for commit in change.commits),
+        # Templates count on a first commit, which an open PR lacks.
+        commits=tuple(commit.id for commit in change.commits) or (reference,),
         title=item.title,
         author=item.author,
         section=place.id,
         breaking=item.breaking,
         labels=labels,
-        reference=change.reference(links.pr_prefix),
-        url=links.pull_url(change.pr) if change.pr else links.commit_url(change.head.id),
+        reference=reference,
+        url=url,
         note=item.note,
         titles=item.titles,
         login=item.login,

@@ -6,15 +6,13 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
-from relnotes.changes.access import HistoryAccess
-from relnotes.changes.duplicates import merge_parts
-from relnotes.changes.grouping import find_changes
-from relnotes.edits.apply import apply_edits
-from relnotes.entries.describe import PendingEntry, describe
+from relnotes.changes.access import Diffs
+from relnotes.entries.describe import PendingEntry
 from relnotes.guess.features import FeatureReader, by_rule
 from relnotes.guess.rules import Guesser
-from relnotes.settings.schema import Kind
-from relnotes.workspace import Workspace
+from relnotes.model import Label
+from relnotes.settings.labels import LabelSet
+from relnotes.settings.schema import Guessing, Kind
 
 FEWEST_OF_A_LABEL = 5
 
@@ -40,41 +38,40 @@ class Examples(NamedTuple):
     """Those of the rules' `tree` paths that the project has."""
 
 
-def find_examples(workspace: Workspace, head: str) -> Examples:
-    everything, label_set, config = (
-        _described(workspace, head),
-        workspace.label_set,
-        workspace.settings.guess,
-    )
-    items = [item for item in reversed(everything) if item.labels]
+def find_examples(
+    changes: Sequence[PendingEntry],
+    diffs: Diffs,
+    tree: Container[str],
+    config: Guessing,
+    label_set: LabelSet,
+    project: str,
+) -> Examples:
+    """Turn a project's changes, newest first, into examples. `project` is its name."""
+    everything = [_with_learnable_labels(item, label_set) for item in changes]
+    labelled = [item for item in reversed(everything) if item.labels]
     newest = everything[:_RECENT_CHANGES]
-    diffs = workspace.diffs.diffs(item.change.head for item in (*items, *newest))
-    tree = workspace.repository.paths_in(
-        [head], (path for rule in config.rules for path in rule.tree)
-    )
-    rules = Guesser(config, label_set, tree[0], {})
-    named = _label_names(items, workspace)
+    changed = diffs.diffs(item.change.head for item in (*labelled, *newest))
+    rules = Guesser(config, label_set, tree, {})
+    named = _label_names(labelled, label_set, project.lower())
     reader = FeatureReader(frequent_labels(named))
+
     examples: dict[Kind, list[Example]] = {kind: [] for kind in get_args(Kind)}
-    for item, names in zip(items, named, strict=True):
-        paths = diffs[item.change.head.id].paths
+    for item, names in zip(labelled, named, strict=True):
+        paths = changed[item.change.head.id].paths
         title = item.original_title or item.title
-        found = reader.read(title, paths, item.person.name)
-        by_rules = rules.guesses(replace(item, labels=(), typed_title=title), paths)
+        features = reader.read(title, paths, item.person.name)
+        guesses = rules.guesses(replace(item, labels=(), typed_title=title), paths)
         for kind, of_kind in examples.items():
             own = frozenset(name for name in names if (label_set.kind(name) or "component") == kind)
-            ruled = next((x.name for x in by_rules if label_set.kind(x.name) == kind), None)
-            of_kind.append(Example(found | by_rule(ruled), own, ruled))
-    untyped = Counter(
-        next(
-            (x.name for x in rules.guesses(item, ()) if label_set.kind(x.name) == "type"),
-            None,
-        )
-        for item in everything
-        if all(label_set.kind(label.name) != "type" for label in item.labels)
-    )
-    recent = [(item, diffs[item.change.head.id].paths) for item in newest]
-    return Examples(examples, untyped, recent, tree[0])
+            guess = _first_of_kind(guesses, kind, label_set)
+            of_kind.append(Example(features | by_rule(guess), own, guess))
+
+    untyped: Counter[str | None] = Counter()
+    for item in everything:
+        if _first_of_kind(item.labels, "type", label_set) is None:
+            untyped[_first_of_kind(rules.guesses(item, ()), "type", label_set)] += 1
+    recent = [(item, changed[item.change.head.id].paths) for item in newest]
+    return Examples(examples, untyped, recent, tree)
 
 
 def frequent_labels(of_changes: Iterable[Iterable[str]]) -> list[str]:
@@ -82,50 +79,35 @@ def frequent_labels(of_changes: Iterable[Iterable[str]]) -> list[str]:
     return sorted(label for label, count in counts.items() if count >= FEWEST_OF_A_LABEL)
 
 
-def _label_names(items: Sequence[PendingEntry], workspace: Workspace) -> list[set[str]]:
-    """One spelling for each label.
+def _first_of_kind(labels: Iterable[Label], kind: Kind, label_set: LabelSet) -> str | None:
+    return next((label.name for label in labels if label_set.kind(label.name) == kind), None)
+
+
+def _with_learnable_labels(item: PendingEntry, label_set: LabelSet) -> PendingEntry:
+    def is_learnable(name: str) -> bool:
+        return not (
+            label_set.is_hidden(name) or label_set.is_breaking(name) or _STEP.fullmatch(name)
+        )
+
+    return replace(item, labels=tuple(label for label in item.labels if is_learnable(label.name)))
+
+
+def _label_names(
+    items: Sequence[PendingEntry], label_set: LabelSet, project: str
+) -> list[set[str]]:
+    """Return each item's labels, with one spelling for each label.
 
     In a project `app`, `app-core` is `core` if both are in use, unless the config knows `app-core`.
     """
-    key, project = (
-        workspace.label_set.key,
-        (workspace.site.project_path or "").rpartition("/")[2].lower(),
-    )
     spellings: dict[str, str] = {}
-    for label in (label for item in items for label in item.labels):
-        spellings.setdefault(key(label.name), label.name)
+    for item in items:
+        for label in item.labels:
+            spellings.setdefault(label_set.key(label.name), label.name)
 
     def spelling(name: str) -> str:
-        is_long = name.lower().startswith((f"{project}-", f"{project}_"))
-        short = (
-            name[len(project) + 1 :] if is_long and not workspace.label_set.knows(name) else name
-        )
-        return spellings.get(key(short)) or spellings[key(name)]
+        short = name
+        if name.lower().startswith((f"{project}-", f"{project}_")) and not label_set.knows(name):
+            short = name[len(project) + 1 :]
+        return spellings.get(label_set.key(short)) or spellings[label_set.key(name)]
 
     return [{spelling(label.name) for label in item.labels} for item in items]
-
-
-def _described(workspace: Workspace, head: str) -> Sequence[PendingEntry]:
-    label_set = workspace.label_set
-    sources = HistoryAccess(
-        workspace.site, workspace.commits, workspace.diffs, workspace.settings.long_lived_branches
-    )
-    found = find_changes(workspace.commits.between([], [head]), sources)
-    changes = merge_parts([change for change in found if not change.only_joins])
-    data = workspace.pull_data([change for change in changes if change.pr])
-    if data.error:
-        workspace.reporter.note(f"warning: {data.error}. It learns from the labels that it has")
-    items = [
-        describe(c, data.by_number.get(c.pr or 0), workspace.settings, label_set) for c in changes
-    ]
-    items, _ = apply_edits(items, (), workspace.store.every_edit(), label_set)
-
-    def telling(item: PendingEntry) -> PendingEntry:
-        labels = (
-            x
-            for x in item.labels
-            if not (label_set.is_hidden(x.name) or label_set.is_breaking(x.name))
-        )
-        return replace(item, labels=tuple(x for x in labels if not _STEP.fullmatch(x.name)))
-
-    return list(map(telling, items))

@@ -7,47 +7,83 @@ from relnotes.guess.classifier import Classifiers
 from relnotes.guess.examples import Example, Examples
 from relnotes.guess.rules import Guesser
 from relnotes.guess.training import Trained
-from relnotes.messages import listing
-from relnotes.text import count
-from relnotes.workspace import Workspace
+from relnotes.messages import Message, joined, listing
+from relnotes.settings.labels import LabelSet
+from relnotes.settings.schema import Guessing
+
+_Guesses = Sequence[str | None]
 
 
-def report(kind: str, trained: Trained, precision: float) -> Iterator[str]:
+def report(kind: str, trained: Trained, precision: float) -> Iterator[Message | str]:
+    """Yield the lines that say how one kind's classifier did on the held-out changes."""
     held_out, classifier = trained.held_out, trained.classifier
-    rules = [example.by_rules for example in held_out]
+    by_rules = [example.by_rules for example in held_out]
     used = [
         ruled if ruled in classifier.yields_to else guess
-        for ruled, guess in zip(rules, trained.guesses, strict=True)
+        for ruled, guess in zip(by_rules, trained.guesses, strict=True)
     ]
     counts = Counter(label for example in held_out for label in sorted(example.labels))
     majority = counts.most_common(1)[0][0]
-    rows: dict[str, Sequence[str | None]] = {"learnt": used, "the preset's rules": rules}
-    rows[f"always {majority}"] = [majority] * len(held_out)
-    checked = [(g, e.labels) for g, e in zip(used, held_out, strict=True) if e.labels]
-    guessed = {guess for guess, _ in checked} | {e.by_rules for e in held_out if e.labels}
+    rows: dict[str, _Guesses] = {
+        "learnt": used,
+        "the preset's rules": by_rules,
+        f"always {majority}": [majority] * len(held_out),
+    }
+    guessed: set[str | None] = set()
+    for example, guess in zip(held_out, used, strict=True):
+        if example.labels:
+            guessed |= {guess, example.by_rules}
     labels = sorted(classifier.labels, key=lambda label: (-counts[label], label))
     width = max(map(len, [*labels, *rows]))
+    checked = sum(bool(example.labels) for example in held_out)
 
     yield f"{kind.title() + 's':{width + 2}} {'held out':>9} {'guesses':>8} {'right':>6}"
     for name, guesses in rows.items():
-        yield f"  {name:{width}} {len(checked):9} {_scores(held_out, guesses, None)}"
+        yield f"  {name:{width}} {checked:9} {_scores(held_out, guesses, None)}"
     yield f"{'By label':{width + 2}} {'held out':>9} {'found':>8} {'right':>6}   and by the rules"
-    for label in (label for label in labels if label in guessed):
-        own, ruled = (_scores(held_out, guesses, label) for guesses in (used, rules))
-        yield f"  {label:{width}} {counts[label]:9} {own}   {ruled}"
-    if idle := [label for label in labels if label not in guessed]:
-        yield f"Learnt, but not guessed here: {listing(idle, 12)}"
-    if left := classifier.yields_to:
-        yield f"Left to the rules, as such changes seldom have a label: {', '.join(left)}"
-    if bare := [guess for guess, e in zip(used, held_out, strict=True) if not e.labels]:
-        made = f"{sum(map(bool, bare)):,} of {count(len(bare), 'change')}"
-        yield f"Not counted, as nothing can check them: guesses for {made} with no {kind}"
-    is_right = [guess in own for guess, own in checked if guess]
+    for label in labels:
+        if label in guessed:
+            scores = f"{_scores(held_out, used, label)}   {_scores(held_out, by_rules, label)}"
+            yield f"  {label:{width}} {counts[label]:9} {scores}"
+    idle = [label for label in labels if label not in guessed]
+    if idle:
+        yield Message("Learnt, but not guessed here: {labels}", labels=listing(idle, 12))
+    if classifier.yields_to:
+        yield Message(
+            "Left to the rules, as such changes seldom have a label: {labels}",
+            labels=joined(classifier.yields_to),
+        )
+    yield from _remarks(kind, list(zip(held_out, used, strict=True)), precision)
+
+
+def _remarks(
+    kind: str, results: Sequence[tuple[Example, str | None]], precision: float
+) -> Iterator[Message]:
+    unchecked = [guess for example, guess in results if not example.labels]
+    if unchecked:
+        yield Message(
+            "Not counted, as nothing can check them: guesses for {made:,} of {count:,} change "
+            "with no {kind}",
+            plural="Not counted, as nothing can check them: guesses for {made:,} of {count:,} "
+            "changes with no {kind}",
+            made=sum(map(bool, unchecked)),
+            count=len(unchecked),
+            kind=kind,
+        )
+    is_right = [guess in example.labels for example, guess in results if guess and example.labels]
     if not is_right:
-        yield f"It made no guess, as it could not be {precision:.0%} right; see guess.precision"
+        yield Message(
+            "It made no guess, as it could not be {precision:.0%} right",
+            hint="see guess.precision",
+            precision=precision,
+        )
     elif round(sum(is_right) / len(is_right), 2) < precision:
-        hint = "; raise guess.precision for fewer and surer guesses" if precision < 1 else ""
-        yield f"That is under the {precision:.0%} asked for{hint}"
+        hint = Message("raise guess.precision for fewer and surer guesses")
+        yield Message(
+            "That is under the {precision:.0%} asked for",
+            hint=hint if precision < 1 else None,
+            precision=precision,
+        )
 
 
 def _scores(held_out: Sequence[Example], guesses: Sequence[str | None], label: str | None) -> str:
@@ -63,14 +99,28 @@ def _share(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "-"
 
 
-def effect(workspace: Workspace, examples: Examples, learnt: Classifiers) -> Iterator[str]:
-    def guesses(weights: Classifiers) -> Counter[str]:
-        guesser = Guesser(workspace.settings.guess, workspace.label_set, examples.tree, weights)
-        return Counter(x.name for change in examples.recent for x in guesser.guesses(*change))
+def effect(
+    examples: Examples, learnt: Classifiers, config: Guessing, label_set: LabelSet
+) -> Iterator[str]:
+    """Yield a table of what the notes will guess with the new weights, and without them."""
 
-    after, before = guesses(learnt), guesses({})
+    def count_guesses(classifiers: Classifiers) -> Counter[str]:
+        guesser = Guesser(config, label_set, examples.tree, classifiers)
+        counts: Counter[str] = Counter()
+        for item, paths in examples.recent:
+            counts.update(label.name for label in guesser.guesses(item, paths))
+        return counts
+
+    after = count_guesses(learnt)
+    before = count_guesses({})
     rows = [(label, after[label], before[label]) for label, _ in (after + before).most_common()]
-    heading = f"Guesses for the newest {count(len(examples.recent), 'change')}"
+    heading = str(
+        Message(
+            "Guesses for the newest {count:,} change",
+            plural="Guesses for the newest {count:,} changes",
+            count=len(examples.recent),
+        )
+    )
     width = max([len(heading) - 2, *map(len, after + before)])
     yield f"{heading:{width + 2}} {'with the file':>14} {'without':>8}"
     for label, with_file, without in [("all labels", after.total(), before.total()), *rows]:

@@ -126,6 +126,11 @@ class Guessing:
     )
     rules: tuple[GuessRule, ...] = key("For each kind, the first rule that fits wins.", adds=True)
 
+    @property
+    def tree_paths(self) -> list[str]:
+        """The paths whose presence decides which rules hold."""
+        return [path for rule in self.rules for path in rule.tree]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Package:

@@ -90,13 +90,13 @@ def test_a_changelog_is_the_same_on_several_cores(tmp_path, worker):
         repo.release(f"v1.{minor}.0", f"Fix it (#{minor + 1})", f"Add thing {minor}")
     assert call(repo, "changelog", "--all", "--offline").exit_code == 0
     prelude = (
-        "import relnotes.cli.cores\nrelnotes.cli.cores._WORTH_A_PROCESS = 1\n"
+        "import relnotes.cli.process_pool as pool\npool._WORTH_A_PROCESS = 1\n"
         "os.sched_getaffinity = lambda _: {0, 1, 2}\n"
         "os.register_at_fork(before=lambda: os.write(1, b'+'))\n"
         f"os.register_at_fork(after_in_child=lambda: exec({worker!r}))"
     )
     process = start(repo, prelude, "changelog", "--all", "--check")
-    assert (process.communicate()[0], process.returncode) == ("++", 0)
+    assert (process.communicate()[0], process.returncode) == ("+++", 0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares the work")
@@ -106,7 +106,7 @@ def test_several_cores_speak_of_the_cache_once(repo, github):
         github.pull(number, "Fix it")
     assert call(repo, "changelog", "--all").exit_code == 0
     prelude = (
-        "import relnotes.cli.cores\nrelnotes.cli.cores._WORTH_A_PROCESS = 1\n"
+        "import relnotes.cli.process_pool as pool\npool._WORTH_A_PROCESS = 1\n"
         "os.sched_getaffinity = lambda _: {0, 1, 2}"
     )
     said = start(repo, prelude, "changelog", "--all").communicate()[1]

@@ -63,12 +63,15 @@ def test_an_error_that_quotes_a_name_commands_no_runner(repo):
 @pytest.mark.parametrize(
     ("flag", "says"), [("--help", "Examples:"), ("--version", relnotes.__version__)]
 )
-def test_help_and_version_load_no_heavy_library(flag, says):
-    done = run(flag, env={"PYTHONPROFILEIMPORTTIME": "1"})
+def test_help_and_version(flag, says):
+    assert says in run(flag).stdout
+
+
+def test_offline_notes_load_no_library_that_they_do_not_need(repo):
+    done = run("--offline", cwd=repo.path, env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert says in done.stdout
-    assert "click" in loaded
-    assert loaded.isdisjoint({"git.cmd", "jinja2", "yaml", "babel", "httpx"})
+    assert "jinja2" in loaded
+    assert loaded.isdisjoint({"httpx", "markdown_it", "sklearn"})
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Progress on stderr: notes always, and a line that is redrawn when it is a terminal."""
+"""Warnings and notes on stderr, and a line of progress when that is a terminal."""
 
 import os
 import sys
@@ -17,16 +17,23 @@ _TICK_SECONDS = 0.25
 
 
 class TerminalReporter(Reporter):
-    def __init__(self) -> None:
+    def __init__(self, *, strict: bool = False) -> None:
+        super().__init__(strict=strict)
+        self._printed = 0
         self._shown = ""
         self._process = os.getpid()
         self._start = time.monotonic()
 
-    def note(self, message: Message | str) -> None:
+    def flush(self) -> None:
+        for warning in self.warnings[self._printed :]:
+            self.note(Message("warning: {warning}", warning=warning))
+        self._printed = len(self.warnings)
+
+    def note(self, message: Message) -> None:
         self.finish()
         console.say(message)
 
-    def advance(self, task: Message | str, done: int, total: int) -> None:
+    def advance(self, task: Message, done: int, total: int) -> None:
         if sys.stderr.isatty():
             filled = "#" * (_BAR_WIDTH * done // total)
             self._show(f"{task} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}")
@@ -37,7 +44,7 @@ class TerminalReporter(Reporter):
         self._shown = ""
 
     @contextmanager
-    def working(self, task: Message | str) -> Iterator[None]:
+    def working(self, task: Message) -> Iterator[None]:
         if not sys.stderr.isatty() or os.getpid() != self._process:  # Only one process draws.
             yield
             return
@@ -51,7 +58,7 @@ class TerminalReporter(Reporter):
             ticker.join()
             self.finish()
 
-    def _tick(self, task: Message | str, is_over: threading.Event) -> None:
+    def _tick(self, task: Message, is_over: threading.Event) -> None:
         while not is_over.is_set():
             if (seconds := time.monotonic() - self._start) >= _QUIET_SECONDS:
                 self._show(f"{task}... {seconds:.0f} s")
@@ -60,19 +67,3 @@ class TerminalReporter(Reporter):
     def _show(self, line: str) -> None:
         self._shown = line
         console.write_err(f"\r{line}")
-
-
-class Tally(TerminalReporter):
-    """For work that is done in parts: it counts what each would have said of the cache."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._from_cache = 0
-
-    def used_cache(self, changes: int) -> None:
-        self._from_cache += changes
-
-    def take(self) -> int:
-        """How many changes had cached PR data since this was last asked."""
-        taken, self._from_cache = self._from_cache, 0
-        return taken
