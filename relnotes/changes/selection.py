@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from relnotes.changes.access import HistoryAccess
 from relnotes.changes.ancestry import Ancestry
@@ -19,7 +18,8 @@ from relnotes.records import Change, Commit, RangeCommits
 from relnotes.text import one_line
 
 
-class Selection(NamedTuple):
+@dataclass(frozen=True)
+class Selection:
     new: list[Change]
     left_out: list[LeftOut]
     uncertain: list[UncertainMatch]

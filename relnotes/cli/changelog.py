@@ -90,7 +90,7 @@ def _one_release(workspace: Workspace, range_: str | None) -> tuple[list[Notes],
 def _every_release(workspace: Workspace) -> tuple[list[Notes], str | None]:
     releases = _notes_of_all(workspace, walk_every_release(workspace))
     # A warning that several releases share is said once, of the newest.
-    newest_with = {}
+    newest_with: dict[Message, str] = {}
     for notes in reversed(releases):
         newest_with |= dict.fromkeys(notes.warnings, notes.name)
     for warning, name in reversed(newest_with.items()):

@@ -15,7 +15,7 @@ from relnotes.cli.reporter import TerminalReporter
 from relnotes.digest.data import merged_data, rollup_data
 from relnotes.digest.documents import render_digest
 from relnotes.digest.merged import find_merged
-from relnotes.digest.period import Period, typed_period
+from relnotes.digest.period import Period, parse_period
 from relnotes.digest.report_parser import ReportParser
 from relnotes.digest.rollup import RollUp, read_rollup
 from relnotes.digest.thread import fetch_thread, read_thread
@@ -24,6 +24,7 @@ from relnotes.messages import Message, listing
 from relnotes.model import Style
 from relnotes.options import Options
 from relnotes.rendering.as_json import dump
+from relnotes.rendering.comments import sanitize
 from relnotes.reporter import Reporter
 from relnotes.workspace import open_context, open_workspace, repository_if_any
 from relnotes.yamlfile import scalars
@@ -102,7 +103,7 @@ def _print_merged(asked: _Request, options: Options, reporter: Reporter) -> None
             for folder in asked.folders or (".",)
         ]
         zone = _zone(asked.timezone) if asked.timezone else workspaces[0].settings.timezone
-        period = typed_period(asked.since, asked.until, datetime.datetime.now(zone).date())
+        period = parse_period(asked.since, asked.until, datetime.datetime.now(zone).date())
         merged = find_merged(workspaces, period, zone)
     reporter.warn(*merged.warnings)
     reporter.check()
@@ -131,12 +132,12 @@ def _print_rollup(asked: _Request, options: Options, reporter: Reporter) -> None
         raise UsageError(
             Message("--until needs --since", hint="drop it to take the period from the issue")
         )
-    period = typed_period(asked.since, asked.until, datetime.date.today()) if asked.since else None
+    period = parse_period(asked.since, asked.until, datetime.date.today()) if asked.since else None
     rollup, style = _read_rollup(asked, options, reporter, period)
     # Also under --strict: the roll-up is what shows who is missing.
     if asked.part:
         text = rollup.ticked_roster() if asked.part == "roster" else rollup.next_issue()
-        print_to(asked.output, f"{defuse(text).rstrip()}\n")
+        print_to(asked.output, f"{sanitize(text).rstrip()}\n")
     else:
         _print(asked, "rollup", rollup_data(rollup), style)
     for what in rollup.dropped:

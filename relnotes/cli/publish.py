@@ -8,7 +8,7 @@ import click
 from relnotes.cli import console
 from relnotes.cli.common import FILE, open_run, range_argument, release_options
 from relnotes.cli.summary import print_summary
-from relnotes.commands.publish import Plan, Request, plan_release, save_release
+from relnotes.commands.publish import Plan, PublishOptions, plan_release, save_release
 from relnotes.errors import UsageError
 from relnotes.messages import Message
 from relnotes.options import Options
@@ -64,7 +64,7 @@ def publish(
             )
         forge = workspace.releases()
         release = build_release(workspace, resolved)
-        request = Request(final=final, force=force, update_published=update_published)
+        request = PublishOptions(final=final, force=force, update_published=update_published)
         plan = plan_release(release, workspace.repository.tags, forge, request)
         workspace.reporter.warn(*plan.warnings)
         workspace.reporter.check()

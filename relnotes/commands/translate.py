@@ -61,7 +61,7 @@ def write_catalog(
                     item.flags.add("fuzzy")
                     item.user_comments.append("Translated by machine.")
                     saved = _save(catalog, path, saved)  # A slow run may well be stopped.
-                workspace.reporter.advance("Translating", number, len(untranslated))
+                workspace.reporter.advance(Message("Translating"), number, len(untranslated))
     finally:
         workspace.reporter.finish()
         _save(catalog, path, saved)

@@ -58,7 +58,8 @@ def bring_back(selection: Selection, edits: Edits) -> Selection:
     omitted = _left_out_index(selection.left_out)
     heads = {item.commits[0] for item in map(omitted.get, wanted) if item}
     listed = {change.head.id: change for change in selection.new}
-    return selection._replace(
+    return replace(
+        selection,
         new=[
             listed.get(c.head.id, c)
             for c in selection.everything
