@@ -56,7 +56,7 @@ class ResolvedRange:
     tag: str | None
     previous: str | None
     date: datetime.datetime
-    has_typed_base: bool = False
+    has_given_base: bool = False
     head_name: str = "HEAD"
     """What the forge would call a head that has no tag."""
     misplaced: bool = False

@@ -39,7 +39,7 @@ class Notes:
     file_title: str
     """What a new changelog starts with."""
     entries: int
-    warnings: tuple[str, ...]
+    warnings: tuple[Message, ...]
 
 
 def notes_of(release: Release) -> Notes:
@@ -50,7 +50,7 @@ def notes_of(release: Release) -> Notes:
         lacks_pr_data=release.lacks_pr_data,
         file_title=render_part("changelog-title.md.j2", release),
         entries=len(release.entries),
-        warnings=release.warnings,
+        warnings=release.messages,
     )
 
 

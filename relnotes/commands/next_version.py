@@ -32,7 +32,7 @@ class NextRelease:
 
     tag: str
     reason: Message
-    warnings: tuple[str, ...]
+    warnings: tuple[Message, ...]
 
 
 def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRelease:
@@ -90,7 +90,7 @@ def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRele
                     last=last.name,
                 )
             )
-    return NextRelease(tag, joined(reasons, "; "), release.warnings)
+    return NextRelease(tag, joined(reasons, "; "), release.messages)
 
 
 def _instead_of(taken: Tag, wanted: str, final: Tag, level: Level, workspace: Workspace) -> str:

@@ -113,7 +113,7 @@ def all_topics(topics: Sequence[TopicEdit]) -> list[TopicEdit]:
 def _changed_title(target: str, item: PendingEntry, edits: Edits) -> Iterator[Message]:
     edit = edits.changes[target]
     was = main_text(edit.was) if edit.was else edits.seen.get(target)
-    if was is not None and normalize(was) not in map(normalize, (item.title, item.typed_title)):
+    if was is not None and normalize(was) not in map(normalize, (item.title, item.raw_title)):
         yield Message(
             "the title of {change} is now '{title}'",
             hint="check the edit, then put that title in its 'was'",

@@ -59,7 +59,7 @@ def _repeats(items: Sequence[PendingEntry]) -> list[list[_Member]]:
     by_title: dict[str, list[_Member]] = defaultdict(list)
     for item in items:
         if item.title:
-            group = by_title[item.typed_title]
+            group = by_title[item.raw_title]
             group.append(_Member(item, len(group) + 1, item.title))
     return list(by_title.values())
 

@@ -50,7 +50,7 @@ def _title_fits(title: str, rule: Condition) -> bool:
 def _meets(item: PendingEntry, rule: Condition, label_set: LabelSet) -> bool:
     if rule.paths and not item.paths:
         return False
-    if not _title_fits(item.typed_title, rule):
+    if not _title_fits(item.raw_title, rule):
         return False
 
     def same_label(wanted: str, label: str) -> bool:
@@ -98,7 +98,7 @@ def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str
     for label in item.labels:
         if label_set.is_excluded(label.name):
             return f"exclude.labels: {label.name}"
-    titles = {item.typed_title, item.title}
+    titles = {item.raw_title, item.title}
     for rule in rules.titles:
         if any(map(rule.search, titles)):
             return f"exclude.titles: {rule.pattern}"

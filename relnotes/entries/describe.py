@@ -27,7 +27,7 @@ class PendingEntry:
 
     change: Change
     title: str
-    typed_title: str
+    raw_title: str
     """With its brackets and prefix."""
     person: Person
     login: str | None
@@ -105,7 +105,7 @@ def describe(
     return PendingEntry(
         change=change,
         title=notes.get(ANY_LANGUAGE) or notes.get("en") or text,
-        typed_title=raw,
+        raw_title=raw,
         person=change.author if change.commits else Person(pull.author or "…", ""),
         paths=paths,
         login=one_line(pull.author or "") or None,

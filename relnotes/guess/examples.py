@@ -60,7 +60,7 @@ def find_examples(
         paths = changed[item.change.head.id].paths
         title = item.original_title or item.title
         features = reader.read(title, paths, item.person.name)
-        guesses = rules.guesses(replace(item, labels=(), typed_title=title), paths)
+        guesses = rules.guesses(replace(item, labels=(), raw_title=title), paths)
         for kind, of_kind in examples.items():
             own = frozenset(name for name in names if (label_set.kind(name) or "component") == kind)
             guess = _first_of_kind(guesses, kind, label_set)

@@ -86,7 +86,7 @@ class Guesser:
         """Return the first rule that fits, for each kind that is not `known`."""
         relevant = list(filterfalse(self._is_ignored, paths)) or paths
         hits = Counter(chain.from_iterable(map(self._rules_of, relevant)))
-        words = _words(item.typed_title)
+        words = _words(item.raw_title)
         title = item.original_title or item.title
         fitting = {}
         for kind, rules in self._rules_by_kind.items():

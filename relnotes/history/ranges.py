@@ -89,7 +89,7 @@ def resolve_range(
         tag=tag_name,
         previous=base.name if base else None,
         date=date,
-        has_typed_base=base_name is not None,
+        has_given_base=base_name is not None,
         head_name=_HEAD if is_forges_head else head.commit,
         misplaced=bool(misplaced),
         warnings=tuple(warnings),

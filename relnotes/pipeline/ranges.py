@@ -26,7 +26,7 @@ def find_range(workspace: Workspace, argument: str | None) -> ResolvedRange:
         check_package(workspace, resolved)
 
     edits = workspace.store.load(resolved).edits
-    if edits.base is None or resolved.has_typed_base:
+    if edits.base is None or resolved.has_given_base:
         return resolved
     try:
         return resolve_range(workspace.repository, wanted or None, name, tag_prefix, edits.base)
