@@ -32,7 +32,6 @@ class NextRelease:
 
     tag: str
     reason: Message
-    warnings: tuple[Message, ...]
 
 
 def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRelease:
@@ -42,7 +41,7 @@ def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRele
     """
     repository = workspace.repository
     scope = find_scope(workspace.options, workspace.settings)
-    releases = previous.main_releases(previous.releases(repository.tags.values()), scope.tag_prefix)
+    releases = previous.project_releases(repository, scope.tag_prefix)
     whole = resolve_range(repository, "HEAD", None, scope.tag_prefix)
     check_package(workspace, whole)
     last = previous.before_commit(repository, releases, whole.head)
@@ -90,7 +89,7 @@ def find_next(workspace: Workspace, *, pre: bool, stage: str | None) -> NextRele
                     last=last.name,
                 )
             )
-    return NextRelease(tag, joined(reasons, "; "), release.messages)
+    return NextRelease(tag, joined(reasons, "; "))
 
 
 def _instead_of(taken: Tag, wanted: str, final: Tag, level: Level, workspace: Workspace) -> str:

@@ -1,0 +1,62 @@
+"""`compose` can run again after each edit: it reads nothing, and changes nothing."""
+
+import builtins
+import io
+import os
+import pickle
+import subprocess
+
+import pytest
+
+import relnotes
+from relnotes.edits.schema import read_edits
+from relnotes.edits.store import ReleaseEdits
+from relnotes.pipeline.collect import collect
+from relnotes.pipeline.compose import compose
+from relnotes.pipeline.ranges import find_range
+from relnotes.reporter import Reporter
+from relnotes.workspace import open_workspace
+
+EDITS = """\
+1: {hide: true}
+2: {title: Mine, labels: [op]}
+4: {show: true}
+9: {title: Of another release}
+topics: [{title: Speed, changes: [3]}]
+"""
+
+
+@pytest.fixture
+def halves(repo):
+    repo.commits("Fix a (#1)", "Add b (#2)", "Speed up c (#3)", "Bump version to 1.1.0 (#4)")
+    options = {"repo_dir": repo.path, "offline": True, "contributors": True}
+    with open_workspace(options, Reporter()) as workspace:
+        collected = collect(workspace, find_range(workspace, None), ReleaseEdits().edits)
+        return collected, workspace.run_settings
+
+
+def edited():
+    return ReleaseEdits(edits=read_edits(EDITS, ".relnotes/unreleased.yml"))
+
+
+def test_an_edit_needs_no_second_collect(repo, halves, monkeypatch):
+    collected, settings = halves
+    stored = edited()
+    with monkeypatch.context() as patch:
+        for module, name in [(subprocess, "Popen"), (io, "open"), (builtins, "open"), (os, "stat")]:
+            patch.setattr(module, name, None)
+        patch.setattr("git.cmd.Git.execute", None)
+        release = compose(collected, stored, settings)
+    repo.write(".relnotes/unreleased.yml", EDITS)
+    monkeypatch.chdir(repo.path)
+    assert release == relnotes.generate(offline=True, contributors=True)
+    assert [entry.pr for entry in release.entries] == [4, 3, 2]
+
+
+def test_it_leaves_what_was_collected_as_it_was(halves):
+    collected, settings = halves
+    before = pickle.dumps(collected)
+    first = compose(collected, ReleaseEdits(), settings)
+    assert compose(collected, edited(), settings) != first
+    assert pickle.dumps(collected) == before
+    assert compose(collected, ReleaseEdits(), settings) == first
