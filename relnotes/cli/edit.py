@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 import click
 
-from relnotes.changelog.markers import line_end
 from relnotes.cli import console
 from relnotes.cli.common import open_run, range_argument, release_options
 from relnotes.cli.summary import count_entries
 from relnotes.commands.translate import write_catalog
 from relnotes.edits.hints import opening, to_append
+from relnotes.edits.write import append_comments
 from relnotes.errors import UsageError
-from relnotes.files import decode_for_rewrite, read_bytes, short_path
+from relnotes.files import short_path
 from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE, Release
 from relnotes.net.chat import Translator
@@ -23,7 +23,7 @@ from relnotes.pipeline.ranges import find_range
 from relnotes.records import ResolvedRange
 from relnotes.rendering.languages import file_code
 from relnotes.workspace import Workspace
-from relnotes.writing import locked, write_atomically
+from relnotes.writing import locked
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
@@ -40,17 +40,9 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
         resolved, release = _release(workspace, range_)
     path = workspace.store.folder.path_for(resolved, ANY_LANGUAGE, "yml")
     with locked(path):
-        is_new = not path.exists()
-        old, encoding = (
-            (opening(release), "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
-        )
-        comments, total = to_append(
-            release, workspace.store.load(resolved).edits, workspace.settings
-        )
-        if comments or is_new:
-            gap = "" if old.endswith(("\n", "\r")) or not old else "\n"
-            text = old + (gap + comments).replace("\n", line_end(old))
-            write_atomically(path, text.encode(encoding))
+        edits = workspace.store.load(resolved).edits
+        comments, total = to_append(release, edits, workspace.settings)
+        append_comments(path, comments, opening=opening(release))
     console.write_out(f"{short_path(path)}\n")
     console.say(Message("added {entries} to look at", entries=count_entries(total)))
 

@@ -47,8 +47,10 @@ class Repository:
     def reading_ahead(self) -> Iterator[None]:
         """Let git list the tags while the block runs."""
         self.tags.start_listing()
-        yield
-        _ = self.tags.names
+        try:
+            yield
+        finally:
+            _ = self.tags.names  # Also after an error, so that git is not left running.
 
     @cached_property
     def cut_commits(self) -> frozenset[str]:

@@ -74,7 +74,7 @@ def test_long_work_shows_progress_on_a_terminal(repo):
     screen, terminal = os.openpty()
     prelude = (
         f"os.dup2(os.open({os.ttyname(terminal)!r}, os.O_WRONLY | os.O_NOCTTY), 2)\n"
-        "import relnotes.cli.terminal\nrelnotes.cli.terminal._QUIET_SECONDS = 0"
+        "import relnotes.cli.reporter\nrelnotes.cli.reporter._QUIET_SECONDS = 0"
     )
     start(repo, prelude).communicate()
     assert b"\rReading the history... " in os.read(screen, 4096)
