@@ -26,7 +26,7 @@ _COMMANDS = {
     "edit": "edit",
     "explain": "check",
     "audit": "check",
-    "translate": "edit",
+    "translate": "translate",
     "learn": "learn",
     "digest": "digest",
     "schema": "init",
