@@ -61,8 +61,8 @@ def translate(
     for reason, number in tally.rejected.items():
         console.say(
             Message(
-                "rejected {count:,} answer that {reason}",
-                plural="rejected {count:,} answers that {reason}",
+                "rejected {count:,} answer: {reason}",
+                plural="rejected {count:,} answers: {reason}",
                 count=number,
                 reason=reason,
             )

@@ -1,25 +1,26 @@
 """Writing a release's PO file, and filling in its missing translations by machine."""
 
-import datetime
+import time
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from babel import Locale
-from babel.messages.catalog import Catalog
+from babel.messages.plurals import get_plural
+from babel.messages.pofile import normalize
 
-from relnotes.edits.po_file import as_bytes, updated
+from relnotes.edits.po_file import PoFile, editing
 from relnotes.edits.translations import texts_to_translate, why_unusable
-from relnotes.errors import RelnotesError
-from relnotes.files import clean_text, read_bytes, short_path
 from relnotes.messages import Message
 from relnotes.model import Release
 from relnotes.net.chat import Translator
-from relnotes.po import parse_po
 from relnotes.rendering.languages import parse_locale
 from relnotes.text import one_line
 from relnotes.workspace import Workspace
-from relnotes.writing import locked, write_atomically
+
+# A slow run may well be killed, but a save after each answer would take quadratic time.
+_SECONDS_BETWEEN_SAVES = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +30,7 @@ class TranslationCounts:
     done: int
     to_review: int
     missing: int
-    rejected: Counter[str]
+    rejected: Counter[Message]
     """The machine's answers that could not be used, by reason."""
 
 
@@ -38,77 +39,82 @@ def write_catalog(
 ) -> TranslationCounts:
     """Create or update the release's PO file, and let `translator` fill in what is missing."""
     locale = parse_locale(language, ["zh", "en"])
-    saved = _on_disk(path)
-    if saved is None:
-        catalog = _new_catalog(release, locale)
-    else:
-        catalog = parse_po(clean_text(saved, path), short_path(path))
-    carried = release.translations.get(language, {})
-    catalog = updated(catalog, texts_to_translate(release, language), carried)
-    untranslated = [item for item in catalog if item.id and not item.string]
-    rejected: Counter[str] = Counter()
-    try:
-        if translator:
-            for number, item in enumerate(untranslated, start=1):
-                text = str(item.id)
+    texts = texts_to_translate(release, language)
+    header = _header(release, locale)
+    with editing(path, header) as document:
+        document.update(texts, release.translations.get(language, {}))
+
+    def save(answers: Mapping[str, str]) -> PoFile:
+        with editing(path, header) as current:
+            current.update(texts, {})
+            _fill_gaps(current, answers)
+        return current
+
+    rejected: Counter[Message] = Counter()
+    if translator:
+        missing = [entry.msgid for entry in document.entries() if not entry.translation]
+        answers: dict[str, str] = {}
+        saved_at = time.monotonic()
+        try:
+            for number, text in enumerate(missing, start=1):
                 terms = _terms(workspace, text, language)
                 answer = translator.translate(text, locale.english_name or language, terms)
                 reason = why_unusable(answer, text, language)
                 if reason:
                     rejected[reason] += 1
                 else:
-                    item.string = one_line(answer)
-                    item.flags.add("fuzzy")
-                    item.user_comments.append("Translated by machine.")
-                    saved = _save(catalog, path, saved)  # A slow run may well be stopped.
-                workspace.reporter.advance(Message("Translating"), number, len(untranslated))
-    finally:
-        workspace.reporter.finish()
-        _save(catalog, path, saved)
+                    answers[text] = one_line(answer)
+                if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                    save(answers)
+                    answers.clear()
+                    saved_at = time.monotonic()
+                workspace.reporter.advance(Message("Translating"), number, len(missing))
+        finally:
+            workspace.reporter.finish()
+            document = save(answers)
+    return _count(document, rejected)
 
-    items = [item for item in catalog if item.id]
-    translated = [item for item in items if item.string]
-    to_review = sum(item.fuzzy for item in translated)
+
+def _fill_gaps(document: PoFile, answers: Mapping[str, str]) -> None:
+    """Put in the machine's answers, except where a person was quicker."""
+    for entry in document.entries():
+        if entry.msgid in answers and not entry.translation:
+            answer = answers[entry.msgid]
+            document.set_translation(
+                entry.msgid, answer, fuzzy=True, comment="Translated by machine."
+            )
+
+
+def _count(document: PoFile, rejected: Counter[Message]) -> TranslationCounts:
+    entries = document.entries()
+    translated = [entry for entry in entries if entry.translation]
+    to_review = sum(entry.fuzzy for entry in translated)
     return TranslationCounts(
         done=len(translated) - to_review,
         to_review=to_review,
-        missing=len(items) - len(translated),
+        missing=len(entries) - len(translated),
         rejected=rejected,
     )
 
 
-def _new_catalog(release: Release, locale: Locale) -> Catalog:
+def _header(release: Release, locale: Locale) -> str:
+    """Return a new file's header. It has the release's date, so any day's run writes the same."""
     version = one_line(release.version)
-    header = f"# The titles of {version}. Fuzzy ones wait for review."
-    # The release's date, not the clock's, so that a second run changes nothing.
-    made = datetime.datetime.combine(release.date, datetime.time(), datetime.UTC)
-    catalog = Catalog(
-        locale, header_comment=header, fuzzy=False, creation_date=made, revision_date=made
-    )
-    catalog.project = "Release notes"
-    catalog.version = version
-    return catalog
-
-
-def _on_disk(path: Path) -> bytes | None:
-    return read_bytes(path) if path.exists() else None
-
-
-def _save(catalog: Catalog, path: Path, before: bytes | None) -> bytes:
-    data = as_bytes(catalog)
-    with locked(path):
-        now = _on_disk(path)
-        if now not in (before, data):
-            raise RelnotesError(
-                Message(
-                    "{path} was changed during this run, and is kept so",
-                    hint="run this again",
-                    path=short_path(path),
-                )
-            )
-        if now != data:
-            write_atomically(path, data)
-    return data
+    fields = {
+        "Project-Id-Version": f"Release notes {version}",
+        "POT-Creation-Date": f"{release.date} 00:00+0000",
+        "PO-Revision-Date": f"{release.date} 00:00+0000",
+        "Last-Translator": "",
+        "Language-Team": "",
+        "Language": str(locale),
+        "Plural-Forms": get_plural(locale).plural_forms,
+        "MIME-Version": "1.0",
+        "Content-Type": "text/plain; charset=UTF-8",
+        "Content-Transfer-Encoding": "8bit",
+    }
+    value = "".join(f"{name}: {text}\n" for name, text in fields.items())
+    comment = f"# The titles of {version}. Fuzzy ones wait for review."
+    return f'{comment}\nmsgid ""\nmsgstr {normalize(value, width=0)}\n'
 
 
 def _terms(workspace: Workspace, text: str, language: str) -> dict[str, str]:

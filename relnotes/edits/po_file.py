@@ -1,57 +1,200 @@
-"""A release's PO file: its texts as message ids, with their PRs as comments."""
+"""A release's PO file: its texts as message ids, with their PRs as comments.
 
-import io
-from collections.abc import Mapping, Sequence
+It is a person's file, so only the entries that must change do, and every other byte stays.
+"""
 
-from babel.messages.catalog import Catalog, Message
-from babel.messages.pofile import unescape, write_po
+from collections import defaultdict, deque
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
-from relnotes.po import parse_po
+from relnotes.edits.po_entry import (
+    new_entry,
+    with_comments,
+    with_flags,
+    with_fuzzy,
+    with_obsolete,
+    with_previous_id,
+    with_translation,
+)
+from relnotes.files import decode_for_rewrite, line_end, read_bytes, short_path
+from relnotes.po import Entry, parse_entries
 from relnotes.text import one_line
+from relnotes.writing import locked, write_atomically
+
+_BOM = "\ufeff"
+
+
+class PoFile:
+    """A PO file's text, to read and to change. `str` gives the text back."""
+
+    def __init__(self, text: str, where: str, header: str = "") -> None:
+        """`where` names the file in errors. `header` is added to a text without any entry."""
+        self._bom = _BOM if text.startswith(_BOM) else ""
+        text = text.removeprefix(_BOM)
+        self._end = line_end(text)
+        # The last line gets a line end while we work, since entries may come after it.
+        self._lacks_end = bool(text) and not text.endswith(("\n", "\r"))
+        if self._lacks_end:
+            text += self._end
+        self._entries, self._tail = parse_entries(text, where)
+        if not self._entries:
+            self._entries, _ = parse_entries(header.replace("\n", self._end), where)
+        self._index()
+
+    def __str__(self) -> str:
+        lines = [line.text for entry in self._entries for line in entry.lines]
+        text = "".join(lines + [line.text for line in self._tail])
+        if self._lacks_end:
+            text = text.removesuffix(self._end)
+        return self._bom + text
+
+    def entries(self) -> list[Entry]:
+        """Return one entry for each text, without the header and the obsolete ones."""
+        found = [self._entries[place] for place in self._places.values()]
+        return [entry for entry in found if not entry.obsolete]
+
+    def get(self, msgid: str) -> Entry | None:
+        """Return the text's entry, unless it has none or an obsolete one."""
+        if msgid not in self._places:
+            return None
+        entry = self._entries[self._places[msgid]]
+        return None if entry.obsolete else entry
+
+    def set_translation(
+        self, msgid: str, translation: str, *, fuzzy: bool, comment: str = ""
+    ) -> None:
+        """Set an entry's translation and flag, and add the comment. `KeyError` if there is none."""
+        entry = self.get(msgid)
+        if entry is None:
+            raise KeyError(msgid)
+        entry = with_translation(entry, translation, self._end)
+        entry = with_fuzzy(entry, fuzzy, self._end)
+        if comment:
+            entry = with_comments(entry, [f"# {one_line(comment)}"], self._end)
+        self._entries[self._places[msgid]] = entry
+
+    def update(self, texts: Mapping[str, Sequence[str]], carried: Mapping[str, str]) -> None:
+        """Give the file exactly these texts, each with its references; others turn obsolete.
+
+        A new text takes its translation from `carried`. Failing that, if its PR had another text
+        before, it takes that one's, as fuzzy.
+        """
+        dropped = self._merge_duplicates()
+        former = self._former_places(texts)
+        links = {link for references in texts.values() for link in references}
+        added = []
+        for text, references in texts.items():
+            place = self._places.get(text)
+            if place is None:
+                entry = new_entry(text, carried.get(text, ""), self._end)
+            else:
+                entry = with_obsolete(self._entries[place], False)
+            entry = with_comments(entry, [f"#. {one_line(r)}" for r in references], self._end)
+            queue = next((former[link] for link in references if former.get(link)), None)
+            if queue and not self.get(text) and not entry.translation:
+                source = queue.popleft()
+                before = self._entries[source]
+                entry = self._inherit(entry, before, links)
+                if not any(before.forms):
+                    dropped.add(source)  # Its comments have moved, and it holds nothing else.
+            if place is None:
+                added.append(entry)
+            else:
+                self._entries[place] = entry
+        self._rebuild(texts, dropped, added)
+
+    def _index(self) -> None:
+        self._places: dict[str, int] = {}
+        for place, entry in enumerate(self._entries):
+            if entry.msgid:
+                known = self._places.setdefault(entry.msgid, place)
+                if known != place and _rank(entry) > _rank(self._entries[known]):
+                    self._places[entry.msgid] = place
+
+    def _merge_duplicates(self) -> set[int]:
+        """Move what a duplicate holds to the entry that counts, and return the emptied places."""
+        emptied = set()
+        for place, twin in enumerate(self._entries):
+            chosen = self._places.get(twin.msgid, place)
+            entry = self._entries[chosen]
+            if chosen == place or twin.context != entry.context:
+                continue
+            if not any(entry.forms) and any(twin.forms):
+                entry = with_translation(entry, twin.translation, self._end)
+                entry = with_fuzzy(entry, twin.fuzzy, self._end)
+            if twin.forms == entry.forms or not any(twin.forms):
+                self._entries[chosen] = self._take_comments(entry, twin)
+                emptied.add(place)
+        return emptied
+
+    def _former_places(self, texts: Mapping[str, object]) -> dict[str, deque[int]]:
+        """Return for each reference the entries whose text is gone, those still in use first."""
+        gone = [place for text, place in self._places.items() if text not in texts]
+        former: dict[str, deque[int]] = defaultdict(deque)
+        for place in sorted(gone, key=lambda place: self._entries[place].obsolete):
+            for link in self._entries[place].references:
+                former[link].append(place)
+        return former
+
+    def _inherit(self, entry: Entry, before: Entry, links: Container[str]) -> Entry:
+        entry = self._take_comments(entry, before, links)
+        if not before.translation:
+            return entry
+        entry = with_translation(entry, before.translation, self._end)
+        entry = with_fuzzy(entry, True, self._end)
+        written_for = before.previous_id if before.fuzzy else None
+        return with_previous_id(entry, written_for or before.msgid, self._end)
+
+    def _take_comments(self, entry: Entry, other: Entry, links: Container[str] = ()) -> Entry:
+        """Add the other entry's comments and flags, except `fuzzy` and these references."""
+        comments = []
+        for line in other.lines:
+            is_link = line.kind == "note" and line.value in links
+            if line.kind in ("comment", "note", "source") and not is_link:
+                comments.append(line.text)
+        flags = [flag for flag in other.flags if flag != "fuzzy"]
+        entry = with_comments(entry, comments, self._end)
+        return with_flags(entry, entry.flags + flags, self._end)
+
+    def _rebuild(self, texts: Container[str], dropped: Container[int], added: list[Entry]) -> None:
+        """Turn the entries of other texts obsolete, and put the new ones after the last in use."""
+        entries = []
+        last_in_use = 0
+        for place, entry in enumerate(self._entries):
+            if place in dropped:
+                continue
+            is_gone = bool(entry.msgid) and entry.msgid not in texts
+            entries.append(with_obsolete(entry, True) if is_gone else entry)
+            if not entries[-1].obsolete:
+                last_in_use = len(entries)
+        entries[last_in_use:last_in_use] = added
+        self._entries = entries
+        self._index()
+
+
+@contextmanager
+def editing(path: Path, header: str = "") -> Iterator[PoFile]:
+    """Read the file under the lock, and save it afterwards if it changed.
+
+    Do slow work before, not inside: the file is read anew, so what was typed meanwhile is kept.
+    """
+    with locked(path):
+        before = read_bytes(path) if path.exists() else b""
+        text, codec = decode_for_rewrite(before, short_path(path))
+        document = PoFile(text, short_path(path), header)
+        yield document
+        after = str(document).encode(codec)
+        if after != before:
+            write_atomically(path, after)
 
 
 def reviewed(text: str, where: str) -> dict[str, str]:
     """Return the translations that are done. A fuzzy one still waits for review."""
-    done = (m for m in parse_po(text, where) if m.id and m.string and not m.fuzzy)
-    return {str(message.id): one_line(str(message.string)) for message in done}
+    done = [entry for entry in PoFile(text, where).entries() if not entry.fuzzy]
+    return {entry.msgid: one_line(entry.translation) for entry in done if entry.translation}
 
 
-def updated(
-    old: Catalog, texts: Mapping[str, Sequence[str]], carried: Mapping[str, str]
-) -> Catalog:
-    """Give `old` exactly these texts, each with its references. No translation is dropped.
-
-    A text whose PR had another text before takes that one's translation, as fuzzy.
-    """
-    known = {str(key): m for key, m in old.obsolete.items()} | {str(m.id): m for m in old if m.id}
-    gone = {text: message for text, message in known.items() if text not in texts}
-    by_reference = {ref: m for m in gone.values() if m.string for ref in m.auto_comments}
-    for message in [message for message in old if message.id]:
-        old.delete(message.id)
-    for text, references in texts.items():
-        message = known.get(text) or Message(text, carried.get(text, ""))
-        before = next((by_reference[ref] for ref in references if ref in by_reference), None)
-        if before and not message.string:
-            message.string, message.user_comments = before.string, [*before.user_comments]
-            message.previous_id = [str(before.id)]
-            message.flags.add("fuzzy")
-        # Babel reads `#| msgid "…"` back as a translator's comment.
-        for comment in [c for c in message.user_comments if c.startswith('| msgid "')]:
-            message.user_comments.remove(comment)
-            message.previous_id = message.previous_id or [
-                unescape(comment.removeprefix("| msgid "))
-            ]
-        message.auto_comments = list(references)
-        old[text] = message
-    old.obsolete = {text: message for text, message in gone.items() if message.string}
-    return old
-
-
-def as_bytes(catalog: Catalog) -> bytes:
-    """Return the catalog as a PO file."""
-    for message in catalog:
-        # A title is no format string, whatever `%` or `{}` it holds.
-        message.flags -= {"python-format", "python-brace-format"}
-    output = io.BytesIO()
-    write_po(output, catalog, width=0, include_previous=True)
-    return output.getvalue()
+def _rank(entry: Entry) -> tuple[bool, ...]:
+    """Of the entries for one text, the highest counts."""
+    return (not entry.obsolete, any(entry.forms), not entry.fuzzy)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from relnotes.messages import Message
 from relnotes.model import Release
 
 _CODE = re.compile(r"`[^`]*`")
@@ -37,14 +38,16 @@ def is_in(text: str, language: str) -> bool:
     return language in _SCRIPTS and re.search(f"[{_SCRIPTS[language]}]", words) is not None
 
 
-def why_unusable(translation: str, text: str, language: str) -> str | None:
-    """Why a machine's translation cannot be used."""
+def why_unusable(translation: str, text: str, language: str) -> Message | None:
+    """Say why a machine's translation cannot be used, if it cannot."""
     base = language.partition("_")[0]
     if Counter(_CODE.findall(translation)) != Counter(_CODE.findall(text)):
-        return "altered a code span"
+        return Message("the translation alters a code span")
     if Counter(_NUMBER.findall(translation)) != Counter(_NUMBER.findall(text)):
-        return "altered a number"
+        return Message("the translation alters a number")
     if not translation or "\n" in translation or len(translation) > 5 * len(text) + 40:
-        return "was no single title"
+        return Message("the translation is not a single title")
     is_known = base == "en" or base in _SCRIPTS
-    return "was not in the language" if is_known and not is_in(translation, base) else None
+    if is_known and not is_in(translation, base):
+        return Message("the translation is not in the language that was asked for")
+    return None

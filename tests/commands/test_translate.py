@@ -2,6 +2,8 @@ import pytest
 
 import relnotes
 from relnotes import UsageError
+from relnotes.commands import translate as command
+from relnotes.edits import po_file
 from tests.support.checks import Rendered, call
 from tests.support.server import Reply, Server
 
@@ -85,13 +87,106 @@ def test_what_was_translated_before_an_error_is_kept(repo):
     assert (result.exit_code, "调整" in path.read_text(encoding="utf-8")) == (1, True)
 
 
-def test_an_edit_during_a_slow_run_is_kept(repo):
+def reply(text):
+    return Reply(200, {"choices": [{"message": {"content": text}}]})
+
+
+def test_what_is_typed_during_a_slow_run_is_kept_beside_the_answers(repo):
     _, path = translate(repo)
 
-    def answer(_):
-        path.write_text("# Mine\n", encoding="utf-8")
-        return Reply(200, {"choices": [{"message": {"content": "调整"}}]})
+    def answer(request):
+        fill(path, '5%"\nmsgstr ""', '5%"\nmsgstr "我的"')
+        is_fix = "Fix" in request.body["messages"][-1]["content"]
+        return reply("把 `a` 修复 5%" if is_fix else "调整")
 
     with Server(answer) as server:
-        result, _ = translate(repo, "--endpoint", server.url, "--model", "m")
-    assert ("was changed during this run" in result.stderr, path.read_text()) == (True, "# Mine\n")
+        translate(repo, "--endpoint", server.url, "--model", "m")
+    entries = po_file.PoFile(path.read_text(encoding="utf-8"), "f").entries()
+    assert {e.translation: e.fuzzy for e in entries} == {"我的": False, "调整": True}
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(600, 2), (0, 21)])
+def test_answers_are_saved_by_the_clock_not_one_by_one(repo, monkeypatch, seconds, expected):
+    repo.release("v1.2.0", *[f"Mend {'x' * n} (#{n})" for n in range(10, 30)])
+    writes = []
+    write = po_file.write_atomically
+    monkeypatch.setattr(po_file, "write_atomically", lambda *args: writes.append(write(*args)))
+    monkeypatch.setattr(command, "_SECONDS_BETWEEN_SAVES", seconds)
+    with Server(lambda _: reply("调整")) as server:
+        translate(repo, "--endpoint", server.url, "--model", "m")
+    assert len(writes) == expected
+
+
+def retitled(repo):
+    return "--pulls", repo.write("p.json", '[{"number": 1, "title": "Mend it"}]')
+
+
+def append(path, text):
+    path.write_bytes(path.read_bytes() + text.encode())
+
+
+def test_an_unreviewed_translation_returns_unreviewed(repo):
+    _, path = translate(repo)
+    fill(path, 'msgid "Fix `a` by 5%"\nmsgstr ""', '#, fuzzy\nmsgid "Fix `a` by 5%"\nmsgstr "机器"')
+    translate(repo, *retitled(repo))
+    assert "0 translated, 1 to review" in translate(repo)[0].stderr
+
+
+def test_a_translation_pasted_below_its_empty_entry_is_used(repo):
+    _, path = translate(repo)
+    append(path, '\nmsgid "Fix `a` by 5%"\nmsgstr "粘贴"\n')
+    assert "1 translated" in translate(repo)[0].stderr
+    assert "粘贴" in relnotes.render(repo.notes())
+
+
+def test_a_second_msgstr_is_refused_with_its_line(repo):
+    _, path = translate(repo)
+    append(path, 'msgstr "第二"\n')
+    before = path.read_bytes()
+    assert f"zh.po:{len(before.splitlines())}: this entry has a" in translate(repo)[0].stderr
+    assert path.read_bytes() == before
+
+
+def test_the_comments_on_an_untranslated_entry_follow_its_new_title(repo):
+    _, path = translate(repo)
+    fill(path, 'msgid "Fix', '# Ask first\n#. A note\nmsgid "Fix')
+    translate(repo, *retitled(repo))
+    entry = po_file.PoFile(path.read_text(encoding="utf-8"), "f").get("Mend it")
+    assert entry.values("comment") == ["Ask first"]
+    assert "A note" in entry.references
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_new_title_adds_its_entry_and_changes_no_other_byte(repo, codec):
+    _, path = translate(repo)
+    fill(path, "# The titles", "# PROJECT VERSION YEAR\n# The titles")
+    fill(path, '"MIME-', '"X-Generator: Poedit 3.4\\n"\n"MIME-')
+    fill(path, '5%"\nmsgstr ""', '5%"\nmsgstr ""\n"折"\n  "行"')
+    text = path.read_text(encoding="utf-8")
+    tail = '\n#, fuzzy\n#~| msgid "Older"\n#~ msgid "Old"\n#~ msgstr "旧"\n\n# The end'
+    path.write_bytes((text + tail).replace("\n", "\r\n").encode(codec))
+    translate(repo, "--pulls", repo.write("p.json", '[{"number": 3, "title": "New"}]'))
+    new = '\n#. https://github.com/acme/widget/pull/3\nmsgid "New"\nmsgstr ""\n'
+    assert path.read_bytes() == (text + new + tail).replace("\n", "\r\n").encode(codec)
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "PO-Revision-Date: 2026-01-02 03:04:05+0800",
+        "PO-Revision-Date: 2026-01-02 03:04+08:00",
+        "PO-Revision-Date: 2026-01-02T03:04:05Z",
+        "PO-Revision-Date: 2026-01-02",
+        "Language: Chinese Simplified",
+        "Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;",
+        "Plural-Forms: nplurals=1; plural=EXPRESSION;",
+        "Content-Type: text/plain; charset=CHARSET",
+    ],
+)
+def test_a_header_stops_no_command(repo, field):
+    header = f'msgid ""\nmsgstr "{field}\\n"\n\n'
+    repo.write(".relnotes/v1.1.0.zh.po", header + 'msgid "Fix `a` by 5%"\nmsgstr "修好"\n')
+    repo.write(".relnotes/locale/zh.po", header + 'msgid "Full changelog"\nmsgstr "全部"\n')
+    shown = call(repo, "--offline", "--lang", "zh").stdout
+    assert "修好" in shown
+    assert "全部" in shown
