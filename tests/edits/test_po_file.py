@@ -112,7 +112,7 @@ def test_no_word_is_lost_by_any_edits_commits_and_commands(repo, seed):
         path.write_text(type_word(before, f"w{step}w", rng), encoding="utf-8")
         repo.commit(f"Title {step}a (#{step + 1})")
         edit = rng.choice(["hide: true", f"title: Title {step}b"])
-        repo.write(".relnotes/unreleased.yml", f"bullets: {{{rng.randint(1, step)}: {{{edit}}}}}")
+        repo.write(".relnotes/unreleased.yml", f"{rng.randint(1, step)}: {{{edit}}}")
         result = call(repo, *command)
         after = path.read_text(encoding="utf-8")
         assert set(re.findall(r"w\d+w", after)) == words | {f"w{step}w"}
