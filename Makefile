@@ -10,7 +10,7 @@ CLIFF_CONFIG ?= $(wildcard ../shared/peers/cliff.toml)
 BENCH := .bench/env/bin/python
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint docs fuzz bench bench-peers bench-tags bench-scale bench-install
+.PHONY: demo test lint docs lock fuzz bench bench-peers bench-tags bench-scale bench-install
 
 demo: $(VENV)/.base
 	@$(BIN)/python scripts/demo.py
@@ -26,6 +26,13 @@ lint: $(VENV)/.dev
 
 docs: $(VENV)/.base
 	$(BIN)/python scripts/config_reference.py
+
+# What the action and the CI recipes install: the newest dependencies and build backend.
+lock: $(VENV)/.base
+	$(PIP) uv
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")' | \
+	  $(BIN)/uv pip compile pyproject.toml - --quiet --upgrade --universal --python-version 3.11 \
+	  --generate-hashes --custom-compile-command 'make lock' --output-file requirements.lock
 
 fuzz: $(VENV)/.test
 	$(PIP) atheris

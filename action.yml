@@ -21,7 +21,9 @@ inputs:
     description: true to fail on a warning.
     default: 'false'
   token:
-    description: Needs contents write, pull-requests read and issues read.
+    description: >-
+      Needs contents write, pull-requests read and issues read. A release that is published
+      with the workflow's own token starts no `on: release` workflow.
     default: ${{ github.token }}
 
 outputs:
@@ -37,18 +39,20 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@a309ff8b426b58ec0e2a45f0f869d46889d02405 # v6.2.0
       with:
         python-version: '3.12'
         update-environment: false
 
+    # On a self-hosted runner or in a container, that Python finds its own library only through
+    # LD_LIBRARY_PATH. Each step sets it for itself, so the job's later steps are left as they were.
     - name: Install relnotes
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "${PYTHON:-python3}" -I -m venv "$RUNNER_TEMP/relnotes"
-        "$RUNNER_TEMP/relnotes/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        bash "$GITHUB_ACTION_PATH/scripts/install-locked" "$RUNNER_TEMP/relnotes"
 
     - name: Fetch the history and the tags
       shell: bash
@@ -63,13 +67,16 @@ runs:
       name: Write the notes
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
+        IS_WORKFLOW_TOKEN: ${{ inputs.token == github.token }}
         INPUT_RANGE: ${{ inputs.range }}
         INPUT_PUBLISH: ${{ inputs.publish }}
         INPUT_LANG: ${{ inputs.lang }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_STRICT: ${{ inputs.strict }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         case "$INPUT_PUBLISH" in
           draft) args=(publish) ;;
           final) args=(publish --final) ;;
@@ -89,6 +96,10 @@ runs:
 
         url="$("$RUNNER_TEMP/relnotes/bin/relnotes" "${args[@]}")"
         printf 'notes=%s\nurl=%s\n' "$notes" "$url" >> "$GITHUB_OUTPUT"
+        if [ "$INPUT_PUBLISH" = final ] && [ "$IS_WORKFLOW_TOKEN" = true ]; then
+          echo "::notice::A release that is published with GITHUB_TOKEN starts no 'on: release'" \
+            "workflow. If you have one, set the input 'token', or publish the draft by hand."
+        fi
 
         # A summary over 1 MiB is dropped whole, so a longer one is cut at a line's end.
         if [ "$(wc -c < "$notes")" -le 1000000 ]; then

@@ -2,7 +2,8 @@ name: Release notes
 
 on:
   push:
-    tags: ['v*']
+    # Whole versions only: a moving tag such as v1 is no release.
+    tags: ['v[0-9]+.[0-9]*', '[0-9]+.[0-9]*']
 
 permissions: {}
 
@@ -12,6 +13,8 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  # A person publishes the draft. Published with GITHUB_TOKEN, it would start no
+  # `on: release` workflow.
   draft:
     runs-on: ubuntu-latest
     permissions:
@@ -19,7 +22,7 @@ jobs:
       pull-requests: read
       issues: read
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           fetch-depth: 0
       - uses: ./

@@ -66,7 +66,7 @@ def _config_file(workspace: Workspace, found: Survey) -> _NewFile:
     finder = config_finder(workspace.options, Reporter(), workspace.repository)
     own = finder.own()
     path = own.path if own else root / CONFIG_NAMES[0]
-    other = None if workspace.options.get("preset") else finder.peer()
+    other = None if workspace.options.get("preset") else finder.other_tools_config()
     if other is None:
         written = Message(
             "wrote {file}: preset {preset}, as {reason}",

@@ -10,6 +10,7 @@ from relnotes.settings.convert.reader import Conversion
 from relnotes.yamlfile import emit
 
 _PLACEHOLDER = "OWNER/relnotes@REF"
+_DEFAULT_TAGS = "['v[0-9]+.[0-9]*', '[0-9]+.[0-9]*']"
 
 
 def starter_config(survey: Survey, other_config: tuple[str, Conversion] | None) -> str:
@@ -36,7 +37,7 @@ def starter_workflow(survey: Survey, action: str | None) -> str:
     """Return the workflow for the project's tags, running relnotes from `action`."""
     text = (TEMPLATES / "workflow.yml").read_text("utf-8")
     if survey.tag_patterns:
-        text = text.replace("['v*']", emit.inline(survey.tag_patterns))
+        text = text.replace(_DEFAULT_TAGS, emit.inline(survey.tag_patterns))
     if action:
         text = re.sub(rf" *#.*\n(.*){_PLACEHOLDER}", lambda line: line[1] + action, text)
     return text

@@ -2,22 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from relnotes.changes.access import HistoryAccess
 from relnotes.changes.grouping import find_changes
+from relnotes.commands.init_tags import newest_tags, tag_patterns
 from relnotes.entries.describe import PendingEntry, describe
 from relnotes.files import is_inside
-from relnotes.history import previous
 from relnotes.messages import Message
 from relnotes.records import Change
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings, preset_names
 from relnotes.settings.schema import PresetHints
 from relnotes.text import normalize
-from relnotes.versions import split_tag
 from relnotes.workspace import Workspace
 
 _RECENT_COMMITS = 2000
@@ -27,6 +26,9 @@ _INNER = ("feature", "bug", "performance", "enhancement", "refactor", "documenta
 _FALLBACK = "base"
 _SAYS_NOTHING = re.compile(r"misc|miscellaneous|others?|其他|其它", re.IGNORECASE)
 _WORD_AND_COLON = re.compile(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
+_END_OF_PREFIX = re.compile(r"[-_/@.]*(?:(?<![a-z])v\.?)?$", re.IGNORECASE)
+_DEEPEST_FOLDER = 3
+_FEWEST_IN_FOLDER = 8
 _SURE = 0.85
 
 
@@ -61,36 +63,63 @@ def survey(workspace: Workspace) -> Survey:
     preset, why = _choose_preset(workspace, changes)
     settings = load_settings(preset=preset)
     label_set = LabelSet(settings)
-    items = [describe(c, data.by_number.get(c.pr or 0), settings, label_set) for c in changes]
+    items = []
+    for change in changes:
+        pull = data.by_number.get(change.pr or 0)
+        items.append(describe(change, pull, settings, label_set))
 
     least = max(3, len(changes) // 100)
-    counts = _by_spelling(label.name for item in items for label in item.labels)
-    frequent = [(name, n) for name, n in counts if n >= least and not label_set.is_hidden(name)]
-    new = [(name, n) for name, n in frequent if not label_set.knows(name)]
-    sections = [(name, n) for name, n in new if not _SAYS_NOTHING.fullmatch(name)][:_MOST_SECTIONS]
-    if settings.suits.titles:  # Its titles' scopes are printed on each line already.
-        sections = []
+    frequent = _frequent_labels(items, least, label_set)
+    sections = []
+    empty_labels = []
+    for name, count in frequent:
+        if label_set.knows(name):
+            continue
+        if _SAYS_NOTHING.fullmatch(name):
+            empty_labels.append(name)
+        elif not settings.suits.titles:  # Such titles' scopes are printed on each line already.
+            sections.append((name, count))
+    sections = sections[:_MOST_SECTIONS]
     placed = [name for name, _ in sections]
     placed += [name for name, _ in frequent if label_set.kind(name) == "component"]
-    matches = (_WORD_AND_COLON.match(item.title) for item in items)
-    words = [match[1] for match in matches if match]
-    releases = previous.releases(workspace.repository.tags.values())
-    prefixes = {r.version.tag_prefix: split_tag(r.tag.name).prefix for r in reversed(releases)}
-    ids = {section.id for section in settings.sections}
+    section_ids = {section.id for section in settings.sections}
+    tags = list(workspace.repository.tags.values())
     return Survey(
         changes=len(changes),
         preset=preset,
         why=why,
         sections=sections,
-        inner=[name for name in _INNER if name in ids and settings.labels.show != "all"],
-        empty_labels=[name for name, _ in new if _SAYS_NOTHING.fullmatch(name)],
-        prefixes=[
-            word for word, n in _by_spelling(words) if n >= least and not label_set.is_prefix(word)
-        ],
+        inner=[name for name in _INNER if name in section_ids and settings.labels.show != "all"],
+        empty_labels=empty_labels,
+        prefixes=_new_title_prefixes(items, least, label_set),
         folders=_folders(workspace, items, placed, label_set),
-        packages=_packages(workspace, list(prefixes.values())) if len(prefixes) > 1 else {},
-        tag_patterns=sorted(f"{prefix}*" if prefix else "[0-9]*" for prefix in prefixes.values()),
+        packages=_packages(workspace, [tag.prefix for tag in newest_tags(tags)]),
+        tag_patterns=tag_patterns(tags),
     )
+
+
+def _frequent_labels(
+    items: Sequence[PendingEntry], least: int, label_set: LabelSet
+) -> list[tuple[str, int]]:
+    """Return the labels that are shown and used at least `least` times, with their counts."""
+    names: list[str] = []
+    for item in items:
+        names.extend(label.name for label in item.labels)
+    counts = _by_spelling(names)
+    return [(name, n) for name, n in counts if n >= least and not label_set.is_hidden(name)]
+
+
+def _new_title_prefixes(
+    items: Sequence[PendingEntry], least: int, label_set: LabelSet
+) -> list[str]:
+    """Return the words that often stand before a title's colon, and that the preset lacks."""
+    words = []
+    for item in items:
+        match = _WORD_AND_COLON.match(item.title)
+        if match:
+            words.append(match[1])
+    counts = _by_spelling(words)
+    return [word for word, n in counts if n >= least and not label_set.is_prefix(word)]
 
 
 def _choose_preset(workspace: Workspace, changes: Sequence[Change]) -> tuple[str, Message]:
@@ -155,32 +184,47 @@ def _folders(
 ) -> dict[str, list[str]]:
     labelled = [item for item in items if item.labels or item.tags]
     diffs = workspace.diffs.diffs(item.change.head for item in labelled)
-    seen: dict[str, list[set[str]]] = defaultdict(list)
+    changes_in: Counter[str] = Counter()
+    labels_in: dict[str, Counter[str]] = defaultdict(Counter)
     for item in labelled:
-        paths = diffs[item.change.head.id].paths
-        parents = Counter(str(p) for path in paths for p in PurePosixPath(path).parents[-4:-1])
-        for folder in (folder for folder, n in parents.items() if n * 2 > len(paths)):
-            seen[folder].append({label_set.key(label.name) for label in item.labels})
+        keys = {label_set.key(label.name) for label in item.labels}
+        for folder in _main_folders(diffs[item.change.head.id].paths):
+            changes_in[folder] += 1
+            labels_in[folder].update(keys)
     folders: dict[str, list[str]] = defaultdict(list)
-    for folder, found in sorted(seen.items()):
+    for folder, total in sorted(changes_in.items()):
         for label in labels:
-            hits = sum(label_set.key(label) in keys for keys in found)
-            is_new = not any(folder.startswith(f"{outer}/") for outer in folders.get(label, ()))
-            if hits >= 8 and hits >= _SURE * len(found) and is_new:
+            hits = labels_in[folder][label_set.key(label)]
+            if hits < _FEWEST_IN_FOLDER or hits < _SURE * total:
+                continue
+            if not any(folder.startswith(f"{outer}/") for outer in folders[label]):
                 folders[label].append(folder)
     return dict(folders)
 
 
+def _main_folders(paths: Collection[str]) -> list[str]:
+    """Return the folders near the root that hold over half of these paths."""
+    counts: Counter[str] = Counter()
+    for path in paths:
+        parts = PurePosixPath(path).parent.parts[:_DEEPEST_FOLDER]
+        for depth in range(1, len(parts) + 1):
+            counts["/".join(parts[:depth])] += 1
+    return [folder for folder, count in counts.items() if count * 2 > len(paths)]
+
+
 def _packages(workspace: Workspace, prefixes: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """Tags such as `web-v1.0` belong to a folder called `web`."""
+    """Tags such as `web-v1.0` belong to a folder called `web`, where there are several prefixes."""
+    if len(prefixes) < 2:
+        return {}
     folders = sorted(
         workspace.repository.folders("HEAD"), key=lambda folder: (folder.count("/"), folder)
     )
     packages = {}
     for prefix in prefixes:
-        name = re.sub(r"[-_/@.]*(?:(?<![a-z])v\.?)?$", "", prefix, flags=re.I).rpartition("/")[2]
+        path = _END_OF_PREFIX.sub("", prefix)
+        name = path.rpartition("/")[2]
         for folder in folders:
-            if name and normalize(folder.rpartition("/")[2]) == normalize(name):
-                packages[name] = folder, prefix
+            if name and normalize(PurePosixPath(folder).name) == normalize(name):
+                packages[name] = (folder, prefix)
                 break
     return dict(sorted(packages.items()))

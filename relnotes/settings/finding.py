@@ -59,7 +59,7 @@ class ConfigFinder:
             )
         return found[0] if found else None
 
-    def peer(self) -> tuple[Source, Conversion] | None:
+    def other_tools_config(self) -> tuple[Source, Conversion] | None:
         """Return the first config of another tool, and its conversion."""
         for source in self._read(OTHER_TOOLS_FILES):
             conversion = convert_config(source.text, short_path(source.path))

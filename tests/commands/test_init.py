@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from tests.support.checks import call
+from tests.support.workflows import starts
 
 
 def init(repo, *args):
@@ -54,8 +55,32 @@ def test_a_monorepos_packages_and_its_workflow(repo):
         "web": {"paths": ["packages/web"], "tag_prefix": "web-v"},
     }
     workflow = yaml.safe_load((repo.path / ".github/workflows/release-notes.yml").read_bytes())
-    assert workflow[True]["push"]["tags"] == ["cli@*", "v*", "web-v*"]  # YAML reads `on` as true.
+    for tag in ("cli@2.1.0", "v1.1.0", "web-v1.1.0"):
+        assert starts(workflow, tag)
     assert workflow["jobs"]["draft"]["steps"][-1] == {"uses": "acme/relnotes@v1"}
+
+
+@pytest.mark.parametrize(
+    ("tags", "releases", "others"),
+    [
+        ([], ["v1.2.3", "1.2.3"], ["v1", "vendor-x"]),
+        (["v1.0.0"], ["v1.1.0", "v2.0", "v10.0.0-rc.1"], ["v1", "vendor-x"]),
+        (["v1.0.0", "v1"], ["v1.1.0"], ["v1", "v2"]),
+        (["v1.0.0", "v1.0", "v1"], ["v1.1.0", "v1.1.0rc1"], ["v1", "v1.1"]),
+        (["1.0.0"], ["1.2.3"], ["1", "3rd-party"]),
+        (["v7"], ["v8", "v10-rc1"], ["vendor-x"]),
+        (["2025-08-01"], ["2025-09-01", "2025-09-01.2"], ["2025"]),
+        (["r20250801"], ["r20250901"], ["r2", "rollback"]),
+        (["c++/v1.0.0"], ["c++/v1.1.0"], ["cc/v1.1.0", "c++/v1"]),
+    ],
+)
+def test_the_workflow_starts_for_releases_only(empty, tags, releases, others):
+    empty.commit("Start")
+    for tag in tags:
+        empty.tag(tag)
+    init(empty, "--workflow")
+    workflow = yaml.safe_load((empty.path / ".github/workflows/release-notes.yml").read_bytes())
+    assert [tag for tag in releases + others if starts(workflow, tag)] == releases
 
 
 def test_a_workflow_for_a_project_on_another_forge_gets_a_warning(repo):
