@@ -8,7 +8,6 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from relnotes.commands import publish
 from relnotes.net import session
 from tests.support.builder import History, git
 from tests.support.github import TOKEN, GitHub
@@ -131,9 +130,8 @@ def anonymous(github, monkeypatch):
 def waits(monkeypatch):
     """The seconds that the code under test asked to sleep, without the sleeping."""
     asked = []
-    for module in (session, publish):
-        clock = SimpleNamespace(sleep=asked.append, time=time.time, monotonic=time.monotonic)
-        monkeypatch.setattr(module, "time", clock)
+    clock = SimpleNamespace(sleep=asked.append, time=time.time, monotonic=time.monotonic)
+    monkeypatch.setattr(session, "time", clock)
     return asked
 
 

@@ -1,5 +1,6 @@
 """`relnotes publish`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -8,7 +9,8 @@ import click
 from relnotes.cli import console
 from relnotes.cli.common import FILE, open_run, range_argument, release_options
 from relnotes.cli.summary import print_summary
-from relnotes.commands.publish import Plan, PublishOptions, plan_release, save_release
+from relnotes.commands.publish import save_release
+from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release
 from relnotes.errors import UsageError
 from relnotes.messages import Message
 from relnotes.options import Options
@@ -25,6 +27,10 @@ _KINDS = {
     (True, False): Message("the draft release"),
     (True, True): Message("the draft pre-release"),
 }
+_IMMUTABLE = Message(
+    "the release is immutable, so no file can be attached to it now",
+    hint="a release with files needs them on its draft, before --final",
+)
 
 
 @click.command()
@@ -65,7 +71,8 @@ def publish(
         forge = workspace.releases()
         release = build_release(workspace, resolved)
         request = PublishOptions(final=final, force=force, update_published=update_published)
-        plan = plan_release(release, workspace.repository.tags, forge, request)
+        make_plan = partial(plan_release, release, workspace.repository.tags, forge, request)
+        plan = make_plan()
         workspace.reporter.warn(*plan.warnings)
         workspace.reporter.check()
         if output and not dry_run:
@@ -75,9 +82,16 @@ def publish(
         if dry_run:
             _show_plan(plan, release.version, workspace.reporter)
         else:
-            saved = save_release(plan, forge)
+            plan_again = partial(make_plan, first=plan)
+            plan, saved = save_release(plan, plan_again, forge, workspace.reporter)
+            workspace.reporter.flush()
             console.say(_outcome(plan, release.version, is_done=True))
+            if plan.publishes and saved.immutable:
+                console.say(_IMMUTABLE)
             console.write_lines([saved.url])
+        note = forge.publishing_note()
+        if plan.publishes and note:
+            console.say(note)
 
 
 def _show_plan(plan: Plan, version: str, reporter: Reporter) -> None:
@@ -104,7 +118,7 @@ def _planned_and_done(plan: Plan) -> tuple[Message, Message]:
     if plan.changes_nothing:
         unchanged = Message("{release} is up to date", release=release)
         return unchanged, unchanged
-    if not plan.wanted.draft and (plan.existing is None or plan.existing.draft):
+    if plan.publishes:
         return (
             Message("{release} would be published", release=release),
             Message("{release} is published", release=release),

@@ -1,217 +1,92 @@
-"""One draft for each tag on the forge: what it should hold, and saving it."""
+"""Saving a release while people, and other runs, may be changing it."""
 
-import time
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from relnotes.changelog import markers
-from relnotes.commands.publish_limit import length, render_within_limit
+from relnotes.commands.publish_plan import Plan, other_drafts, releases_of
 from relnotes.errors import RelnotesError
-from relnotes.files import line_end
-from relnotes.forge.api import ForgeRelease, Releases, WantedRelease
+from relnotes.forge.api import ForgeError, ForgeRelease, Releases, WantedRelease
 from relnotes.messages import Message
-from relnotes.model import Release
-from relnotes.net.errors import TransientError
-from relnotes.rendering.document import release_name
-from relnotes.versions import parse_version
+from relnotes.net.errors import RateLimitError, RequestError, TransientError
+from relnotes.reporter import Reporter
 
-_TRIES = 3
-_SECONDS_BETWEEN_WRITES = 1
+_TRIES = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class PublishOptions:
-    """The flags of `relnotes publish`."""
+def save_release(
+    plan: Plan, plan_again: Callable[[], Plan], forge: Releases, reporter: Reporter
+) -> tuple[Plan, ForgeRelease]:
+    """Create or update the release, and return it with the plan that was carried out.
 
-    final: bool = False
-    force: bool = False
-    update_published: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """The release that the forge has, and the one that it should have."""
-
-    existing: ForgeRelease | None
-    wanted: WantedRelease | None
-    """None when a published release is left alone."""
-    warnings: tuple[Message, ...] = ()
-    conflict: RelnotesError | None = None
-    """Why it must not be saved: it would overwrite what a person wrote."""
-
-    @property
-    def changes_nothing(self) -> bool:
-        old = self.existing
-        new = self.wanted
-        if new is None:
-            return True
-        if old is None or not new.is_tagged:
-            return False
-        same_text = old.tag == new.tag and old.body == new.body
-        return same_text and old.draft == new.draft and old.prerelease == new.prerelease
-
-
-def plan_release(
-    release: Release, tags: Collection[str], forge: Releases, options: PublishOptions
-) -> Plan:
-    """Work out what the forge's release should hold, without changing it."""
-    tag = release.tag or release.version
-    everything = forge.all()
-    found = _releases_of(tag, everything)
-    existing = found[0] if found else None
-    is_published = existing is not None and not existing.draft
-    if is_published and not options.update_published:
-        return Plan(existing=existing, wanted=None)
-
-    if not (forge.has_drafts or options.final or is_published):
-        raise RelnotesError(
-            Message(
-                "this forge has no drafts, so the release would be public at once",
-                hint="read it with --final --dry-run, then pass --final alone",
-            )
-        )
-    warnings = [
-        Message("{tag} has another draft, which is left alone: {url}", tag=tag, url=other.url)
-        for other in found[1:]
-    ]
-    is_pushed = is_published or forge.has_tag(tag)
-    if not release.tag and (is_pushed or tag in tags):
-        raise RelnotesError(
-            Message(
-                "{tag} is already a tag, and may be on another commit",
-                hint="run `git fetch --tags`, then `relnotes publish {tag}`",
-                tag=tag,
-            )
-        )
-    if release.tag and not is_pushed:
-        if options.final:
-            raise RelnotesError(
-                Message(
-                    "the tag {tag} is not on the forge",
-                    hint="push it with `git push origin {tag}`",
-                    tag=tag,
-                )
-            )
-        warnings.append(
-            Message(
-                "the tag {tag} is not on the forge",
-                hint="push it with `git push origin {tag}` before you publish the draft",
-                tag=tag,
-            )
-        )
-
-    body = _Body(existing, tag)
-    text, dropped = render_within_limit(
-        release, lambda text: length(body.holding(text)) <= forge.longest_body
-    )
-    if dropped:
-        warnings.append(
-            Message(
-                "{count:,} entry did not fit the limit of {limit:,} characters",
-                plural="{count:,} entries did not fit the limit of {limit:,} characters",
-                hint="-o FILE saves the whole notes",
-                count=dropped,
-                limit=forge.longest_body,
-            )
-        )
-    new_body = body.holding(text)
-    conflict = None
-    if existing and body.block and body.block.is_edited and not options.force:
-        if body.block.was_made_from(text):
-            new_body = existing.body
-            warnings.append(
-                Message("the text between the markers was edited; it is kept, as nothing is new")
-            )
-        elif markers.checksum(body.block.text) != markers.checksum(text):
-            conflict = RelnotesError(
-                Message(
-                    "the text between the markers of {url} was edited",
-                    hint="see the difference with --dry-run, move your words outside the markers, "
-                    "and pass --force",
-                    url=existing.url,
-                )
-            )
-
-    published = [other.tag for other in everything if not other.draft and not other.prerelease]
-    prerelease = _is_prerelease(tag, existing)
-    wanted = WantedRelease(
-        tag=tag,
-        name=release_name(release),
-        body=new_body,
-        draft=not (options.final or is_published),
-        prerelease=prerelease,
-        latest=None if is_published else not prerelease and _is_highest(tag, [*tags, *published]),
-        commit=release.commit,
-        is_tagged=is_pushed,
-    )
-    return Plan(existing=existing, wanted=wanted, warnings=tuple(warnings), conflict=conflict)
-
-
-def save_release(plan: Plan, forge: Releases) -> ForgeRelease:
-    """Create or update the release as planned, and return it."""
-    if plan.conflict:
-        raise plan.conflict
-    if plan.existing and plan.changes_nothing:
-        return plan.existing
-    assert plan.wanted is not None
-    if plan.existing:
-        return forge.update(plan.existing, plan.wanted)
-    for _ in range(_TRIES):
+    No write is sent twice: after a fault or a wait, the release is read and planned anew.
+    """
+    for attempt in range(_TRIES):
+        if plan.conflict:
+            raise plan.conflict
+        if plan.existing and plan.changes_nothing:
+            return plan, plan.existing
         try:
-            return forge.create(plan.wanted)
-        except TransientError as error:
-            last_error = error
-        # Only the answer may have been lost, and a forge takes a second draft without a word.
-        time.sleep(_SECONDS_BETWEEN_WRITES)
-        found = _releases_of(plan.wanted.tag, forge.all())
-        if found:
-            return found[0]
-    raise last_error
+            saved = _write(plan, forge, reporter)
+        except (TransientError, RateLimitError) as error:
+            if attempt == _TRIES - 1:
+                raise
+            forge.wait_after(error, attempt)
+            saved = None
+        if saved:
+            return plan, saved
+        tried = plan
+        plan = plan_again()
+        reporter.warn(*(warning for warning in plan.warnings if warning not in reporter.warnings))
+        if plan.existing and plan.changes_nothing and tried.is_met_by(plan.existing):
+            return tried, plan.existing  # Only the answer was lost.
+        reporter.check()
+    raise RelnotesError(
+        Message("the release keeps changing on the forge", hint="try again when nobody edits it")
+    )
 
 
-class _Body:
-    """A release's text, around the place where the notes go."""
-
-    def __init__(self, existing: ForgeRelease | None, tag: str) -> None:
-        self._text = existing.body if existing else ""
-        self._tag = tag
-        self._lines = markers.split_lines(self._text)
-        blocks = markers.find_blocks(self._lines, existing.url if existing else "")
-        # A draft that was moved to this tag still has the old one in its marker.
-        own = [block for block in blocks if block.name == tag] or blocks
-        self.block = own[0] if own else None
-
-    def holding(self, notes: str) -> str:
-        """Return the release's text with these notes between its markers."""
-        block = self.block
-        newline = line_end(self._text)
-        new = markers.wrap(self._tag, notes).replace("\n", newline)
-        if block is None:
-            return f"{self._text}{newline * 2}{new}" if self._text.strip() else new
-        if block.name == self._tag and block.was_made_from(notes) and not block.is_edited:
-            return self._text
-        return "".join([*self._lines[: block.start], new, *self._lines[block.stop :]])
+def _write(plan: Plan, forge: Releases, reporter: Reporter) -> ForgeRelease | None:
+    """Carry out the plan, or return None when the forge no longer has what it was made for."""
+    assert plan.wanted is not None
+    if plan.existing is None:
+        return _create(plan.wanted, forge, reporter)
+    # Any request since the plan's reading may have waited for minutes.
+    if forge.read_again(plan.existing) != plan.existing:
+        return None
+    saved = forge.update(plan.existing, plan.wanted)
+    if plan.wanted.draft and not saved.draft:
+        reporter.warn(Message("{url} was published while its notes were saved", url=saved.url))
+    return saved
 
 
-def _releases_of(tag: str, releases: Sequence[ForgeRelease]) -> list[ForgeRelease]:
-    """Return the tag's releases, best first: the published one, then our draft, then the oldest."""
-    begin = markers.wrap(tag, "").partition(" sum=")[0] + " "
+def _create(wanted: WantedRelease, forge: Releases, reporter: Reporter) -> ForgeRelease | None:
+    if _current_releases(wanted.tag, forge):
+        return None
+    try:
+        created = forge.create(wanted)
+    except ForgeError:
+        if _current_releases(wanted.tag, forge):  # Another run was first.
+            return None
+        raise
+    # GitHub takes a second draft without a word. Each run picks the same one to keep.
+    try:
+        found = _current_releases(wanted.tag, forge)
+        is_duplicate = created.draft and created in found[1:]
+        if is_duplicate and forge.read_again(created) == created:
+            forge.delete(created)
+            return None
+    except RequestError as error:
+        reporter.warn(
+            Message(
+                "{tag} may have a second draft: {cause}",
+                hint="look at the list of releases",
+                tag=wanted.tag,
+                cause=error.cause,
+            )
+        )
+        return created
+    reporter.warn(*other_drafts(wanted.tag, [other for other in found if other.id != created.id]))
+    return created
 
-    def lost_its_tag(release: ForgeRelease) -> bool:
-        return release.draft and release.tag.startswith("untagged-") and begin in release.body
 
-    found = [release for release in releases if release.tag == tag or lost_its_tag(release)]
-    return sorted(found, key=lambda r: (r.draft, markers.END not in r.body, r.id))
-
-
-def _is_prerelease(tag: str, existing: ForgeRelease | None) -> bool:
-    version = parse_version(tag)
-    if existing and (existing.prerelease or not existing.draft):  # A person's tick stays.
-        return existing.prerelease
-    return version is not None and not version.is_final
-
-
-def _is_highest(tag: str, others: Iterable[str]) -> bool:
-    version = parse_version(tag)
-    finals = (other for other in map(parse_version, others) if other and other.is_final)
-    return version is not None and version.is_final and not any(map(version.precedes, finals))
+def _current_releases(tag: str, forge: Releases) -> list[ForgeRelease]:
+    return releases_of(tag, forge.all(tag))

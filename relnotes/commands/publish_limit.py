@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from relnotes.errors import RelnotesError
+from relnotes.forge.api import Releases
 from relnotes.messages import Message
 from relnotes.model import Entry, Release, Section, all_sections
 from relnotes.rendering.document import render_document, render_part
@@ -13,6 +14,42 @@ from relnotes.rendering.document import render_document, render_part
 def length(text: str) -> int:
     """Count UTF-16 units, the larger of the ways in which a forge may count an emoji."""
     return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+@dataclass(frozen=True)
+class BodyLimit:
+    """How long a release's text may be."""
+
+    size: int
+    is_in_bytes: bool = False
+
+    def allows(self, text: str) -> bool:
+        """Return whether the text is within the limit."""
+        if self.is_in_bytes:
+            return len(text.encode(errors="replace")) <= self.size
+        return length(text) <= self.size
+
+    def warning(self, dropped: int) -> Message:
+        """Say that some entries were left out."""
+        limit = Message("{size:,} characters", size=self.size)
+        if self.is_in_bytes:
+            limit = Message("{size:,} bytes", size=self.size)
+        return Message(
+            "{count:,} entry did not fit the limit of {limit}",
+            plural="{count:,} entries did not fit the limit of {limit}",
+            hint="-o FILE saves the whole notes",
+            count=dropped,
+            limit=limit,
+        )
+
+
+def body_limit(forge: Releases, stored: str) -> BodyLimit:
+    """Return the forge's limit. A server that has stored more bytes has no limit on them."""
+    if forge.longest_body_bytes:
+        in_bytes = BodyLimit(forge.longest_body_bytes, is_in_bytes=True)
+        if in_bytes.allows(stored):
+            return in_bytes
+    return BodyLimit(forge.longest_body)
 
 
 def render_within_limit(release: Release, fits: Callable[[str], bool]) -> tuple[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from relnotes.messages import Message
 from relnotes.net.errors import RequestError
 from relnotes.records import Commit, Pull
 
@@ -34,6 +35,8 @@ class ForgeRelease:
     prerelease: bool
     url: str
     name: str = ""
+    immutable: bool = False
+    """Its tag and its files are locked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,10 +85,15 @@ class Releases(Protocol):
     """A project's releases."""
 
     longest_body: int
+    longest_body_bytes: int | None
+    """A second limit, which only some of this forge's servers have."""
     has_drafts: bool
 
-    def all(self) -> list[ForgeRelease]:
-        """List every release, drafts too."""
+    def all(self, tag: str) -> list[ForgeRelease]:
+        """List the releases, drafts too. A list that the forge cuts short still has the tag's."""
+
+    def read_again(self, release: ForgeRelease) -> ForgeRelease | None:
+        """Fetch a release as it is now, or return None when it is gone."""
 
     def has_tag(self, tag: str) -> bool:
         """Return whether the tag is pushed."""
@@ -94,7 +102,16 @@ class Releases(Protocol):
         """Create a release. It tries once, since a second try could make a second one."""
 
     def update(self, release: ForgeRelease, wanted: WantedRelease) -> ForgeRelease:
-        """Change a release, keeping its name."""
+        """Change a release, keeping its name. It tries once, and never makes it a draft."""
+
+    def delete(self, release: ForgeRelease) -> None:
+        """Delete a draft. It tries once."""
+
+    def wait_after(self, error: RequestError, attempt: int) -> None:
+        """Wait until another write may follow one that failed, or raise the error."""
+
+    def publishing_note(self) -> Message | None:
+        """Return what the user should know about publishing with this token."""
 
 
 class Api(Protocol):

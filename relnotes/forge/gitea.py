@@ -26,6 +26,7 @@ class _GiteaApi(PagedApi):
     page_size = 50
     has_drafts = True
     longest_body = 200_000
+    longest_body_bytes = 65_535  # On MySQL and MariaDB. The API does not name its database.
 
     @property
     def project_url(self) -> str:

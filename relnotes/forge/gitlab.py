@@ -28,6 +28,7 @@ class _GitLabApi(PagedApi):
         },
     )
     longest_body = 1_000_000
+    update_method = "PUT"
 
     @property
     def project_url(self) -> str:
@@ -89,8 +90,8 @@ class _GitLabApi(PagedApi):
     def _pull_route(self, number: int) -> str:
         return f"merge_requests/{number}"
 
-    def _update_route(self, release: ForgeRelease) -> tuple[str, str]:
-        return "PUT", f"releases/{quote(release.tag, safe='')}"
+    def _release_route(self, release: ForgeRelease) -> str:
+        return f"releases/{quote(release.tag, safe='')}"
 
     def _merge_commit(self, item: Any) -> Any:
         return item.get("squash_commit_sha") or item.get("merge_commit_sha") or item.get("sha")

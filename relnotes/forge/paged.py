@@ -54,7 +54,7 @@ class PagedApi(RestApi):
         for page in range(1, _MOST_PAGES):
             query = f"page={page}&per_page={size}&limit={size}"
             response = self.session.request("GET", f"{self.project_url}/{route}{separator}{query}")
-            items = self.accept(response, purpose)
+            items = self.accept_page(response, purpose)
             if not items or items == previous:  # Some routes give everything on every page.
                 return
             yield items
@@ -85,16 +85,9 @@ class PagedApi(RestApi):
         return {"Authorization": f"Bearer {token.value}"}
 
     def _refusal(self, response: Response, purpose: Purpose) -> Message:
-        if response.status not in _NO_ACCESS:
-            return Message(
-                "{host} answered {status} for {project} ({reason})",
-                hint="correct that and try again",
-                host=self.project.host,
-                status=response.status,
-                project=self.project.path,
-                reason=self.excerpt(response.error_text),
-            )
-        hint = self._access_hint(response.method)
+        hint = Message("correct that and try again")
+        if response.status in _NO_ACCESS:
+            hint = self._access_hint(response.method)
         if response.status == HTTPStatus.NOT_FOUND:
             hint = Message("check the name (--repo), and {get_access}", get_access=hint)
         return Message(

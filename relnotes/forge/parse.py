@@ -101,6 +101,7 @@ def parse_release(item: Mapping[str, Any], url: str) -> ForgeRelease:
         draft=bool(item.get("draft")),
         prerelease=bool(item.get("prerelease")),
         url=str(url),
+        immutable=bool(item.get("immutable")),
     )
 
 

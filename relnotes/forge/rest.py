@@ -22,6 +22,7 @@ from relnotes.forge.parse import parse_comment, parse_issue, parse_pull, parse_r
 from relnotes.forge.remotes import Project
 from relnotes.forge.tokens import Token
 from relnotes.messages import Message
+from relnotes.net.errors import RequestError
 from relnotes.net.response import Response
 from relnotes.net.session import Session
 from relnotes.records import Pull
@@ -30,14 +31,14 @@ from relnotes.reporter import Reporter
 # What a request is for. A refusal's hint may name the permission for it.
 Purpose = Literal["pulls", "releases"]
 
-_LONGEST_QUOTE = 200
-
 
 class RestApi(ABC):
     """A project's PRs, issues and releases. A forge adds its token, its pages and its wording."""
 
     longest_body: int
+    longest_body_bytes: int | None = None
     has_drafts = False
+    update_method = "PATCH"
     missing_statuses: ClassVar[Sequence[int]] = (HTTPStatus.NOT_FOUND,)
 
     def __init__(self, project: Project, reporter: Reporter) -> None:
@@ -129,23 +130,41 @@ class RestApi(ABC):
             raise ForgeError(message)
         return self
 
-    def all(self) -> list[ForgeRelease]:
+    def all(self, tag: str) -> list[ForgeRelease]:
         """List every release. A look-up by tag would not find a draft."""
         with self.expecting(self.project_url):
             return [self._parse_release(item) for item in self.items("releases", "releases")]
 
+    def read_again(self, release: ForgeRelease) -> ForgeRelease | None:
+        """Fetch a release as it is now, or return None when it is gone."""
+        return self._read_release(self._release_route(release))
+
     def create(self, wanted: WantedRelease) -> ForgeRelease:
         """Create a release. It tries once, since a second try could make a second one."""
         fields = {**self._release_fields(wanted), "name": wanted.name}
-        response = self.session.once("POST", f"{self.project_url}/releases", fields)
+        response = self.session.send("POST", f"{self.project_url}/releases", fields)
         return self._saved_release(response, wanted)
 
     def update(self, release: ForgeRelease, wanted: WantedRelease) -> ForgeRelease:
-        """Change a release, keeping its name."""
-        method, route = self._update_route(release)
+        """Change a release, keeping its name. It tries once, and never makes it a draft."""
         fields = self._update_fields(release, wanted)
-        response = self.session.request(method, f"{self.project_url}/{route}", fields)
-        return self._saved_release(response, wanted)
+        if wanted.draft:
+            del fields["draft"]  # Somebody may have published it this very moment.
+        url = f"{self.project_url}/{self._release_route(release)}"
+        return self._saved_release(self.session.send(self.update_method, url, fields), wanted)
+
+    def delete(self, release: ForgeRelease) -> None:
+        """Delete a draft. It tries once."""
+        response = self.session.send("DELETE", f"{self.project_url}/{self._release_route(release)}")
+        self._check(response, "releases")
+
+    def wait_after(self, error: RequestError, attempt: int) -> None:
+        """Wait until another write may follow one that failed, or raise the error."""
+        self.session.wait_to_write(error, attempt)
+
+    def publishing_note(self) -> Message | None:
+        """Return what the user should know about publishing with this token."""
+        return None
 
     # Requests.
 
@@ -179,19 +198,24 @@ class RestApi(ABC):
 
     def accept(self, response: Response, purpose: Purpose = "pulls") -> Any:
         """Return the body of a successful answer, or raise the forge's refusal."""
-        if not response.is_success:
-            raise ForgeError(self._refusal(response, purpose))
+        self._check(response, purpose)
         with self.expecting(response.url):
             body = response.json()
         if response.method == "GET":  # GraphQL answers 200 for a missing project too.
             self._is_known_to_exist = True
         return body
 
+    def accept_page(self, response: Response, purpose: Purpose) -> list[Any]:
+        """Return the items of a page. Anything but a list is an error, not an empty page."""
+        items = self.accept(response, purpose)
+        with self.expecting(response.url):
+            if not isinstance(items, list):
+                raise TypeError
+        return items
+
     def excerpt(self, text: str) -> str:
         """Return the start of a server's words, without the token that they may echo."""
-        if self.token:
-            text = text.replace(self.token.value, "***")
-        return text[:_LONGEST_QUOTE]
+        return self.session.excerpt(text)
 
     def merged_pull(self, item: Any) -> Pull | None:
         """Return the PR that an item describes, if it is merged."""
@@ -216,6 +240,15 @@ class RestApi(ABC):
             item = self.get(self._pull_route(number))
             yield {number: self.merged_pull(item) if item else None}
 
+    def _check(self, response: Response, purpose: Purpose) -> None:
+        if not response.is_success:
+            raise ForgeError(self.session.with_reason(self._refusal(response, purpose), response))
+
+    def _read_release(self, route: str) -> ForgeRelease | None:
+        with self.expecting(self.project_url):
+            item = self.get(route)
+            return None if item is None else self._parse_release(item)
+
     # Steps that a forge may change.
 
     def _pull_route(self, number: int) -> str:
@@ -227,8 +260,8 @@ class RestApi(ABC):
     def _parse_release(self, item: Any) -> ForgeRelease:
         return parse_release(item, item["html_url"])
 
-    def _update_route(self, release: ForgeRelease) -> tuple[str, str]:
-        return "PATCH", f"releases/{release.id}"
+    def _release_route(self, release: ForgeRelease) -> str:
+        return f"releases/{release.id}"
 
     def _update_fields(self, release: ForgeRelease, wanted: WantedRelease) -> dict[str, object]:
         return {**self._release_fields(wanted), "name": release.name or wanted.name}

@@ -61,6 +61,8 @@ class Translator:
                 status=response.status,
                 variable=KEY_VARIABLE,
             )
+            if not response.is_success:
+                message = self._session.with_reason(message, response)
             raise RequestError(message) from None
         return answer.rpartition("</think>")[2].strip()
 

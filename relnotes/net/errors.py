@@ -22,6 +22,14 @@ class RequestError(RelnotesError):
         return self.message.hint
 
 
+class RateLimitError(RequestError):
+    """The request was not carried out, and may be sent again after some seconds."""
+
+    def __init__(self, message: Message, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 class TransientError(RequestError):
     """An error that may not happen again. A write that met one may have been carried out."""
 

@@ -9,7 +9,8 @@ from http import HTTPStatus
 
 from relnotes.errors import UsageError
 from relnotes.messages import Message
-from relnotes.net.errors import RequestError, TransientError, UnreachableError
+from relnotes.net.errors import RateLimitError, RequestError, TransientError, UnreachableError
+from relnotes.net.reasons import excerpt, reason_of, tokens_in
 from relnotes.net.response import Response
 from relnotes.reporter import Reporter
 
@@ -18,6 +19,7 @@ _TRIES = 3
 _MOST_LIMITS_IN_A_ROW = 5
 _FIRST_DEFAULT_WAIT = 60
 _FIRST_PAUSE = 0.5
+_SECONDS_BETWEEN_WRITES = 1
 _SERVER_ERRORS = range(500, 600)
 
 
@@ -65,6 +67,7 @@ class Session:
         from relnotes.net.transport import Transport
 
         self._transport = Transport(headers, answer_seconds)
+        self._tokens = tokens_in(headers)
         self._budget = budget
         self._is_limited = is_limited
         self._limit_hint = limit_hint
@@ -93,24 +96,50 @@ class Session:
 
     def once(self, method: str, url: str, body: object = None) -> Response:
         """Send a request, and repeat it only after a rate limit, when it was not carried out."""
-        for attempt in range(_MOST_LIMITS_IN_A_ROW):
-            self._started = time.monotonic()
-            response = self._transport.send(method, url, body)
-            self._has_connected = True
-            if response.status in _SERVER_ERRORS:
-                message = Message(
-                    "{host} answered {status}",
-                    hint="try again later",
-                    host=response.host,
-                    status=response.status,
-                )
-                raise TransientError(message)
-            if response.status != HTTPStatus.TOO_MANY_REQUESTS and not self._is_limited(response):
-                return response
-            seconds = _time_to_wait(response.headers, attempt)
-            error = self._limit_error(response.host, seconds)
-            self._budget.wait(seconds, error)
-        raise error
+        for attempt in range(_MOST_LIMITS_IN_A_ROW - 1):
+            try:
+                return self.send(method, url, body, limits_met=attempt)
+            except RateLimitError as error:
+                self._budget.wait(error.seconds, error)
+        return self.send(method, url, body, limits_met=_MOST_LIMITS_IN_A_ROW - 1)
+
+    def send(self, method: str, url: str, body: object = None, *, limits_met: int = 0) -> Response:
+        """Send a request and never repeat it: after a wait, a write's body may be out of date."""
+        self._started = time.monotonic()
+        response = self._transport.send(method, url, body)
+        self._has_connected = True
+        if response.status in _SERVER_ERRORS:
+            message = Message(
+                "{host} answered {status}",
+                hint="try again later",
+                host=response.host,
+                status=response.status,
+            )
+            raise TransientError(self.with_reason(message, response))
+        if response.status == HTTPStatus.TOO_MANY_REQUESTS or self._is_limited(response):
+            seconds = _time_to_wait(response.headers, limits_met)
+            message = self._limit_message(response.host, seconds)
+            raise RateLimitError(self.with_reason(message, response), seconds)
+        return response
+
+    def wait_to_write(self, error: RequestError, attempt: int) -> None:
+        """Wait until another write may follow one that failed, or raise the error."""
+        seconds = _SECONDS_BETWEEN_WRITES * 2**attempt
+        if isinstance(error, RateLimitError):
+            seconds = max(seconds, error.seconds)
+        self._budget.wait(seconds, error, time.monotonic() - self._started)
+
+    def excerpt(self, text: str) -> str:
+        """Return the start of a server's words, without the token that they may echo."""
+        return excerpt(text, self._tokens)
+
+    def with_reason(self, message: Message, response: Response) -> Message:
+        """Add the server's own words, if it gave any, to a message about its answer."""
+        reason = self.excerpt(reason_of(response))
+        if not reason:
+            return message
+        cause = RequestError(message).cause
+        return Message("{cause} ({reason})", hint=message.hint, cause=cause, reason=reason)
 
     def pages(self, url: str) -> Iterator[Response]:
         """Yield each page, following `Link` exactly: it may hold a cursor or a repository's id."""
@@ -122,7 +151,7 @@ class Session:
             if response.next_link is not None:
                 url = self._transport.resolve_link(response, response.next_link)
 
-    def _limit_error(self, host: str, seconds: int) -> RequestError:
+    def _limit_message(self, host: str, seconds: int) -> Message:
         minutes = math.ceil(seconds / 60)
         if self._limit_hint:
             hint = Message(
@@ -137,7 +166,7 @@ class Session:
                 plural="try again in {count:,} minutes",
                 count=minutes,
             )
-        return RequestError(Message("{host}'s rate limit is reached", hint=hint, host=host))
+        return Message("{host}'s rate limit is reached", hint=hint, host=host)
 
 
 def _time_to_wait(headers: Mapping[str, str], attempt: int) -> int:

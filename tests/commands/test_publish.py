@@ -9,7 +9,7 @@ import trustme
 import relnotes
 from relnotes.forge.github.client import GitHubApi
 from tests.support.checks import Rendered, call, run
-from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub
+from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub, is_write
 from tests.support.server import DROP, Reply
 
 
@@ -25,16 +25,6 @@ def publish(repo, *args, code=0):
     result = call(repo, "publish", *args)
     assert result.exit_code == code, result.stderr
     return result
-
-
-def on_write(github, failure):
-    def once(request, answer):
-        if request not in github.writes():
-            return answer(request)
-        github.overrides = []
-        return failure(request, answer)
-
-    github.overrides = [once] * 20
 
 
 def test_it_makes_one_draft_and_prints_its_address(repo, github):
@@ -66,7 +56,7 @@ def test_the_draft_is_found_behind_a_hundred_releases(repo, github):
     ids=["answer lost", "502 after", "502 before", "rate limit"],
 )
 def test_a_failure_while_creating_leaves_one_draft(repo, github, waits, failure):
-    on_write(github, failure)
+    github.on_next(is_write, failure)
     assert publish(repo).stdout == github.releases[0]["html_url"] + "\n"
     assert (len(github.releases), waits) == (1, [1])
 
@@ -135,7 +125,7 @@ def test_the_tag_in_the_answer_is_checked_and_a_draft_that_lost_it_is_mended(rep
 
     publish(repo)
     github.pull(1, "Renamed")
-    on_write(github, forget_the_tag)
+    github.on_next(is_write, forget_the_tag)
     assert "under the tag 'untagged-" in publish(repo, code=1).stderr
     publish(repo)
     assert [release["tag_name"] for release in github.releases] == ["v1.1.0"]

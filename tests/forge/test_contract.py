@@ -8,7 +8,7 @@ from relnotes.forge.api import Comment
 from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace
 from tests.support.checks import call, labels, prs, titles
-from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub
+from tests.support.github import READ_ONLY_TOKEN, TOKEN, GitHub, is_write
 from tests.support.other_forges import Gitea, Gitee, GitLab
 from tests.support.server import DROP, Reply
 
@@ -123,6 +123,59 @@ def test_publish(repo, forge):
         "Named",
     )
     assert (release["draft"], len(forge.releases)) == (False, 131)
+
+
+@pytest.fixture
+def tagged(repo, forge):
+    forge.land(1)
+    repo.tag("v1.1.0")
+    forge.tags.add("v1.1.0")
+
+
+@pytest.mark.parametrize("fault", [Reply(502, b""), DROP, Reply(429, {}, {"Retry-After": 60})])
+def test_words_typed_during_a_retry_stay(repo, forge, tagged, fault):
+    release = forge.release("v1.1.0", body="Out")
+    forge.on_next(is_write, lambda *_: release.update(body="Out, typed") or fault)
+    assert call(repo, "publish", "--update-published").exit_code == 0
+    assert release["body"].startswith("Out, typed\n\n<!-- relnotes:begin")
+
+
+def test_a_release_that_another_run_created_first_is_found(repo, forge, tagged):
+    def create_first(request, answer):
+        forge.release("v1.1.0", body="Theirs")
+        return answer(request)
+
+    forge.on_next(is_write, create_first)
+    assert "already published" in call(repo, "publish", "--final").stderr
+    assert [release["body"] for release in forge.releases] == ["Theirs"]
+
+
+@pytest.mark.parametrize("body", [{}, None, ""])
+def test_a_list_of_releases_that_is_no_list_is_not_taken_for_empty(repo, forge, tagged, body):
+    forge.on_next(lambda request: request.path.endswith("/releases"), lambda *_: Reply(200, body))
+    assert "does not answer like" in call(repo, "publish", "--final").stderr
+    assert forge.writes() == []
+
+
+@pytest.mark.parametrize("status", [401, 403, 404, 422, 429, 500])
+def test_a_refusal_shows_the_servers_words_without_the_token(repo, forge, tagged, status):
+    refusal = Reply(status, {"message": f"Archived, {TOKEN.replace('-', '%2D')}"})
+    forge.overrides = [lambda request, answer: refusal if is_write(request) else answer(request)]
+    forge.overrides *= 99
+    assert "(Archived, ***)" in call(repo, "publish", "--final").stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("forge", ["gitea"], indirect=True)
+@pytest.mark.parametrize(("typed", "is_on_mysql"), [(20_000, True), (22_000, False)])
+def test_giteas_limit_is_in_bytes_unless_it_holds_more(repo, forge, typed, is_on_mysql):
+    for number in range(1, 41):
+        forge.land(number, title="修复" * 40)
+    forge.is_on_mysql = is_on_mysql
+    draft = forge.release("v1.1.0", draft=True, body="字" * typed)
+    result = call(repo, "publish", "--name", "v1.1.0")
+    assert result.exit_code == 0
+    assert ("did not fit the limit of 65,535 bytes" in result.stderr) is is_on_mysql
+    assert draft["body"].startswith("字" * typed + "\n\n<!--")
 
 
 def test_a_token_that_cannot_write(repo, forge, monkeypatch):

@@ -164,7 +164,7 @@ def test_the_hourly_limit_without_a_token_gives_a_hint(repo, anonymous, waits):
     anonymous.anonymous_left = 1
     release = repo.online()
     assert (titles(release), waits) == (["PR 2", "git 1"], [])
-    assert "rate limit is reached; set GITHUB_TOKEN" in release.warnings[0]
+    assert "is reached (API rate limit exceeded); set GITHUB_TOKEN" in release.warnings[0]
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(repo):

@@ -10,6 +10,7 @@ from tests.support.builder import START
 from tests.support.server import Reply, Server
 
 TOKEN, READ_ONLY_TOKEN = "SECRET-writer", "SECRET-reader"
+JOB_TOKEN = "ghs_SECRET-job"
 NOT_FOUND = Reply(404, {"message": "Not Found"})
 RELEASE_FIELDS = {
     "tag_name": str,
@@ -26,6 +27,10 @@ def stamp(seconds):
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
+def is_write(request):
+    return request.method != "GET" and "graphql" not in request.path
+
+
 class GitHub(Server):
     """Each of `overrides` takes the place of one answer: a Reply, None, or f(request, answer)."""
 
@@ -36,6 +41,7 @@ class GitHub(Server):
         self.releases, self.overrides, self.foreign_pulls = [], [], []
         self.issue, self.comments = {}, []
         self.has_search = True
+        self.has_immutable_releases = False
         self.anonymous_left = 60
         self._ids = count(1)
 
@@ -60,7 +66,18 @@ class GitHub(Server):
         return release
 
     def writes(self):
-        return [r for r in self.requests if r.method != "GET" and "graphql" not in r.path]
+        return [request for request in self.requests if is_write(request)]
+
+    def on_next(self, matches, override):
+        """Let `override(request, answer)` answer the next request that matches."""
+
+        def wait_for_it(request, answer):
+            if matches(request):
+                return override(request, answer)
+            self.overrides.insert(0, wait_for_it)
+            return answer(request)
+
+        self.overrides.append(wait_for_it)
 
     def _serve(self, request):
         override = self.overrides.pop(0) if self.overrides else None
@@ -72,6 +89,8 @@ class GitHub(Server):
 
     def answer(self, request):
         token = request.headers.get("authorization", "").partition(" ")[2]
+        if token == JOB_TOKEN:
+            token = TOKEN
         path = request.path.removeprefix("/api").removeprefix("/v3")
         if "user-agent" not in request.headers:
             return Reply(403, {"message": "A User-Agent is required"})
@@ -152,12 +171,22 @@ class GitHub(Server):
         by_route = {f"/{r['id']}": r for r in visible}
         by_route |= {f"/tags/{r['tag_name']}": r for r in visible if not r["draft"]}
         if request.method == "GET" and not route:
+            if int(request.query.get("after", 0)) >= 1000:
+                return Reply(422, {"message": "Only the first 1000 results are available."})
             return self._page(request, visible)
         if request.method == "GET":
             return Reply(200, by_route[route]) if route in by_route else NOT_FOUND
         if token != TOKEN:
             needs = {"X-Accepted-GitHub-Permissions": "contents=write"}
             return Reply(403, {"message": "Resource not accessible by integration"}, needs)
+        if route and route not in by_route:
+            return NOT_FOUND
+        if request.method == "DELETE":
+            self.releases.remove(by_route[route])
+            return Reply(204, b"")
+        return self._save(request, by_route.get(route), by_route)
+
+    def _save(self, request, release, by_route):
         fields = request.body
         if not all(isinstance(value, RELEASE_FIELDS.get(key, ())) for key, value in fields.items()):
             return Reply(422, {"message": "Invalid request"})
@@ -165,7 +194,17 @@ class GitHub(Server):
             return Reply(
                 422, {"message": "Validation Failed", "errors": [{"message": "body is too long"}]}
             )
-        if request.method == "POST":
-            return Reply(201, self.release(**fields))
-        by_route[route].update({"tag_name": "untagged-0a1b"} | fields)
-        return Reply(200, by_route[route])
+        published = by_route.get(f"/tags/{fields.get('tag_name')}")
+        if published not in (None, release) and not fields.get(
+            "draft", release and release["draft"]
+        ):
+            error = {"resource": "Release", "code": "already_exists", "field": "tag_name"}
+            return Reply(422, {"message": "Validation Failed", "errors": [error]})
+        if release and release.get("immutable") and fields.get("draft"):
+            return Reply(422, {"message": "state cannot be changed when release is immutable"})
+        if release:
+            release.update({"tag_name": "untagged-0a1b"} | fields)
+        else:
+            release = self.release(**fields)
+        release["immutable"] = self.has_immutable_releases and not release["draft"]
+        return Reply(201 if request.method == "POST" else 200, release)

@@ -25,6 +25,9 @@ class _Rest(GitHub):
             return self.read(request, route[1])
         if not all(key in request.body for key in self.needs):
             return Reply(400, {"message": "a field is missing"})
+        taken = [release["tag_name"] for release in self.releases]
+        if request.method == "POST" and request.body["tag_name"] in taken:
+            return Reply(409, {"message": "Release already exists"})
         return self.write(request, route[1]) if token == TOKEN else Reply(403, {})
 
     def token_of(self, headers):
@@ -33,6 +36,9 @@ class _Rest(GitHub):
     def read(self, request, route):
         if route == "/releases":
             return self._page(request, self.releases)
+        for release in self.releases:
+            if route == f"/releases/{release['id']}":
+                return Reply(200, release)
         return self._read(request, route)
 
     def write(self, request, route):
@@ -50,9 +56,15 @@ class _Rest(GitHub):
 
 class Gitea(_Rest):
     sub_path, size_key, largest_page = "/git", "limit", 50
+    is_on_mysql = True
 
     def root(self):
         return f"/api/v1/repos/{self.name}"
+
+    def write(self, request, route):
+        if self.is_on_mysql and len(request.body["body"].encode()) > 65_535:
+            return Reply(500, {"message": "Data too long for column 'note' at row 1"})
+        return super().write(request, route)
 
     def read(self, request, route):
         if route == "/issues/1/comments":  # It ignores paging here.
@@ -91,6 +103,9 @@ class GitLab(_Rest):
     def read(self, request, route):
         if route == "/releases":
             return self._page(request, [self._as_release(release) for release in self.releases])
+        for release in self.releases:
+            if route == f"/releases/{release['tag_name']}":
+                return Reply(200, self._as_release(release))
         if route == "/issues/1":
             return Reply(200, {"title": self.issue["title"], "description": self.issue["body"]})
         if route == "/issues/1/notes":

@@ -63,7 +63,7 @@ class Server:
                 self.end_headers()
                 self.wfile.write(data)
 
-            do_GET = do_POST = do_PUT = do_PATCH = serve  # noqa: N815
+            do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve  # noqa: N815
 
             def log_message(self, *_):
                 pass

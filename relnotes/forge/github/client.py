@@ -10,12 +10,7 @@ from urllib.parse import quote
 from relnotes.forge.api import ForgeError, ForgeRelease, PullSource, WantedRelease
 from relnotes.forge.github.anonymous import AnonymousPulls
 from relnotes.forge.github.graphql import GraphqlPulls
-from relnotes.forge.github.responses import (
-    expecting_github,
-    is_limited,
-    refusal,
-    refusal_reason,
-)
+from relnotes.forge.github.responses import expecting_github, is_limited, refusal
 from relnotes.forge.github.tokens import find_endpoints, find_token
 from relnotes.forge.remotes import Project
 from relnotes.forge.rest import Purpose, RestApi
@@ -26,6 +21,8 @@ from relnotes.net.session import RetryBudget, Session
 from relnotes.records import Pull
 from relnotes.reporter import Reporter
 
+_MOST_LISTED_RELEASES = 1000  # The page after these answers 422.
+_APP_TOKEN_PREFIX = "ghs_"  # A job's GITHUB_TOKEN is an app's token too.
 _PERMISSIONS = {"pulls": "pull-requests: read", "releases": "contents: write"}
 _HEADERS = {
     "Accept": "application/vnd.github+json",
@@ -63,7 +60,32 @@ class GitHubApi(RestApi):
 
     def pages(self, route: str, purpose: Purpose = "pulls") -> Iterator[list[Any]]:
         for response in self.session.pages(f"{self.project_url}/{route}?per_page=100"):
-            yield self.accept(response, purpose)
+            yield self.accept_page(response, purpose)
+
+    def all(self, tag: str) -> list[ForgeRelease]:
+        """List the releases as far as GitHub does, and beyond that ask for the tag's by name."""
+        releases: list[ForgeRelease] = []
+        with self.expecting(self.project_url):
+            for response in self.session.pages(f"{self.project_url}/releases?per_page=100"):
+                is_full = len(releases) >= _MOST_LISTED_RELEASES
+                if is_full and response.status == HTTPStatus.UNPROCESSABLE_ENTITY:
+                    break
+                releases += map(self._parse_release, self.accept_page(response, "releases"))
+        if len(releases) >= _MOST_LISTED_RELEASES:
+            named = self._read_release(f"releases/tags/{quote(tag)}")
+            if named and all(release.id != named.id for release in releases):
+                releases.append(named)
+        return releases
+
+    def publishing_note(self) -> Message | None:
+        is_in_actions = os.environ.get("GITHUB_ACTIONS") == "true"
+        if not (is_in_actions and self.token and self.token.value.startswith(_APP_TOKEN_PREFIX)):
+            return None
+        return Message(
+            "a release that is published with the job's GITHUB_TOKEN starts no `on: release` "
+            "workflow",
+            hint="if you have one, publish the draft by hand, or with an app's or a user's token",
+        )
 
     def expecting(self, url: str | None = None) -> AbstractContextManager[None]:
         return expecting_github(url or self._endpoints.rest)
@@ -110,7 +132,6 @@ class GitHubApi(RestApi):
         return refusal(
             response,
             project=self.current_path,
-            reason=self.excerpt(refusal_reason(response)),
             permission=_PERMISSIONS[purpose],
             has_token=self.token is not None,
         )

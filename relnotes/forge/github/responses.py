@@ -36,18 +36,7 @@ def errors_in(body: object) -> list[dict[str, Any]]:
     return [error for error in body["errors"] if isinstance(error, dict)]
 
 
-def refusal_reason(response: Response) -> str:
-    """Return GitHub's own words for a refusal, which may echo the token."""
-    body = response.json_or_none()
-    if not isinstance(body, dict):
-        return ""
-    details = [str(error.get("message") or error.get("code")) for error in errors_in(body)]
-    return ": ".join([str(body.get("message")), *details])
-
-
-def refusal(
-    response: Response, *, project: str, reason: str, permission: str, has_token: bool
-) -> Message:
+def refusal(response: Response, *, project: str, permission: str, has_token: bool) -> Message:
     """Describe an answer that is no success. `permission` is what the request needs of a token."""
     host = response.host
     status = response.status
@@ -59,22 +48,12 @@ def refusal(
         )
     if status == HTTPStatus.UNAUTHORIZED:
         return Message("{host} wants a token", hint=TOKEN_HINT, host=host)
-    hint = _refusal_hint(response, permission, has_token)
-    if not reason:
-        return Message(
-            "{host} answered {status} for {project}",
-            hint=hint,
-            host=host,
-            status=status,
-            project=project,
-        )
     return Message(
-        "{host} answered {status} for {project} ({reason})",
-        hint=hint,
+        "{host} answered {status} for {project}",
+        hint=_refusal_hint(response, permission, has_token),
         host=host,
         status=status,
         project=project,
-        reason=reason,
     )
 
 
