@@ -21,8 +21,13 @@ def one_line(text: str) -> str:
 
 def visible_lines(text: str) -> str:
     """Untrusted text that cannot command a terminal, with plain line ends and spaces."""
+    return without_controls(text).replace("\xa0", " ")
+
+
+def without_controls(text: str) -> str:
+    """Text without terminal sequences, control characters and overrides of its direction."""
     text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _TERMINAL_SEQUENCE.sub("", text)))
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def without_ci_commands(text: str) -> str:

@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from relnotes.edits.folder import FOLDER, Folder
+from relnotes.edits.folder import Folder
+from relnotes.edits.listing import FOLDER
 from relnotes.edits.store import EditStore
 from relnotes.errors import UsageError
 from relnotes.forge.api import Api, Releases

@@ -3,6 +3,7 @@
 It measures the relnotes and the git-cliff that are installed beside this Python.
 """
 
+import json
 import os
 import statistics
 import subprocess
@@ -19,6 +20,8 @@ import histories
 _BIN = Path(sys.executable).parent
 _RELNOTES = str(_BIN / "relnotes")
 _SIZES = (1_000, 10_000, 100_000)
+_EDITED_SIZES = (700, 7_000)
+_PRS_PER_TOPIC = 10
 _MANY_TAGS = 48_752  # as JupyterLab has
 _FOLDER = click.Path(exists=True, resolve_path=True, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
@@ -126,6 +129,39 @@ def scale(folder: Path, runs: int) -> None:
     for shape in (histories.linear, histories.merges, histories.rewritten, histories.backported):
         sized = {f"{n:,} PRs": (notes, histories.generate(folder, shape, n)) for n in _SIZES}
         compare(shape.__name__, sized, runs)
+
+
+@main.command()
+@click.argument("folder", type=_NEW_FOLDER)
+@click.option("--runs", default=3)
+def topics(folder: Path, runs: int) -> None:
+    """`edit` and the notes, with every PR in a topic. Ten times the PRs may cost ten times."""
+    notes = [_RELNOTES, "--offline", histories.RELEASE]
+    edit = [_RELNOTES, "edit", "--offline", histories.RELEASE]
+    with tempfile.TemporaryDirectory() as scratch:
+        clones = {}
+        for size in _EDITED_SIZES:
+            clone = Path(scratch, str(size))
+            source = histories.generate(folder, histories.linear, size)
+            subprocess.run(["git", "clone", "--quiet", source, clone], check=True)
+            _write_topics(clone)
+            clones[f"{size:,} PRs"] = clone
+        # Each `edit` starts from the same file, and the notes read what the last one wrote.
+        afresh = f'cp topics.yml .relnotes/{histories.RELEASE}.yml; exec "$@"'
+        for title, command in {"edit": ["sh", "-c", afresh, "sh", *edit], "notes": notes}.items():
+            compare(title, {name: (command, clone) for name, clone in clones.items()}, runs)
+
+
+def _write_topics(clone: Path) -> None:
+    command = [_RELNOTES, "--offline", "--format", "json", histories.RELEASE]
+    release = json.loads(subprocess.check_output(command, cwd=clone, stderr=subprocess.DEVNULL))
+    numbers = [entry["pr"] for entry in release["entries"]]
+    lines = ["topics:\n"]
+    for start in range(0, len(numbers), _PRS_PER_TOPIC):
+        changes = numbers[start : start + _PRS_PER_TOPIC]
+        lines.append(f"  - {{title: Topic {start}, changes: {changes}}}\n")
+    (clone / ".relnotes").mkdir()
+    (clone / "topics.yml").write_text("".join(lines), encoding="utf-8")
 
 
 @main.command()

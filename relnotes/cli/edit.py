@@ -40,10 +40,10 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
 
 
 def release_to_edit(workspace: Workspace, range_: str | None) -> tuple[ResolvedRange, Release]:
-    """Build the release whose files are about to be written."""
-    for message in workspace.store.folder.settle_unreleased(workspace.options.get("name")):
-        console.say(message)
+    """Build the release whose files are about to be written, and then rename `unreleased` ones."""
     resolved = find_range(workspace, range_)
     release = build_release(workspace, resolved)
     workspace.reporter.flush()
+    for message in workspace.store.folder.settle_unreleased(resolved):
+        console.say(message)
     return resolved, release

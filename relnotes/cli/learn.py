@@ -6,7 +6,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.common import open_run, some_options
-from relnotes.edits.folder import FOLDER
+from relnotes.edits.listing import FOLDER
 from relnotes.errors import RelnotesError
 from relnotes.files import short_path
 from relnotes.guess.classifier import FILE_NAME, dump_weights

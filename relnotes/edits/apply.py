@@ -81,9 +81,9 @@ def apply_edits(
     for target, edit in edits.changes.items():
         place = index.get(target)
         if place is not None:
-            item = edited[place]
-            warnings += _changed_title(target, item, edits)
-            edited[place] = _edited(item, edit, label_set)
+            warnings += _changed_title(target, items[place], edits)
+            warnings += _edited_twice(target, edited[place], edit)
+            edited[place] = _edited(edited[place], edit, label_set)
     for number, bullet in enumerate(edits.bullets):
         titles = {code: one_line(text) for code, text in bullet.title.items()}
         for order, target in enumerate(bullet.changes):
@@ -100,6 +100,29 @@ def apply_edits(
     warnings += _repeated(all_topics(edits.topics))
     warnings += _not_listed(edits, index, left_out)
     return edited, warnings
+
+
+def excluded_warnings(edits: Edits, left_out: Iterable[LeftOut]) -> list[Message]:
+    """Warn of each change that a person worded or placed, and that the config excludes."""
+    excluded = _left_out_index(item for item in left_out if item.reason == "excluded")
+    warnings = []
+    for target, where in _named(edits):
+        item = excluded.get(target)
+        if item is None or where.file in edits.inherited_files:
+            continue
+        edit = edits.changes.get(target, Edit())
+        is_only_labelled = where == edit.where and not (edit.title or edit.note or edit.section)
+        if not (edit.hide or is_only_labelled):
+            warnings.append(
+                Message(
+                    "{change} is left out by {rule}",
+                    hint="'show: true' lists it",
+                    at=where,
+                    change=target,
+                    rule=item.excluded_by,
+                )
+            )
+    return warnings
 
 
 def all_topics(topics: Sequence[TopicEdit]) -> list[TopicEdit]:
@@ -120,6 +143,18 @@ def _changed_title(target: str, item: PendingEntry, edits: Edits) -> Iterator[Me
             at=edit.where,
             change=target,
             title=item.title,
+        )
+
+
+def _edited_twice(target: str, item: PendingEntry, edit: Edit) -> Iterator[Message]:
+    """Warn where one file names a change both by its number and by a commit."""
+    if item.edited_at and item.edited_at.file == edit.where.file:
+        yield Message(
+            "{change} is also edited at {first}, and this edit wins where they differ",
+            hint="merge them",
+            at=edit.where,
+            change=target,
+            first=item.edited_at,
         )
 
 
@@ -197,13 +232,13 @@ def _edited(item: PendingEntry, edit: Edit, label_set: LabelSet) -> PendingEntry
         item,
         title=titles.get(ANY_LANGUAGE) or titles.get("en") or item.title,
         titles={} if ANY_LANGUAGE in titles else {**item.titles, **titles},
-        original_title=item.title,
+        original_title=item.original_title or item.title,
         labels=kept,
-        refused=frozenset(removed),
+        refused=item.refused | removed,
         breaking=breaking,
         note=note,
-        notes={code: one_line(text) for code, text in edit.note.items()},
+        notes={code: one_line(text) for code, text in edit.note.items()} or item.notes,
         is_reworded=item.is_reworded or bool(titles),
-        is_shown=edit.show if edit.show or edit.hide else None,
+        is_shown=edit.show if edit.show or edit.hide else item.is_shown,
         edited_at=edit.where,
     )

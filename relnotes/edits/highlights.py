@@ -6,7 +6,8 @@ from relnotes.conventions.trailers import is_added_by_tool
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE
-from relnotes.text import one_line, without_ci_commands
+from relnotes.rendering.comments import sanitize
+from relnotes.text import one_line, without_controls
 from relnotes.versions import parse_version
 
 _DIVIDER = re.compile(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -23,6 +24,7 @@ _FILLER = re.compile(
 
 def split_prose(text: str, file: str) -> tuple[str, str]:
     """Return the parts above and below a line `<!-- changes -->`."""
+    text = without_controls(text)
     marker = _MARKER.search(text)
     if marker:
         at = Location(file, text.count("\n", 0, marker.end()) + 1)
@@ -49,10 +51,7 @@ def tag_highlights(message: str, tag: str) -> dict[str, str]:
         lines.pop(0)
     # Anyone who can push a tag wrote it, so it gets no say over markers, terminals or runners.
     text = "\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line) for line in lines)
-    parts = re.split("(`+)", without_ci_commands(text).replace("<!--", "&lt;!--"))
-    text = "".join(
-        part.replace("<", "&lt;") if n % 4 == 0 else part for n, part in enumerate(parts)
-    ).strip("\n")
+    text = sanitize(text).replace("<!--", "&lt;!--").strip("\n")
     return {ANY_LANGUAGE: text} if text.strip() else {}
 
 

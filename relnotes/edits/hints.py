@@ -17,7 +17,7 @@ _CUT_SHORT = re.compile(r"(?:…|\.\.\.)$")
 def opening(release: Release) -> str:
     """Return a new file's first lines. The last is how an uncommitted file finds its tag later."""
     text = (TEMPLATES / "init" / "edits.yml").read_text("utf-8")
-    if release.unreleased and release.previous:
+    if release.unreleased and release.previous and release.previous.isprintable():
         text += f"# For what follows {release.previous}.\n"
     return text
 

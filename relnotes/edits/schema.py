@@ -1,16 +1,17 @@
 """A release's editing file: what it may say, and reading it. docs/editing.md describes it."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import cast
 
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message
 from relnotes.settings.inherit import build
-from relnotes.yamlfile.decode import WHOLE_FILE, Decoder, Fields, pairs
+from relnotes.text import one_line
+from relnotes.yamlfile.decode import WHOLE_FILE, Decoder, Fields, already_set, pairs
 from relnotes.yamlfile.keys import Name, Reference, Translated, key
 from relnotes.yamlfile.nodes import Node, read_yaml
 from relnotes.yamlfile.repair import outside_block_text
@@ -89,13 +90,15 @@ def read_edits(text: str, name: str) -> Edits:
     root = read_yaml(text, name)
     decoder = Decoder(Path(), Path())
     general_pairs = []
-    changes = {}
+    changes: dict[str, Edit] = {}
     for key_node, raw, value in pairs(root, WHOLE_FILE, example="1234"):
         try:
             target = reference(raw)
         except InvalidValueError:
             general_pairs.append((key_node, value))
             continue
+        if target in changes:
+            raise key_node.error(already_set(raw, changes[target].where))
         edit = build(decoder.fields(value, Edit, raw), Edit)
         if edit.hide and edit.show:
             raise key_node.error(
@@ -113,13 +116,13 @@ def read_edits(text: str, name: str) -> Edits:
         _check_and_locate(group)
     general = build(given, _GeneralKeys)
     return Edits(
-        name=dict(general.name),
+        name=_as_heading(general.name),
         base=general.base,
         base_place=given.places.get("base"),
         changes=changes,
         bullets=general.bullets,
         topics=general.topics,
-        seen=_noted_titles(text, name),
+        seen=_noted_titles(text),
     )
 
 
@@ -170,16 +173,24 @@ def _refuse_commented_numbers(text: str, name: str) -> None:
             )
 
 
-def _noted_titles(text: str, name: str) -> dict[str, str]:
+def _noted_titles(text: str) -> dict[str, str]:
     titles = {}
     for target, quoted in _STUB.findall(text):
-        titles[target] = cast(str, read_yaml(quoted, name).value or "")
+        try:
+            titles[target] = json.loads(quoted)
+        except ValueError:  # Someone changed it, and a comment may hold anything.
+            titles[target] = quoted[1:-1]
     return titles
+
+
+def _as_heading(texts: Mapping[str, str]) -> dict[str, str]:
+    return {language: one_line(text) for language, text in texts.items()}
 
 
 def _check_and_locate(group: Fields) -> None:
     if "title" not in group:
         raise group.error(Message("this has no 'title'", hint="add one"))
+    group["title"] = _as_heading(group["title"])
     group["where"] = group.where
     for inner in group.get("topics", ()):
         _check_and_locate(inner)

@@ -1,7 +1,7 @@
 """Where a person put changes: in a topic of their own, or in another section."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from relnotes.edits.apply import main_text, positions
 from relnotes.edits.schema import Edits, TopicEdit
@@ -13,7 +13,12 @@ from relnotes.settings.schema import SectionRule
 from relnotes.text import normalize
 from relnotes.yamlfile.keys import Translated
 
-_Path = tuple[str, ...]
+
+@dataclass(frozen=True)
+class _Move:
+    change: str
+    path: tuple[str, ...]
+    where: Location
 
 
 def place_by_hand(
@@ -21,84 +26,137 @@ def place_by_hand(
 ) -> tuple[list[PendingEntry], tuple[SectionRule, ...]]:
     """Return the items with their given places, and the sections with the topics in them."""
     placed = list(items)
-    sections = tuple(rules)
     if not (edits.topics or edits.changes):
-        return placed, sections
-    moves: list[tuple[str, _Path, Location]] = []
+        return placed, tuple(rules)
+
+    outline = _Outline(rules)
+    moves = []
     for topic in edits.topics:
-        parent = _find(sections, topic.section, topic.where) if topic.section else ()
-        sections = _with_topic(sections, parent, topic, is_top=not parent)
-        moves += _members(topic, parent, sections)
-    for target, edit in edits.changes.items():
+        parent = outline.top
+        if topic.section:
+            parent = outline.find(topic.section, topic.where)
+        moves += outline.add_topic(parent, topic)
+    for change, edit in edits.changes.items():
         if edit.section:
-            moves.append((target, _find(sections, edit.section, edit.where), edit.where))
+            section = outline.find(edit.section, edit.where)
+            moves.append(_Move(change, section.path, edit.where))
+
     index = positions(items)
-    for order, (target, path, where) in enumerate(moves):
-        place = index.get(target)
+    for order, move in enumerate(moves):
+        place = index.get(move.change)
         if place is not None:
-            placed[place] = replace(placed[place], place=path, order=order, edited_at=where)
-    return placed, sections
+            item = placed[place]
+            placed[place] = replace(item, place=move.path, order=order, edited_at=move.where)
+    return placed, outline.top.inner_rules()
 
 
-def _id(topic: TopicEdit, siblings: Sequence[SectionRule]) -> str:
-    """That of a sibling with the same title, else one made from its own."""
-    titles = set(map(normalize, topic.title.values()))
-    same = (
-        rule.id for rule in siblings if not titles.isdisjoint(map(normalize, rule.title.values()))
-    )
-    return next(same, "-".join(main_text(topic.title).lower().replace("/", " ").split()))
+@dataclass(eq=False)
+class _Heading:
+    """A section or a topic, while topics are being added."""
+
+    rule: SectionRule
+    parent: "_Heading | None" = None
+    path: tuple[str, ...] = ()
+    children: list["_Heading"] = field(default_factory=list)
+    by_id: dict[str, "_Heading"] = field(default_factory=dict)
+    by_title: dict[str, "_Heading"] = field(default_factory=dict)
+    leading: int = 0
+    """How many children are known to stand before the next new topic."""
+    intro_files: dict[str, str] = field(default_factory=dict)
+    """For each language, the file that gave the intro."""
+
+    def inner_rules(self) -> tuple[SectionRule, ...]:
+        return tuple(replace(child.rule, sections=child.inner_rules()) for child in self.children)
+
+    def position(self) -> list[int]:
+        """Its index among its siblings, after those of the headings above it."""
+        if self.parent is None:
+            return []
+        return [*self.parent.position(), self.parent.children.index(self)]
+
+    def place_for_topic(self) -> int:
+        """Topics follow each other, after breaking changes and before the other sections."""
+        while self.leading < len(self.children):
+            rule = self.children[self.leading].rule
+            if not (isinstance(rule, TopicRule) or (self.parent is None and rule.breaking)):
+                break
+            self.leading += 1
+        return self.leading
+
+    def take_words(self, topic: TopicEdit) -> None:
+        """Take a topic's title and intro. A later file's intro wins, and one file's add up."""
+        rule = TopicRule(**vars(self.rule))
+        intro = dict(rule.intro)
+        for language, text in topic.intro.items():
+            if self.intro_files.get(language) == topic.where.file and intro[language] != text:
+                intro[language] = f"{intro[language].rstrip()}\n\n{text}"
+            else:
+                intro[language] = text
+            self.intro_files[language] = topic.where.file
+        title = {**rule.title, **topic.title}
+        self.rule = replace(rule, title=Translated(title), intro=Translated(intro))
 
 
-def _members(
-    topic: TopicEdit, parent: _Path, top: Sequence[SectionRule]
-) -> Iterator[tuple[str, _Path, Location]]:
-    siblings = top
-    for id_ in parent:
-        siblings = next(rule.sections for rule in siblings if rule.id == id_)
-    path = (*parent, _id(topic, siblings))
-    yield from ((target, path, topic.where) for target in topic.changes)
-    for inner in topic.topics:
-        yield from _members(inner, path, top)
+class _Outline:
+    """The sections and the topics, indexed so that no lookup walks them all."""
+
+    def __init__(self, rules: Sequence[SectionRule]) -> None:
+        self.top = _Heading(SectionRule())
+        self._by_name: dict[str, _Heading] = {}
+        self._add_sections(self.top, rules)
+
+    def find(self, name: str, where: Location) -> _Heading:
+        """Return the heading that has this id, path or title."""
+        found = self._by_name.get(normalize(name))
+        if found is None:
+            hint = suggest(name, self.top.by_id)
+            raise UsageError(
+                Message("there is no section '{name}'", hint=hint, at=where, name=name)
+            )
+        return found
+
+    def add_topic(self, parent: _Heading, topic: TopicEdit) -> list[_Move]:
+        """Add a topic and return its moves. One that has a sibling's title adds to that."""
+        id_ = "-".join(main_text(topic.title).lower().replace("/", " ").split())
+        titles = map(normalize, topic.title.values())
+        same = [parent.by_title[title] for title in titles if title in parent.by_title]
+        if same:
+            heading = min(same, key=parent.children.index)
+        elif id_ in parent.by_id:
+            heading = parent.by_id[id_]
+        else:
+            heading = self._insert(parent, parent.place_for_topic(), TopicRule(id=id_))
+        heading.take_words(topic)
+        self._index(parent, heading)
+
+        moves = [_Move(change, heading.path, topic.where) for change in topic.changes]
+        for inner in topic.topics:
+            moves += self.add_topic(heading, inner)
+        return moves
+
+    def _add_sections(self, parent: _Heading, rules: Iterable[SectionRule]) -> None:
+        for rule in rules:
+            heading = self._insert(parent, len(parent.children), rule)
+            self._index(parent, heading)
+            self._add_sections(heading, rule.sections)
+
+    def _insert(self, parent: _Heading, place: int, rule: SectionRule) -> _Heading:
+        heading = _Heading(rule, parent, (*parent.path, rule.id))
+        parent.children.insert(place, heading)
+        parent.by_id.setdefault(rule.id, heading)
+        return heading
+
+    def _index(self, parent: _Heading, heading: _Heading) -> None:
+        titles = heading.rule.title.values()
+        for title in titles:
+            parent.by_title.setdefault(normalize(title), heading)
+        for name in map(normalize, ("/".join(heading.path), heading.rule.id, *titles)):
+            rival = self._by_name.setdefault(name, heading)
+            if rival is not heading:
+                self._by_name[name] = min(rival, heading, key=_search_order)
 
 
-def _with_topic(
-    rules: tuple[SectionRule, ...], parent: _Path, topic: TopicEdit, *, is_top: bool = False
-) -> tuple[SectionRule, ...]:
-    """Topics follow each other, after breaking changes and before the other sections.
-
-    One that has a section's title, or an earlier topic's, adds to it.
-    """
-    if parent:
-        return tuple(
-            replace(r, sections=_with_topic(r.sections, parent[1:], topic))
-            if r.id == parent[0]
-            else r
-            for r in rules
-        )
-    old = next(
-        (rule for rule in rules if rule.id == _id(topic, rules)), TopicRule(id=_id(topic, rules))
-    )
-    intro = Translated({**getattr(old, "intro", {}), **topic.intro})
-    new = replace(
-        TopicRule(**vars(old)), title=Translated({**old.title, **topic.title}), intro=intro
-    )
-    for inner in topic.topics:
-        new = replace(new, sections=_with_topic(new.sections, (), inner))
-    if old in rules:
-        return tuple(new if rule is old else rule for rule in rules)
-    leads = (isinstance(rule, TopicRule) or (is_top and rule.breaking) for rule in rules)
-    place = next((n for n, is_leading in enumerate(leads) if not is_leading), len(rules))
-    return (*rules[:place], new, *rules[place:])
-
-
-def _find(rules: Sequence[SectionRule], name: str, where: Location) -> _Path:
-    def walk(level: Sequence[SectionRule], above: _Path) -> Iterator[tuple[_Path, SectionRule]]:
-        yield from (((*above, rule.id), rule) for rule in level)
-        for rule in level:
-            yield from walk(rule.sections, (*above, rule.id))
-
-    for path, rule in walk(rules, ()):
-        if normalize(name) in map(normalize, ("/".join(path), rule.id, *rule.title.values())):
-            return path
-    hint = suggest(name, [rule.id for rule in rules])
-    raise UsageError(Message("there is no section '{name}'", hint=hint, at=where, name=name))
+def _search_order(heading: _Heading) -> tuple[list[int], int]:
+    """A name means a heading of one level before any that is inside that level."""
+    *above, own = heading.position()
+    return above, own

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from relnotes import limits
 from relnotes.edits.schema import read_edits
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import clean_lines, decode_for_rewrite, read_bytes, short_path
@@ -30,7 +31,14 @@ def write_key(path: Path, keys: Sequence[str], value: Value | None, *, opening: 
 
 def append_comments(path: Path, comments: str, *, opening: str = "") -> None:
     """Append lines of comment to a file. One that does not exist yet starts with `opening`."""
-    _rewrite(path, opening, lambda text: append_lines(text, comments))
+
+    def with_comments(text: str) -> str:
+        new = append_lines(text, comments)
+        if new != text:  # Never write what the next command would refuse.
+            read_edits(clean_lines(new), short_path(path))
+        return new
+
+    _rewrite(path, opening, with_comments)
 
 
 def with_key(text: str, keys: Sequence[str], value: Value | None, name: str) -> str:
@@ -69,8 +77,18 @@ def _rewrite(path: Path, opening: str, change: Callable[[str], str]) -> None:
         is_new = not path.exists()
         old, encoding = (opening, "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
         new = change(old)
+        data = new.encode(encoding)
+        if len(data) > limits.FILE:
+            raise UsageError(
+                Message(
+                    "{file} would be over {size} MB, too large to read again",
+                    hint="take a shorter range",
+                    file=short_path(path),
+                    size=limits.FILE // 10**6,
+                )
+            )
         if new != old or (is_new and new):
-            write_atomically(path, new.encode(encoding))
+            write_atomically(path, data)
 
 
 def _spliced(source: YamlText, keys: Sequence[str], value: Value | None) -> str:

@@ -89,6 +89,13 @@ def _matches(
     return all(any(fits(one, other) for one in wanted) for other in present)
 
 
+def _own_titles(item: PendingEntry) -> set[str]:
+    """A change's titles, without the wording that an edit gave it."""
+    if item.original_title in (None, item.title):
+        return {item.raw_title, item.title}
+    return {item.raw_title}
+
+
 def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str | None:
     """Return what excludes the change, if anything. It runs before guessing, so no guess does."""
     if item.is_shown is not None:
@@ -98,9 +105,8 @@ def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str
     for label in item.labels:
         if label_set.is_excluded(label.name):
             return f"exclude.labels: {label.name}"
-    titles = {item.raw_title, item.title}
     for rule in rules.titles:
-        if any(map(rule.search, titles)):
+        if any(map(rule.search, _own_titles(item))):
             return f"exclude.titles: {rule.pattern}"
     if rules.authors and is_by(item, rules.authors):
         return f"exclude.authors: {item.author}"

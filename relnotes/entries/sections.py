@@ -59,7 +59,8 @@ def _paths(
 ) -> list[_Path]:
     """Choose each item's section. Items that share a bullet get the same one."""
     placer = _Placer(rules, label_set)
-    paths = [_edited_path(rules, item.place) or placer.place(item) for item in items]
+    by_ids = _paths_by_ids(rules, above=())
+    paths = [by_ids.get(item.place) or placer.place(item) for item in items]
     by_bullet: dict[str, list[int]] = defaultdict(list)
     for index, item in enumerate(items):
         if item.step:
@@ -73,13 +74,19 @@ def _paths(
     return paths
 
 
-def _edited_path(rules: Sequence[SectionRule], ids: Sequence[str]) -> _Path:
-    """Follow the ids that an edit gave, as far as they name sections."""
-    if ids:
-        for rule in rules:
-            if rule.id == ids[0]:
-                return (rule, *_edited_path(rule.sections, ids[1:]))
-    return ()
+def _paths_by_ids(rules: Sequence[SectionRule], above: _Path) -> dict[tuple[str, ...], _Path]:
+    """Index every section by the ids that lead to it. Of two with one id, the first counts."""
+    paths: dict[tuple[str, ...], _Path] = {}
+    for rule in reversed(rules):
+        path = (*above, rule)
+        paths[tuple(step.id for step in path)] = path
+        paths.update(_paths_by_ids(rule.sections, path))
+    return paths
+
+
+def _can_select(rule: SectionRule) -> bool:
+    """A topic takes only what a person put there, so no item need be tried against it."""
+    return bool(rule.labels or rule.breaking or rule.when) or any(map(_can_select, rule.sections))
 
 
 def _reason(item: PendingEntry, rule: SectionRule, label_set: LabelSet) -> str:
@@ -103,7 +110,9 @@ class _Placer:
 
     def __init__(self, rules: Sequence[SectionRule], label_set: LabelSet) -> None:
         self._label_set = label_set
-        self._rules = sorted(rules, key=lambda rule: CATCH_ALL in rule.labels)
+        ordered = sorted(rules, key=lambda rule: CATCH_ALL in rule.labels)
+        self._ranks = {rule: rank for rank, rule in enumerate(ordered)}
+        self._rules = list(filter(_can_select, ordered))
         self._keys = {rule: set(map(label_set.key, rule.labels)) for rule in rules}
         self._inner = {rule: _Placer(rule.sections, label_set) for rule in rules}
         self._has_conditions: bool = any(
@@ -123,7 +132,7 @@ class _Placer:
 
     def rank(self, path: _Path) -> tuple[int, int]:
         """Order paths by their top section, and then the deepest first."""
-        return self._rules.index(path[0]), -len(path)
+        return self._ranks[path[0]], -len(path)
 
     def _find(self, item: PendingEntry, keys: frozenset[str]) -> _Path:
         for rule in self._rules:

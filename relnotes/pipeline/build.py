@@ -23,7 +23,7 @@ def build_releases(
     workspace: Workspace, walks: Mapping[ResolvedRange, RangeCommits]
 ) -> list[Release]:
     """Build many releases. Their warnings repeat, so reporting them is left to the caller."""
-    stored = {resolved: workspace.store.load(resolved) for resolved in walks}
+    stored = workspace.store.load_all(walks)
     edits = {resolved: own.edits for resolved, own in stored.items()}
     return [
         compose(collected, stored[collected.range], workspace.run_settings)

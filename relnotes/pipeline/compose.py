@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from relnotes.changes.duplicates import merge_parts
 from relnotes.changes.selection import Selection, leave_out
 from relnotes.changes.uncertain import uncertain_warnings
-from relnotes.edits.apply import apply_edits, bring_back
+from relnotes.edits.apply import apply_edits, bring_back, excluded_warnings
 from relnotes.edits.highlights import tag_highlights
 from relnotes.edits.schema import Edits
 from relnotes.edits.store import ReleaseEdits
@@ -52,6 +52,7 @@ def compose(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -
     warnings = [
         *resolved.warnings,
         *_uncertain(collected.changes.selection, items, settings),
+        *stored.warnings,
         *listed.warnings,
         *collected.warnings,
     ]
@@ -128,6 +129,7 @@ def list_entries(data: ChangeData, edits: Edits, settings: RunSettings) -> Liste
             left_out.append(replace(excluded, excluded_by=rule, breaking=item.breaking))
         else:
             items.append(item)
+    warnings += excluded_warnings(edits, left_out)
     items = share_bullets(items, settings.config.titles)
     return Listed(
         items=with_guesses(items, data.tree, settings),

@@ -59,8 +59,8 @@ def walk_every_release(workspace: Workspace) -> dict[ResolvedRange, RangeCommits
     walks = {}
     with workspace.reporter.working(Message("Reading the history")):
         ranges, snapshot = every_release(workspace.repository, workspace.commits, tag_prefix)
-        for resolved in ranges:
-            if workspace.store.load(resolved).edits.base:
+        for resolved, stored in workspace.store.load_all(ranges).items():
+            if stored.edits.base:
                 resolved = find_range(workspace, resolved.tag)
             if snapshot.has(resolved.base or resolved.head):
                 walks[resolved] = snapshot.walk(resolved.base, resolved.head)

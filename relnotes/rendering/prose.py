@@ -12,6 +12,7 @@ from markdown_it.tree import SyntaxTreeNode
 from relnotes.rendering import rst
 
 _DEEPEST = 6
+_WEB_ADDRESS = re.compile(r"(\bhttps?://[^\s<>\"]+|[\w.+-]{1,64}@\w[\w.-]*)", re.ASCII)
 
 
 @cache
@@ -141,8 +142,16 @@ def _inline(nodes: Sequence[SyntaxTreeNode]) -> str:
             mark = "**" if node.type == "strong" else "*"
             pieces.append((f"{mark}{rst.escape_plain(words.strip())}{mark}", True))
         else:
-            pieces.append((rst.escape_plain(words, keep_addresses=True), False))
+            pieces.append((_rst_words(words), False))
     return rst.join(pieces)
+
+
+def _rst_words(words: str) -> str:
+    """Only web and mail addresses stay links: reStructuredText would link `javascript:` too."""
+    pieces = []
+    for number, part in enumerate(_WEB_ADDRESS.split(words)):
+        pieces.append(rst.escape_plain(part, keep_addresses=number % 2 == 1))
+    return "".join(pieces)
 
 
 def _inline_nodes(nodes: Sequence[SyntaxTreeNode]) -> Iterator[SyntaxTreeNode]:

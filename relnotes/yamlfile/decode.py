@@ -13,7 +13,7 @@ from relnotes.files import is_inside
 from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.resources import TEMPLATES, template_path
-from relnotes.text import normalize, split_list
+from relnotes.text import normalize, split_list, without_controls
 from relnotes.yamlfile import scalars
 from relnotes.yamlfile.keys import DateFormats, Name, Reference, TemplatePath, Translated
 from relnotes.yamlfile.nodes import Node
@@ -122,7 +122,7 @@ class Decoder:
         values: list[object] = []
         for item in node.items:
             if kind is Name:
-                values += split_list(scalar_text(item, key))
+                values += split_list(_shown_text(item, key))
             elif kind is Reference:
                 words = filter(None, _REFERENCE_SEPARATOR.split(scalar_text(item, key)))
                 values += [self._value(Node(word, item.where), kind, key) for word in words]
@@ -146,6 +146,13 @@ def unknown_key(name: str, parent: str | Message, known: Iterable[str]) -> Messa
     )
 
 
+def already_set(name: str, first: Location) -> Message:
+    """Say that a mapping has a key twice, in any spelling."""
+    return Message(
+        "'{name}' is already set at {first}", hint="keep one of them", name=name, first=first
+    )
+
+
 def pairs(node: Node, key: str | Message, example: str) -> Iterator[tuple[Node, str, Node]]:
     """Yield the node and the text of each key of a mapping, and its value. No key may repeat."""
     if node.value is None:
@@ -161,14 +168,7 @@ def pairs(node: Node, key: str | Message, example: str) -> Iterator[tuple[Node, 
         name = scalar_text(name_node, Message("a key"))
         first = seen.setdefault(normalize(name), name_node)
         if first is not name_node:
-            raise name_node.error(
-                Message(
-                    "'{name}' is already set at {first}",
-                    hint="keep one of them",
-                    name=name,
-                    first=first.where,
-                )
-            )
+            raise name_node.error(already_set(name, first.where))
         yield name_node, name, value
 
 
@@ -186,6 +186,12 @@ def scalar_text(node: Node, key: str | Message) -> str:
     return node.value
 
 
+def _shown_text(node: Node, key: str) -> str:
+    """A text that the notes will print. In double quotes, YAML can spell any control character."""
+    text = without_controls(scalar_text(node, key))
+    return scalar_text(Node(text, node.where), key)
+
+
 def _translated(node: Node, key: str, check: Callable[[str], str]) -> dict[str, str]:
     texts = [node]
     if node.is_mapping:
@@ -201,8 +207,8 @@ def _translated(node: Node, key: str, check: Callable[[str], str]) -> dict[str, 
             )
     try:
         if not node.is_mapping:
-            return {ANY_LANGUAGE: check(scalar_text(node, key))}
+            return {ANY_LANGUAGE: check(_shown_text(node, key))}
         given = pairs(node, key, example="en")
-        return {scalars.language(name): check(scalar_text(value, key)) for _, name, value in given}
+        return {scalars.language(name): check(_shown_text(value, key)) for _, name, value in given}
     except ValueError as error:
         raise node.error(wrong_value(key, error)) from None

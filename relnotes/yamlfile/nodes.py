@@ -15,8 +15,10 @@ from relnotes.yamlfile.repair import repair
 Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 LINE_END = re.compile("[\n\x85\u2028\u2029]")  # as YAML counts lines
 
+_COMMENT_LINE = re.compile(r"^#[^\n\r\x85\u2028\u2029]*\n", re.MULTILINE)
 _MAY_BE_CUT = re.compile(r" #|[ \t]+#\S")
 _LOST_NUMBER = re.compile(r"[ \t]+#\d")
+_LOOK_AHEAD = 200  # One line may hold thousands of values.
 _CURLY_QUOTED = re.compile(r"[“‘]([^“”‘’]*)[”’]")
 
 
@@ -51,7 +53,8 @@ class Node:
 
 def read_yaml(text: str, name: str, *, is_ours: bool = False) -> Node:
     """Parse a file's text. A built-in file `is_ours`, and needs no repair or depth check."""
-    if len(text) > limits.YAML:
+    # `relnotes edit` writes a comment for each change, and a release may have any number.
+    if len(text) > limits.YAML and len(_COMMENT_LINE.sub("", text)) > limits.YAML:
         raise UsageError(
             Message(
                 "over {most:,} characters",
@@ -91,9 +94,7 @@ def _check_depth(text: str, name: str) -> None:
 
 def _explain(error: yaml.YAMLError, text: str, name: str) -> Message:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
-        return Message(
-            "holds a control character, which YAML forbids", hint="remove it", at=Location(name)
-        )
+        return _explain_character(text, name)
     mark = error.problem_mark
     # An unclosed quote or bracket is only noticed later than where it opens.
     if error.context_mark and not re.search("block|document", error.context or ""):
@@ -103,6 +104,18 @@ def _explain(error: yaml.YAMLError, text: str, name: str) -> Message:
         hint="check the indent, and put text that holds [ ] {{ }} : # * or @ in 'single quotes'",
         at=Location(name, min(mark.line + 1, len(text.splitlines()))),
         problem=", ".join(filter(None, [error.context, error.problem])),
+    )
+
+
+def _explain_character(text: str, name: str) -> Message:
+    found = yaml.reader.Reader.NON_PRINTABLE.search(text)
+    if found is None:
+        return Message("not valid YAML", at=Location(name))
+    return Message(
+        "holds a control character, U+{code:04X}, which YAML forbids",
+        hint="remove it",
+        at=Location(name, text.count("\n", 0, found.start()) + 1),
+        code=ord(found[0]),
     )
 
 
@@ -117,7 +130,12 @@ class _Converter:
         self._values += 1
         if self._values > limits.YAML_VALUES or depth > limits.YAML_DEPTH:
             raise UsageError(
-                Message("YAML aliases expand too far here", hint="write the values out", at=where)
+                Message(
+                    "over {most:,} values, or YAML aliases expand too far here",
+                    hint="use fewer",
+                    at=where,
+                    most=limits.YAML_VALUES,
+                )
             )
         if isinstance(node, yaml.ScalarNode):
             rest = self._rest_of_line(node)
@@ -136,7 +154,7 @@ class _Converter:
         end = node.end_mark
         if node.style or end.line >= len(self._lines):
             return ""
-        return self._lines[end.line][end.column :]
+        return self._lines[end.line][end.column : end.column + _LOOK_AHEAD]
 
 
 def _scalar(node: yaml.ScalarNode, rest_of_line: str, where: Location) -> str | None:

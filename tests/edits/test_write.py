@@ -68,7 +68,7 @@ def test_only_the_key_changes(before, path, value, after):
         ("1: {title: [", "2.hide", True, UsageError, "not valid YAML"),
         ("1: &a {title: a}\n2: *a", "2.hide", True, RelnotesError, "by hand"),
         ("1: &a {title: a}\n2: *a", "1", None, RelnotesError, "by hand"),
-        ("1: {hide: true}\n'#1': {hide: true}", "1", None, RelnotesError, "by hand"),
+        ("1: {hide: true}\n'#1': {hide: true}", "1", None, UsageError, "already set"),
     ],
 )
 def test_what_would_not_read_back_is_not_written(tmp_path, text, path, value, error, says):
