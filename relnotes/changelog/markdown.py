@@ -13,8 +13,8 @@ from relnotes.changelog import markers
 from relnotes.changelog.headings import is_same_release, release_name
 
 # What belongs to the heading under it, and what closes a file.
-_ANCHOR = re.compile(r"\s*<a (?:name|id)=[^>]*>(?:</a>)?\s*")
-_FOOT = re.compile(r"\s*|\s{0,3}\[[^\]]+\]:\s.*\s*|\s*<!--(?!\s*relnotes:).*-->\s*")
+ANCHOR = re.compile(r"\s*<a (?:name|id)=[^>]*>(?:</a>)?\s*")
+FOOT = re.compile(r"\s*|\s{0,3}\[[^\]]+\]:\s.*\s*|\s*<!--(?!\s*relnotes:).*-->\s*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ def read_outline(lines: Sequence[str], where: str) -> Outline:
     headings = _headings_outside(blocks, tokens)
 
     end = len(lines)
-    while end > front and end - 1 not in code and _FOOT.fullmatch(lines[end - 1]):
+    while end > front and end - 1 not in code and FOOT.fullmatch(lines[end - 1]):
         end -= 1
     sections = _attach_blocks(_named_sections(headings, blocks, lines), blocks, headings)
     return Outline(_with_stops(sections, headings, end), end, unclosed)
@@ -163,4 +163,4 @@ def _with_anchor(lines: Sequence[str], heading: int) -> int:
     above = heading - 1
     while above > 0 and not lines[above].strip():
         above -= 1
-    return above if above >= 0 and _ANCHOR.fullmatch(lines[above]) else heading
+    return above if above >= 0 and ANCHOR.fullmatch(lines[above]) else heading

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from relnotes.changelog import markers
+from relnotes.changelog.extent import check_edited_block, hand_written_end, link_definitions
 from relnotes.changelog.headings import (
     UNRELEASED,
     comparable,
@@ -62,6 +63,15 @@ class _Splice:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """Lines that a person wrote or edited for a release, counted from 1."""
+
+    name: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
 class Outcome:
     """The changelog's new text, and what became of each release."""
 
@@ -70,10 +80,12 @@ class Outcome:
     removed: list[str] = field(default_factory=list)
     hand_written: list[str] = field(default_factory=list)
     """Releases that have a section which relnotes did not write."""
-    conflicts: list[str] = field(default_factory=list)
+    conflicts: list[Passage] = field(default_factory=list)
     """Releases that have changed, and whose generated text was edited too."""
     unverified: list[str] = field(default_factory=list)
     """Releases whose section is kept, since the forge failed and the new one may be poorer."""
+    replaced: list[Passage] = field(default_factory=list)
+    """What `force` overwrote."""
 
 
 def update_changelog(
@@ -106,6 +118,9 @@ class _Changelog:
             )
         versions = [parse_version(section.name) for section in self._outline.sections]
         self._is_oldest_first = _is_oldest_first([version for version in versions if version])
+        hand_written = [section for section in self._outline.sections if not section.block]
+        self._last_hand_written = hand_written[-1] if hand_written else None
+        self._where = where
         self._force = force
         self._splices: list[_Splice] = []
         self._outcome = Outcome()
@@ -127,8 +142,7 @@ class _Changelog:
             elif section.block:
                 self._replace(section, section.block, notes)
             elif self._force:
-                text = _section_text(notes) + self._gap_before(section.stop)
-                self._write(notes, section.start, section.stop, text)
+                self._overwrite(section, notes)
             else:
                 self._outcome.hand_written.append(notes.name)
         names = set(self._outcome.written)
@@ -147,6 +161,18 @@ class _Changelog:
         place = self._place(notes.name)
         self._write(notes, place, place, _section_text(notes) + self._gap_before(place))
 
+    def _overwrite(self, section: ReleaseSection, notes: Notes) -> None:
+        is_last = section is self._last_hand_written
+        stop = hand_written_end(self._lines, section, self._where, is_last=is_last)
+        old = self._lines[section.start : stop]
+        text = _section_text(notes)
+        definitions = link_definitions(old)
+        if definitions:
+            text += "\n" + "\n".join(definitions) + "\n"
+        self._write(notes, section.start, stop, text + self._gap_before(stop))
+        last = max(n for n, line in enumerate(old, section.start + 1) if line.strip())
+        self._outcome.replaced.append(Passage(notes.name, section.start + 1, last))
+
     def _replace(self, section: ReleaseSection, block: markers.Block, notes: Notes) -> None:
         heading, body = _split_heading(notes)
         if section.heading is None and "heading" not in block.fields:
@@ -159,12 +185,16 @@ class _Changelog:
         if block.was_made_from(body) and not new_heading and not discards_edits:
             return
         differs = markers.checksum(block.text) != markers.checksum(body)
+        passage = Passage(notes.name, block.start + 1, block.stop)
         if block.is_edited and differs and not self._force:
-            self._outcome.conflicts.append(notes.name)
+            self._outcome.conflicts.append(passage)
             return
         if notes.lacks_pr_data and not self._force:
             self._outcome.unverified.append(notes.name)
             return
+        if block.is_edited and differs:
+            check_edited_block(block, notes.text, self._where)
+            self._outcome.replaced.append(passage)
         if new_heading and section.heading:
             self._splices.append(_Splice(section.heading.start, section.heading.stop, heading))
         self._write(notes, block.start, block.stop, _block(notes.name, heading, body))

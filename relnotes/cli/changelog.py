@@ -75,6 +75,16 @@ def changelog(
             _check(outcome, file.text, name)
         if outcome.written or outcome.removed:
             file.save(outcome.text)
+    for passage in outcome.replaced:
+        console.say(
+            Message(
+                "--force replaced what a person wrote for {release}, in lines {first} to {last}",
+                at=Location(name),
+                release=passage.name,
+                first=passage.first,
+                last=passage.last,
+            )
+        )
     console.say(_what_was_done(outcome).placed(Location(name)))
 
 
@@ -156,7 +166,7 @@ def _check(outcome: Outcome, old: str, name: str) -> None:
         raise RelnotesError(
             Message("cannot tell whether {file} is up to date without the PR data", file=name)
         )
-    stale = [*outcome.written, *outcome.removed, *outcome.conflicts]
+    stale = [*outcome.written, *outcome.removed, *(passage.name for passage in outcome.conflicts)]
     if stale:
         console.write_diff(old, outcome.text)
         raise RelnotesError(
@@ -201,10 +211,10 @@ def _kept_sections(outcome: Outcome, name: str) -> list[Message]:
     if outcome.conflicts:
         warnings.append(
             Message(
-                "{file} was edited between the markers of {releases}, so that is not updated",
+                "the text was edited between the markers of {releases}, so it is not updated",
                 hint="move your words outside the markers, then pass --force",
-                file=name,
-                releases=listing(outcome.conflicts),
+                at=Location(name, outcome.conflicts[0].first),
+                releases=listing([passage.name for passage in outcome.conflicts]),
             )
         )
     return warnings
