@@ -6,6 +6,8 @@ from relnotes.conventions.trailers import co_authors
 from relnotes.history.repository import Repository
 from relnotes.records import Person
 
+_CO_AUTHORS = "%(trailers:key=Co-authored-by,unfold)"
+
 
 class AuthorReader:
     """Reads authors and co-authors, under the names that the mailmap gives them."""
@@ -28,8 +30,10 @@ class AuthorReader:
 
     def everyone(self, commit: str) -> set[Person]:
         """Return the authors and co-authors of a commit and of all its ancestors."""
-        layout = "--format=%x00%aN%x01%aE%x01%(trailers:key=Co-authored-by,unfold)%x01"
+        layout = f"--format=%x00%aN%x01%aE%x01{_CO_AUTHORS}%x01"
         output = self._git.text("rev-list", "--encoding=UTF-8", layout, commit, "--")
+        if _CO_AUTHORS in output:  # git prints a placeholder that it does not know as it is.
+            self._git.refuse_if_too_old()
         rows = {tuple(record.split("\x01")[:3]) for record in output.split("\0")[1:]}
         authors = set()
         in_trailers = []

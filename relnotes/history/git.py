@@ -16,6 +16,7 @@ from relnotes.messages import Message
 
 # GitPython hands its `istream` to Popen, though it declares only files.
 _PIPE = cast(BinaryIO, subprocess.PIPE)
+_OLDEST = (2, 22)  # It brought `%(trailers:key=...)`.
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
@@ -95,6 +96,19 @@ class Git:
         output = self.text("cat-file", "--batch-check=%(objectname)", lines=names)
         return [None if " " in line else line for line in output.split("\n")[:-1]]
 
+    def refuse_if_too_old(self) -> None:
+        """Raise if git is too old. It costs a process, so call it when git has misbehaved."""
+        version = re.search(r"(\d+)\.(\d+)[.\d]*", self.text("version"))
+        if version and (int(version[1]), int(version[2])) < _OLDEST:
+            raise RelnotesError(
+                Message(
+                    "git {version} is too old: relnotes needs git {oldest} or later",
+                    hint="install a newer one from https://git-scm.com",
+                    version=version[0].rstrip("."),
+                    oldest=".".join(map(str, _OLDEST)),
+                )
+            )
+
     def _error_for(self, command: str, stderr: str) -> RelnotesError:
         if "not a git repository" in stderr:
             return NoRepositoryError(
@@ -116,8 +130,7 @@ class Git:
             )
         if command == "version":
             return _no_git()
-        if command == "rev-parse":  # This is the first call, so git itself may be broken.
-            self.run("version")
+        self.refuse_if_too_old()  # This also finds a git that does not run at all.
         last_line = _CREDENTIALS.sub("", stderr).strip().rpartition("\n")[2]
         message = Message(
             "git {command} failed in {folder} ({cause})",
