@@ -1,11 +1,15 @@
 """The process that runs a command."""
 
 import gc
+import io
 import os
 import signal
 import sys
 
 from relnotes.errors import INTERRUPTED
+from relnotes.messages import Message
+
+_NO_MEMORY = Message("error: out of memory", hint="allow more memory, or name a shorter range")
 
 
 def run() -> None:
@@ -18,6 +22,9 @@ def run() -> None:
         main(prog_name="relnotes", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except MemoryError as error:
+        error.__traceback__ = None  # Its frames hold the memory.
+        sys.exit(f"relnotes: {_NO_MEMORY}")
     finally:
         gc.freeze()  # Else Python searches the whole history for cycles as it exits.
 
@@ -29,6 +36,10 @@ def _mend_what_was_inherited() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # It was closed, as by `2>&-`.
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    # Under PYTHONUNBUFFERED, a write that only partly succeeds raises no error.
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        buffer = io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(buffer, sys.stdout.encoding, sys.stdout.errors)
 
 
 if __name__ == "__main__":

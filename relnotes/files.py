@@ -98,7 +98,7 @@ def read_text(path: Path, most: int = limits.FILE) -> str:
 
 
 def cache_folder() -> Path:
-    """Return the folder for cached answers and lock files. It may not exist yet."""
+    """Return the folder for cached answers. It may not exist yet."""
     named = os.environ.get("RELNOTES_CACHE_DIR")
     if named:
         return Path(named)

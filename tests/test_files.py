@@ -70,9 +70,97 @@ def test_no_lock_file_is_left_in_the_project(tmp_path):
 
 
 @needs_posix
-def test_a_lock_makes_the_cache_folder_private(tmp_path, cache_dir):
-    write_atomically(tmp_path / "notes.md", b"new")
-    assert cache_dir.stat().st_mode & 0o777 == 0o700
+@pytest.mark.parametrize("other_cache", ["other", os.devnull])
+def test_runs_with_different_cache_folders_share_the_lock(tmp_path, monkeypatch, other_cache):
+    monkeypatch.setattr("relnotes.writing._LOCK_SECONDS", 0)
+    with locked(tmp_path / "notes.md"), ThreadPoolExecutor(1) as pool:
+        monkeypatch.setenv("RELNOTES_CACHE_DIR", str(tmp_path / other_cache))
+        error = pool.submit(write_atomically, tmp_path / "notes.md", b"new").exception()
+    assert "locked" in str(error)
+
+
+def test_containers_that_share_only_the_clone_share_the_lock(repo, tmp_path, monkeypatch):
+    monkeypatch.setattr("relnotes.writing._LOCK_SECONDS", 0)
+    with locked(repo.path / "notes.md"), ThreadPoolExecutor(1) as pool:
+        monkeypatch.setattr("relnotes.writing._SHARED_FOLDER", tmp_path)
+        error = pool.submit(write_atomically, repo.path / "notes.md", b"new").exception()
+    assert "locked" in str(error)
+
+
+@needs_posix
+def test_any_user_may_open_a_lock_file(repo):
+    write_atomically(repo.path / "notes.md", b"new")
+    (lock_file,) = repo.path.glob(".git/relnotes-*.lock")
+    assert lock_file.stat().st_mode & 0o777 == 0o666
+
+
+@pytest.fixture
+def foreign(tmp_path, monkeypatch):
+    """A file of another owner. Only root can make one; for others its owner is stood in for."""
+    target = tmp_path / "notes.md"
+    target.write_text("old")
+    if os.geteuid() == 0:
+        os.chown(target, 1234, 2345)
+    else:
+        monkeypatch.setattr("relnotes.writing._make_alike", lambda *_: False)
+    return target
+
+
+@needs_posix
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_a_write_keeps_the_owner_and_the_group(foreign, monkeypatch, may_give_away):
+    def refuse(*_):
+        raise PermissionError
+
+    if not may_give_away:
+        monkeypatch.setattr(os, "chown", refuse)
+    before = foreign.stat()
+    write_atomically(foreign, b"new")
+    assert foreign.read_text() == "new"
+    assert (foreign.stat().st_uid, foreign.stat().st_gid) == (before.st_uid, before.st_gid)
+
+
+@pytest.fixture
+def linked(tmp_path):
+    target = tmp_path / "notes.md"
+    target.write_text("the old text")
+    (tmp_path / "link.md").hardlink_to(target)
+    return target
+
+
+@pytest.mark.parametrize("new", [b"", b"short", b"much longer than the old text"])
+def test_a_write_keeps_hard_links(linked, tmp_path, new):
+    write_atomically(linked, new)
+    assert (tmp_path / "link.md").read_bytes() == new
+    assert list(tmp_path.glob(".relnotes-*")) == []
+
+
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space"), KeyboardInterrupt()])
+def test_a_failed_write_puts_a_linked_files_text_back(linked, tmp_path, monkeypatch, fault):
+    faults = [fault]
+
+    def fsync(descriptor):
+        if faults and os.fstat(descriptor).st_nlink > 1:
+            raise faults.pop()
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises((RelnotesError, KeyboardInterrupt)):
+        write_atomically(linked, b"new")
+    assert linked.read_text() == "the old text"
+    assert list(tmp_path.glob(".relnotes-*")) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("changelog", "CHANGELOG.md"), ("edit", ".relnotes/v1.1.0.yml")]
+)
+def test_a_read_only_file_is_refused(repo, command, name):
+    repo.release("v1.1.0", "Odd (#1)")
+    path = repo.write(name, "# Mine\n")
+    path.chmod(0o444)
+    result = call(repo, command, "v1.1.0", "--offline", "--guess", "off")
+    assert result.exit_code == 1
+    assert f"{path.name}: this file is read-only" in result.stderr
+    assert path.read_text() == "# Mine\n"
 
 
 @pytest.mark.parametrize("make", ["mkdir", "touch"], ids=["read-only", "no folder"])

@@ -16,14 +16,17 @@ def write_out(text: str) -> None:
     try:
         _write(sys.stdout, text)
     except OSError as error:
-        # Python would try again, and fail again, as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # `| head` has all that it wants.
-            raise RelnotesError(
-                Message(
-                    "cannot write the output: {cause}", hint="try -o FILE", cause=error.strerror
-                )
-            ) from None
+        discard_output()
+        if isinstance(error, BrokenPipeError):  # `| head` has all that it wants.
+            return
+        raise RelnotesError(
+            Message("cannot write the output: {cause}", hint="try -o FILE", cause=error.strerror)
+        ) from None
+
+
+def discard_output() -> None:
+    """Drop what could not be written. Python would try again, and fail again, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def write_err(text: str) -> None:

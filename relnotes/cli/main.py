@@ -1,5 +1,6 @@
 """The entry point: `relnotes [RANGE]`, and the other commands behind their names."""
 
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Unpack
@@ -56,6 +57,14 @@ class _Main(click.Command):
     """A command with subcommands. A click.Group would take RANGE for the name of one."""
 
     commands = _COMMANDS
+
+    def main(self, *args: Any, **extra: Any) -> Any:
+        try:
+            return super().main(*args, **extra)
+        except OSError as error:  # Click prints the help, the version and completions itself.
+            console.discard_output()
+            console.say(Message("error: cannot write the output: {cause}", cause=error.strerror))
+            sys.exit(1)
 
     def make_context(
         self,

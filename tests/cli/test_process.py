@@ -47,12 +47,40 @@ def test_a_templates_fault_is_reported_once(repo):
         ('"$@" >&-', 0, "entries"),
         ('"$@" 2>&-', 0, "Fuse"),
         ('"$@" <&-', 0, "Fuse"),
+        ('"$@" --help >/dev/full', 1, "relnotes: error: cannot write the output: No space"),
+        ('"$@" --version >/dev/full', 1, "relnotes: error: cannot write the output: No space"),
+        ('echo Mine >log; "$@" -o /dev/stdout >>log; head -1 log', 0, "Mine"),
+        ('echo Mine >log; "$@" -o /dev/stderr 2>>log; head -1 log', 0, "Mine"),
+        ('echo Mine >log; "$@" -o /dev/fd/3 3>>log; head -1 log', 0, "Mine"),
+        ('{ "$@" -o /dev/stdout; echo End; } >log; grep -q Fuse log && tail -1 log', 0, "End"),
     ],
 )
 def test_what_a_shell_hands_down(repo, script, status, says):
     command = ["bash", "-c", script, "bash", sys.executable, "-m", "relnotes", "--offline"]
     done = subprocess.run(command, cwd=repo.path, capture_output=True, check=False)
     assert (done.returncode, says in (done.stdout + done.stderr).decode()) == (status, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs ulimit")
+@pytest.mark.parametrize("option", ["--offline", "--help"])
+def test_cut_output_is_an_error_when_python_is_unbuffered(repo, option):
+    repo.commits(*(f"Fix crash {number} (#{number})" for number in range(3, 60)))
+    script = 'ulimit -f 1; PYTHONUNBUFFERED=1 "$@" >notes.md'
+    command = ["bash", "-c", script, "bash", sys.executable, "-B", "-m", "relnotes", option]
+    done = subprocess.run(command, cwd=repo.path, capture_output=True, check=False)
+    assert done.returncode == 1
+    assert b"cannot write the output: File too large" in done.stderr
+
+
+def test_a_lack_of_memory_is_a_short_error(repo):
+    code = (
+        "import relnotes.cli.main as cli, relnotes.__main__ as process\n"
+        "cli.print_notes = lambda *_: bytes(2**60)\nprocess.run()"
+    )
+    command = [sys.executable, "-c", code, "--offline"]
+    done = subprocess.run(command, cwd=repo.path, capture_output=True, check=False)
+    assert done.returncode == 1
+    assert done.stderr.startswith(b"relnotes: error: out of memory; ")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it counts /proc/self/fd")
