@@ -94,6 +94,10 @@ class Pull:
     author: str | None = None
     body: str = ""
     merge_commit: str | None = None
+    stack: tuple[int, ...] = ()
+    """For a stacked PR, its own number and those of the others that the forge names."""
+    head_commit: str | None = None
+    """For a stacked PR, the last commit of its branch."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

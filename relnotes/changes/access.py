@@ -44,3 +44,5 @@ class HistoryAccess:
     """Patterns of the branches whose merges stand for the changes on them."""
     bodies: Mapping[int, str] = field(default_factory=dict)
     """PRs' bodies, where they say more than their commits of a backport or a revert."""
+    stacked: Mapping[str, int] = field(default_factory=dict)
+    """The PR of each commit, where several stacked PRs share one merge commit."""

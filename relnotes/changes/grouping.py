@@ -28,6 +28,7 @@ class _Owners:
         self._parse_merge = access.conventions.parse_merge
         self._long_lived = access.long_lived
         self._bodies = access.bodies
+        self._stacked = access.stacked
 
     def changes(self) -> list[Change]:
         changes = []
@@ -69,6 +70,8 @@ class _Owners:
         return line
 
     def _change(self, commit: Commit) -> Change:
+        if commit.id in self._stacked:
+            return self._part_of_stack(commit)
         info = self._parse_merge(commit)
         if info is None:
             return Change((commit,), commit.subject, only_joins=commit.is_merge)
@@ -82,6 +85,13 @@ class _Owners:
         first_subject = next((c.subject for c in reversed(branch) if not c.is_merge), None)
         title = info.title or first_subject or commit.subject
         return Change((commit, *branch), title, info.number, pull_body=body)
+
+    def _part_of_stack(self, commit: Commit) -> Change:
+        """Each commit stands alone, as after a rebase merge, so that each PR has its own paths."""
+        if commit.is_merge:
+            return Change((commit,), commit.subject, only_joins=True)
+        number = self._stacked[commit.id]
+        return Change((commit,), commit.subject, number, pull_body=self._bodies.get(number, ""))
 
     def _joins_lines(self, merge: Commit, info: MergeInfo) -> bool:
         """Return whether a PR brings in a long-lived branch, not one piece of work."""

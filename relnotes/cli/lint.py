@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -14,8 +15,12 @@ from relnotes.cli.reporter import TerminalReporter
 from relnotes.commands.lint import lint_pull
 from relnotes.errors import UsageError
 from relnotes.files import clean_text, read_text
-from relnotes.forge.events import pull_of_event
+from relnotes.forge.events import lacks_description, pull_of_event
+from relnotes.forge.gitlab import GITLAB
+from relnotes.forge.remotes import parse_remote
+from relnotes.forge.site import find_site
 from relnotes.messages import Message
+from relnotes.net.errors import RequestError
 from relnotes.options import Options
 from relnotes.records import Pull
 from relnotes.text import split_list
@@ -42,6 +47,9 @@ def lint(
     reporter = TerminalReporter(strict=options.get("strict", False))
     with open_context(options, reporter, repository_if_any(options)) as context:
         pull = _find_pull(context, pr, has_title=title is not None)
+        is_from_event = pr is None and title is None
+        if is_from_event and not body_file and lacks_description(os.environ):
+            pull = _with_whole_description(pull, context)
     if title is not None:
         pull = replace(pull, title=title)
     if body_file:
@@ -69,6 +77,35 @@ def _read_body(file: Path) -> str:
     if str(file) == "-":
         return clean_text(sys.stdin.buffer.read(), "stdin")
     return read_text(file)
+
+
+def _with_whole_description(pull: Pull, context: ProjectContext) -> Pull:
+    """Fetch a merge request's description from GitLab, or warn that a part is not checked."""
+    site = context.site
+    # In a fork's pipeline, the merge request belongs to another project than the job.
+    target = parse_remote(os.environ.get("CI_MERGE_REQUEST_PROJECT_URL", ""))
+    if target:
+        site = find_site(target, "gitlab", os.environ)
+    api = site.connect(context.reporter)
+    if api is None or site.forge is not GITLAB or context.options.get("offline"):
+        if pull.body:
+            message = Message(
+                "GitLab gave the job only the start of the description, so the rest is not checked",
+                hint="run without --offline, or pass --body-file",
+            )
+            context.reporter.warn(message)
+        return pull
+    try:
+        with closing(api):
+            return replace(pull, body=api.pull(pull.number).body)
+    except RequestError as error:
+        message = Message(
+            "the whole description could not be fetched, so it is not all checked: {cause}",
+            hint=error.hint,
+            cause=error.cause,
+        )
+        context.reporter.warn(message)
+        return pull
 
 
 def _find_pull(context: ProjectContext, number: int | None, *, has_title: bool) -> Pull:

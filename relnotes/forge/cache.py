@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from sqlite3 import Connection
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from relnotes.files import cache_folder
 from relnotes.messages import Message
@@ -106,12 +106,22 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _encode(pulls: list[Pull]) -> str:
-    return json.dumps([asdict(pull) for pull in pulls])
+    items = [asdict(pull) for pull in pulls]
+    for item in items:
+        if not item["stack"]:  # An earlier release passes over an entry with fields that it lacks.
+            del item["stack"], item["head_commit"]
+    return json.dumps(items)
 
 
 def _decode(fetched: float, text: str) -> CacheEntry | None:
     try:
-        pulls = [Pull(**item | {"labels": tuple(item["labels"])}) for item in json.loads(text)]
+        pulls = [_decode_pull(item) for item in json.loads(text)]
         return CacheEntry(pulls, 0 <= time.time() - fetched < FRESH_SECONDS)
     except (ValueError, TypeError, KeyError):
         return None
+
+
+def _decode_pull(item: dict[str, Any]) -> Pull:
+    item["labels"] = tuple(item["labels"])
+    item["stack"] = tuple(item.get("stack", ()))
+    return Pull(**item)

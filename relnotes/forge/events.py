@@ -12,6 +12,8 @@ from relnotes.forge.parse import ItemError, parse_pull
 from relnotes.messages import Message
 from relnotes.records import Pull
 
+_LONGEST_DESCRIPTION = 2700  # that GitLab puts into a variable
+
 
 def tag_of_event(environ: Mapping[str, str]) -> str | None:
     """Return the full ref of the tag that the job runs for."""
@@ -41,6 +43,17 @@ def pull_of_event(environ: Mapping[str, str]) -> Pull | None:
             reason=reason,
         )
         raise UsageError(message) from None
+
+
+def lacks_description(environ: Mapping[str, str]) -> bool:
+    """Return whether the job is for a merge request whose description it lacks, or has in part."""
+    if not environ.get("CI_MERGE_REQUEST_IID"):
+        return False
+    is_truncated = environ.get("CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED")  # from GitLab 16.8
+    if is_truncated:
+        return is_truncated == "true"
+    description = environ.get("CI_MERGE_REQUEST_DESCRIPTION")  # from 16.7
+    return description is None or len(description) >= _LONGEST_DESCRIPTION
 
 
 def _merge_request(environ: Mapping[str, str]) -> Pull:

@@ -1,5 +1,6 @@
 """GitLab."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from relnotes.forge.base import Forge
 from relnotes.forge.paged import PagedApi
 from relnotes.forge.parse import parse_comment, parse_pull, parse_release
 from relnotes.forge.tokens import Access, Token
+from relnotes.messages import Message
 from relnotes.records import Commit, Pull
 from relnotes.versions import parse_version
 
@@ -79,8 +81,29 @@ class _GitLabApi(PagedApi):
             return [parse_comment(note) for note in notes if not note.get("system")]
 
     def has_tag(self, tag: str) -> bool:
+        """Look in the list of tags, since a job's token can read a single one only from 18.8."""
+        is_own_job = os.environ.get("CI_PROJECT_URL") == self.project.url
+        if is_own_job and os.environ.get("CI_COMMIT_TAG") == tag:
+            return True
         with self.expecting():
-            return self.get(f"repository/tags/{quote(tag, safe='')}") is not None
+            items = self.items(f"repository/tags?search={quote(tag, safe='')}")
+            return any(item["name"] == tag for item in items)
+
+    def read_project(self) -> Any:
+        """Raise GitLab's refusal if the project is hidden. A job's token cannot read it itself."""
+        if not self._has_job_token:
+            return super().read_project()
+        url = f"{self.project_url}/merge_requests?per_page=1"
+        return self.accept(self.session.request("GET", url))
+
+    @property
+    def _has_job_token(self) -> bool:
+        return self.token is not None and self.token.variable == "CI_JOB_TOKEN"
+
+    def _access_hint(self, method: str) -> Message:
+        if self._has_job_token:
+            return Message("set GITLAB_TOKEN, since CI_JOB_TOKEN is allowed only some requests")
+        return super()._access_hint(method)
 
     def _authorization(self, token: Token) -> dict[str, str]:
         if token.variable == "CI_JOB_TOKEN":

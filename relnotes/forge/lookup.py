@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from relnotes.forge.api import Api, ForgeError, MergeWindow
@@ -27,6 +27,18 @@ class PullData:
     not_pulls: set[int] = field(default_factory=set)
     error: ForgeError | None = None
     """Why some data is missing or old."""
+    unloaded: set[int] = field(default_factory=set)
+    """The PRs that the forge has, but failed to load."""
+
+    def completed_by(self, more: "PullData") -> "PullData":
+        """Return this data, with what `more` knows besides."""
+        return PullData(
+            by_number=more.by_number | self.by_number,
+            by_commit=more.by_commit | self.by_commit,
+            not_pulls=self.not_pulls | more.not_pulls,
+            error=self.error or more.error,
+            unloaded=self.unloaded | more.unloaded,
+        )
 
 
 def look_up(
@@ -66,7 +78,11 @@ def look_up(
         error = ForgeError(_not_fetched(len(missing), stale, failure))
     finally:
         reporter.finish()
-    return _pull_data(answers, wanted, error)
+    data = _pull_data(answers, wanted, error)
+    if error:
+        return data
+    unanswered = [change for key, change in missing.items() if key not in answers]
+    return replace(data, unloaded={change.pr for change in unanswered if change.pr})
 
 
 def _not_fetched(missing: int, stale: int, error: RequestError) -> Message:

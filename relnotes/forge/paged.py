@@ -2,12 +2,12 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from http import HTTPStatus
 from typing import Any, ClassVar
 
-from relnotes.forge.api import MergeWindow, PullBatch, PullSource
+from relnotes.forge.api import ForgeError, MergeWindow, PullBatch, PullSource
 from relnotes.forge.parse import expecting
 from relnotes.forge.rest import Purpose, RestApi
 from relnotes.forge.tokens import Access, Token
@@ -19,6 +19,10 @@ from relnotes.records import Commit, Pull
 _FEW = 2
 _MOST_PAGES = 2000
 _NO_ACCESS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+
+
+class _NotLoadedError(ForgeError):
+    """The answer was `null`, which Forgejo gives for a PR that it fails to load."""
 
 
 class PagedApi(RestApi):
@@ -40,11 +44,30 @@ class PagedApi(RestApi):
         wanted = set(numbers)
         with self.expecting():
             if len(wanted) > _FEW:
-                for items in self.pages("pulls?state=all"):
+                for page in self.pages("pulls?state=all"):
+                    items = [item for item in page if item is not None]
                     yield self.take_pulls(items, wanted)
-                    if not _is_next_page_worthwhile(items, wanted):
+                    if items and not _is_next_page_worthwhile(items, wanted):
                         break
             yield from self.single_pulls(wanted)
+
+    def single_pulls(self, numbers: Iterable[int]) -> Iterator[PullBatch]:
+        """Fetch PRs with a request each. One that the forge fails to load gets no answer."""
+        for number in sorted(numbers, reverse=True):
+            with suppress(_NotLoadedError):
+                yield from super().single_pulls([number])
+
+    def accept(self, response: Response, purpose: Purpose = "pulls") -> Any:
+        """Return the body of a successful answer. `null` is not taken for "no such thing"."""
+        body = super().accept(response, purpose)
+        if body is None and purpose == "pulls":
+            message = Message(
+                "{host} could not load what was asked for",
+                hint="try again later",
+                host=response.host,
+            )
+            raise _NotLoadedError(message)
+        return body
 
     def pages(self, route: str, purpose: Purpose = "pulls") -> Iterator[list[Any]]:
         """Yield pages by number: behind a proxy, a server may name another host in `Link`."""

@@ -16,6 +16,7 @@ _SSH_ALIAS = re.compile(r"(?:ssh\.|altssh\.)?(github|gitlab|gitee)(?:\.com)?(?:[
 _PAGES = re.compile(
     r"/(?:-|src/(?:branch|tag|commit)|pulls?|issues|tree|blob|releases|compare|commits?|tags)(?:/.*)?$"
 )
+_PUBLIC_HOSTS = ("github.com", "gitlab.com", "gitee.com", "gitea.com", "codeberg.org")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -59,6 +60,8 @@ def find_project(
     raw: str | None, remotes: Mapping[str, str], environ: Mapping[str, str]
 ) -> Project | None:
     """Return the project that was named, else a remote's. In a fork, that is `upstream`."""
+    if _is_runners_clone(remotes.get("origin", ""), environ):
+        remotes = {**remotes, "origin": environ["CI_PROJECT_URL"]}
     if raw:
         return _find_named(raw.strip(), remotes, environ)
     for name in ("upstream", "origin", *remotes):
@@ -67,6 +70,17 @@ def find_project(
             return project
     from_ci = environ.get("CI_PROJECT_URL") or environ.get("GITHUB_REPOSITORY")
     return _parse_named(from_ci, environ) if from_ci else None
+
+
+def _is_runners_clone(address: str, environ: Mapping[str, str]) -> bool:
+    """Return whether a remote is a GitLab job's project, which a runner may clone from any host."""
+    remote = parse_remote(address)
+    job = parse_remote(environ.get("CI_PROJECT_URL", ""))
+    if remote is None or job is None or remote.host in _PUBLIC_HOSTS:
+        return False
+    # Either address may have a sub-path that the other lacks.
+    path = environ.get("CI_PROJECT_PATH") or f"{job.owner}/{job.name}"
+    return f"/{remote.path}".casefold().endswith(f"/{path}".casefold())
 
 
 def _find_named(raw: str, remotes: Mapping[str, str], environ: Mapping[str, str]) -> Project:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
@@ -28,8 +29,22 @@ class Response:
         """Whether the status is 2xx."""
         return HTTPStatus.OK <= self.status < HTTPStatus.MULTIPLE_CHOICES
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether a success's JSON stops before its end, as when a proxy gives up on it."""
+        if not self.is_success or self.status == HTTPStatus.NO_CONTENT:
+            return False
+        start = self.content.lstrip()[:1]
+        if not start:
+            return "json" in self.headers.get("content-type", "")
+        return start in (b"{", b"[") and self.json_or_none() is None
+
     def json(self) -> Any:
         """Return the body, or raise ValueError when it is not JSON."""
+        return self._body
+
+    @cached_property
+    def _body(self) -> Any:
         return json.loads(self.content)
 
     def json_or_none(self) -> Any:

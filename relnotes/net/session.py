@@ -116,6 +116,11 @@ class Session:
                 status=response.status,
             )
             raise TransientError(self.with_reason(message, response))
+        if response.is_cut_off:
+            message = Message(
+                "{host}'s answer was cut off", hint="try again later", host=response.host
+            )
+            raise TransientError(message)
         if response.status == HTTPStatus.TOO_MANY_REQUESTS or self._is_limited(response):
             seconds = _time_to_wait(response.headers, limits_met)
             message = self._limit_message(response.host, seconds)

@@ -8,6 +8,7 @@ from relnotes.changes.access import HistoryAccess
 from relnotes.changes.attribution import attribute_pulls
 from relnotes.changes.originals import find_originals
 from relnotes.changes.selection import Selection, leave_out, select_changes
+from relnotes.changes.stacks import split_stacks, stack_members
 from relnotes.conventions.bodies import without_comments
 from relnotes.edits.apply import bring_back
 from relnotes.edits.schema import Edits
@@ -51,22 +52,34 @@ def collect_all(
     wanted: list[Change] = []
     with workspace.reporter.working(Message("Finding what is new")):
         for resolved, walk in walks.items():
-            selections[resolved] = _select_release(workspace, resolved, walk, {})
+            selections[resolved] = _select_release(workspace, resolved, walk, {}, {})
             listed = bring_back(selections[resolved], edits[resolved])
             originals[resolved] = read_originals(workspace, listed, resolved.head)
             wanted += changes_to_look_up(listed, originals[resolved])
-    pulls = workspace.pull_data(wanted)
+    pulls = read_pulls(workspace, wanted)
 
     everything = []
     with workspace.reporter.working(Message("Reading the changes")):
         for (resolved, walk), tree in zip(walks.items(), trees, strict=True):
             selection, own_edits = selections[resolved], edits[resolved]
+            stacked = split_stacks(selection.everything, pulls.by_number)
+            if stacked:
+                selection = _select_release(workspace, resolved, walk, {}, stacked)
             bodies = _bodies_that_name_others(bring_back(selection, own_edits), pulls)
             if bodies:
-                selection = _select_release(workspace, resolved, walk, bodies)
+                selection = _select_release(workspace, resolved, walk, bodies, stacked)
             data = read_changes(workspace, selection, own_edits, pulls, originals[resolved], tree)
             everything.append(_with_release_facts(workspace, resolved, data, own_edits))
     return everything
+
+
+def read_pulls(workspace: Workspace, changes: Sequence[Change]) -> PullData:
+    """Get the changes' PRs, and the stacked PRs that may share a merge commit with them."""
+    pulls = workspace.pull_data(changes)
+    members = stack_members(changes, pulls.by_number)
+    if not members:
+        return pulls
+    return pulls.completed_by(workspace.pull_data(members))
 
 
 def history_access(workspace: Workspace, bodies: Mapping[int, str]) -> HistoryAccess:
@@ -144,9 +157,13 @@ def read_changes(
 
 
 def _select_release(
-    workspace: Workspace, resolved: ResolvedRange, walk: RangeCommits, bodies: Mapping[int, str]
+    workspace: Workspace,
+    resolved: ResolvedRange,
+    walk: RangeCommits,
+    bodies: Mapping[int, str],
+    stacked: Mapping[str, int],
 ) -> Selection:
-    selection = select_changes(walk, history_access(workspace, bodies))
+    selection = select_changes(walk, replace(history_access(workspace, bodies), stacked=stacked))
     tag = resolved.name or resolved.previous
     return keep_inside_paths(workspace, selection, resolved.head, tag)
 

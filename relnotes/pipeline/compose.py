@@ -64,6 +64,15 @@ def compose(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -
                 error=pulls.error.message,
             )
         )
+    unloaded = [item.change.pr for item in items if item.change.pr in pulls.unloaded]
+    if unloaded:
+        warnings.append(
+            Message(
+                "the forge could not load {pulls}. Git's titles stand in",
+                hint="give the title and labels in the editing file",
+                pulls=listing([f"{settings.site.pr_prefix}{number}" for number in unloaded]),
+            )
+        )
     warnings += language_warnings(sections, stored.highlights, settings.style, settings.languages)
 
     highlights = stored.highlights

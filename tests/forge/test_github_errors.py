@@ -82,7 +82,16 @@ def test_a_heavy_query_is_halved(repo, github, waits):
         github.pull(number)
     github.overrides = [too_heavy] * 20
     assert repo.online().warnings == ()
-    assert [r.body["query"].count("number:") for r in github.requests] == [40, 25, 12, 12, 12, 4]
+    assert [r.body["query"].count("number:") for r in github.requests] == [
+        40,
+        25,
+        12,
+        24,
+        12,
+        16,
+        12,
+        4,
+    ]
 
 
 @pytest.mark.parametrize("path", [["repository", "n1"], ["repository", "n1", "labels"], None])

@@ -42,6 +42,7 @@ class GitHub(Server):
         self.issue, self.comments = {}, []
         self.has_search = True
         self.has_immutable_releases = False
+        self.has_stacks = True
         self.anonymous_left = 60
         self._ids = count(1)
 
@@ -141,6 +142,8 @@ class GitHub(Server):
             "merged_at": stamp(pull["at"]) if pull["merged"] else None,
             "updated_at": stamp(pull["at"]),
             "merge_commit_sha": pull["commits"][-1] if pull["commits"] else None,
+            "head": {"sha": pull.get("head")},
+            "stack": {"size": len(pull["stack"])} if pull.get("stack") else None,
             "base": {"repo": {"full_name": pull["repository"] or self.name}},
         }
 

@@ -21,6 +21,7 @@ union IssueOrPullRequest = Issue | PullRequest
 type Issue { number: Int! }
 type PullRequest {
   number: Int! title: String! body: String! merged: Boolean! mergeCommit: Commit
+  headRefOid: GitObjectID! stack: Stack
   repository: Repository! author: Actor labels(first: Int, after: String): Labels
 }
 interface GitObject { oid: GitObjectID! }
@@ -33,15 +34,23 @@ type Labels { nodes: [Label] pageInfo: PageInfo! }
 type Label { name: String! }
 type PageInfo { hasNextPage: Boolean! endCursor: String }
 type Release { databaseId: Int isDraft: Boolean! }
+type Stack { entries(first: Int): StackEntries! }
+type StackEntries { nodes: [StackEntry] }
+type StackEntry { position: Int! pullRequest: PullRequest }
 """
 
 
 @cache
-def schema():
+def schema(has_stacks=True):
+    """Enterprise Server lacks the fields for stacks."""
     if path := os.environ.get("RELNOTES_TEST_GITHUB_SCHEMA"):
         described = json.loads(Path(path).read_bytes())
-        return build_client_schema(described.get("data", described), assume_valid=True)
-    return build_schema(SMALL_SCHEMA)
+        built = build_client_schema(described.get("data", described), assume_valid=True)
+    else:
+        built = build_schema(SMALL_SCHEMA)
+    if not has_stacks:
+        del built.type_map["PullRequest"].fields["stack"]
+    return built
 
 
 def fail(kind, message):
@@ -59,19 +68,30 @@ def connection(items):
     return page
 
 
-def _root(github):
-    def pull_node(pull):
-        login = pull["author"]
-        kind = "Bot" if login and login.endswith("[bot]") else "User"
-        return {
-            "__typename": "PullRequest",
-            **{key: pull[key] for key in ("number", "title", "body", "merged")},
-            "mergeCommit": {"oid": pull["commits"][-1]} if pull["commits"] else None,
-            "repository": {"nameWithOwner": pull["repository"] or github.name},
-            "author": login and {"__typename": kind, "login": login.removesuffix("[bot]")},
-            "labels": connection([{"name": name} for name in pull["labels"]]),
-        }
+def pull_node(github, pull):
+    login = pull["author"]
+    kind = "Bot" if login and login.endswith("[bot]") else "User"
+    return {
+        "__typename": "PullRequest",
+        **{key: pull[key] for key in ("number", "title", "body", "merged")},
+        "mergeCommit": {"oid": pull["commits"][-1]} if pull["commits"] else None,
+        "repository": {"nameWithOwner": pull["repository"] or github.name},
+        "author": login and {"__typename": kind, "login": login.removesuffix("[bot]")},
+        "labels": connection([{"name": name} for name in pull["labels"]]),
+        "headRefOid": pull.get("head", "0" * 40),
+        "stack": lambda _: stack_node(github, pull.get("stack")),
+    }
 
+
+def stack_node(github, numbers):
+    entries = [
+        {"position": position, "pullRequest": pull_node(github, github.pulls[number])}
+        for position, number in enumerate(numbers or (), start=1)
+    ]
+    return {"entries": connection(entries)} if entries else None
+
+
+def _root(github):
     def by_number(_, number):
         if number in github.forbidden:
             fail("FORBIDDEN", "Resource not accessible by integration")
@@ -79,10 +99,10 @@ def _root(github):
             return {"__typename": "Issue", "number": number}
         if number not in github.pulls:
             fail("NOT_FOUND", f"Could not resolve to an issue or pull request with {number}.")
-        return pull_node(github.pulls[number])
+        return pull_node(github, github.pulls[number])
 
     def commit(_, oid):
-        pulls = [pull_node(pull) for pull in github.pulls_holding(oid)]
+        pulls = [pull_node(github, pull) for pull in github.pulls_holding(oid)]
         return {"__typename": "Commit", "oid": oid, "associatedPullRequests": connection(pulls)}
 
     def release(_, **arguments):
@@ -101,7 +121,7 @@ def _root(github):
 def execute(github, body):
     root = _root(github)
     answer = graphql_sync(
-        schema(), body["query"], root, variable_values=body.get("variables")
+        schema(github.has_stacks), body["query"], root, variable_values=body.get("variables")
     ).formatted
     for error in answer.get("errors", ()):
         error.update(error.pop("extensions", {}))

@@ -57,6 +57,7 @@ class _Rest(GitHub):
 class Gitea(_Rest):
     sub_path, size_key, largest_page = "/git", "limit", 50
     is_on_mysql = True
+    unloadable = ()  # Forgejo gives `null` for these PRs.
 
     def root(self):
         return f"/api/v1/repos/{self.name}"
@@ -65,6 +66,9 @@ class Gitea(_Rest):
         if self.is_on_mysql and len(request.body["body"].encode()) > 65_535:
             return Reply(500, {"message": "Data too long for column 'note' at row 1"})
         return super().write(request, route)
+
+    def _rest_pull(self, pull):
+        return None if pull["number"] in self.unloadable else super()._rest_pull(pull)
 
     def read(self, request, route):
         if route == "/issues/1/comments":  # It ignores paging here.
@@ -101,6 +105,12 @@ class GitLab(_Rest):
         return headers.get("private-token") or headers.get("job-token", "")
 
     def read(self, request, route):
+        # As before 18.8, which let a job's token read a single tag.
+        if "job-token" in request.headers and re.fullmatch(r"|/issues/.*|.*/tags/.*", route):
+            return Reply(403, {"message": "403 Forbidden"})
+        if route == "/repository/tags":
+            found = [tag for tag in sorted(self.tags) if request.query.get("search", "") in tag]
+            return self._page(request, [{"name": tag} for tag in found])
         if route == "/releases":
             return self._page(request, [self._as_release(release) for release in self.releases])
         for release in self.releases:
@@ -116,6 +126,9 @@ class GitLab(_Rest):
             return self._page(request, [{"system": True, "body": "closed"}, *notes])
         if route.removeprefix("/repository/tags/") in self.tags or not route:
             return Reply(200, {"name": route})
+        return self._read_merge_requests(request, route)
+
+    def _read_merge_requests(self, request, route):
         if commit := re.fullmatch(r"/repository/commits/(\w+)/merge_requests", route):
             return Reply(200, [self._merge_request(p) for p in self.pulls_holding(commit[1])])
         if route == "/merge_requests":

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
@@ -99,6 +100,12 @@ class GitHubApi(RestApi):
     def merged_pull(self, item: Any) -> Pull | None:
         fields = item.get("pull_request", item)  # where a search result keeps its PR's fields
         return self._parse_pull(item) if fields.get("merged_at") else None
+
+    def _parse_pull(self, item: Any) -> Pull:
+        pull = super()._parse_pull(item)
+        if not item.get("stack"):
+            return pull
+        return replace(pull, stack=(pull.number,), head_commit=item["head"]["sha"])
 
     def _find_token(self) -> Token | None:
         value = find_token(self._endpoints, os.environ)

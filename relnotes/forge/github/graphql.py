@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from relnotes.forge.api import ForgeError, MergeWindow, PullBatch
+from relnotes.forge.github.batch_size import BatchSize
 from relnotes.forge.github.responses import errors_in
 from relnotes.forge.parse import parse_pull
 from relnotes.forge.rest import RestApi
 from relnotes.messages import Message
 from relnotes.net.errors import RequestError, TransientError
+from relnotes.net.response import Response
 from relnotes.records import Commit, Pull
 
 Key = TypeVar("Key", int, str)
@@ -26,6 +28,11 @@ _PULL = f"""fragment PR on PullRequest {{
   number title body merged mergeCommit {{ oid }} repository {{ nameWithOwner }}
   author {{ __typename login }} labels(first: 100) {{ {_LABELS} }}
 }}"""
+_STACK = "headRefOid stack { entries(first: 100) { nodes { pullRequest { number } } } }"
+
+
+class _NoStacksError(Exception):
+    """The server refused a whole query because it does not know stacked PRs."""
 
 
 class GraphqlPulls:
@@ -36,13 +43,14 @@ class GraphqlPulls:
         self._session = api.session
         self._url = url
         self._current_path = api.project.path
+        self._has_stacks = True
 
     def pulls(self, numbers: Sequence[int], window: MergeWindow) -> Iterator[PullBatch]:
         """Yield the PRs with these numbers."""
         yield {number: None for number in numbers if number > _LARGEST_NUMBER}
         askable = [number for number in numbers if number <= _LARGEST_NUMBER]
         with self._api.expecting(self._url):
-            for nodes in self._batches(askable, _NUMBERS_AT_ONCE, _pull_field):
+            for nodes in self._batches(askable, _NUMBERS_AT_ONCE, self._pull_field):
                 yield {number: self._merged_pull(node) for number, node in nodes.items()}
 
     def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
@@ -51,6 +59,10 @@ class GraphqlPulls:
         with self._api.expecting(self._url):
             for nodes in self._batches(ids, _COMMITS_AT_ONCE, _commit_field):
                 yield {commit: self._own_pulls(node) for commit, node in nodes.items()}
+
+    def _pull_field(self, number: int) -> str:
+        stack = f"... on PullRequest {{ {_STACK} }}" if self._has_stacks else ""
+        return f"n{number}: issueOrPullRequest(number: {number}) {{ __typename ...PR {stack} }}"
 
     def _own_pulls(self, commit_node: Any) -> list[Pull]:
         associated = (commit_node or {}).get("associatedPullRequests") or {}
@@ -65,19 +77,21 @@ class GraphqlPulls:
         return pulls
 
     def _batches(
-        self, keys: Sequence[Key], size: int, field: Callable[[Key], str]
+        self, keys: Sequence[Key], largest: int, field: Callable[[Key], str]
     ) -> Iterator[dict[Key, Any]]:
         """Yield each key's node. A query that was too heavy is halved, not repeated."""
         pending = deque(keys)
+        size = BatchSize(largest)
         failures = 0  # queries in a row that answered nothing
         refusal = None
         while pending:
-            batch = _take(pending, size)
+            batch = _take(pending, size.value)
             answered, error = self._ask(batch, field)
             yield answered
             unanswered = [key for key in batch if key not in answered]
             failures = 0 if answered else failures + 1
             if not unanswered:
+                size.grow()
                 continue
             if error is None:
                 error = TransientError(
@@ -92,7 +106,7 @@ class GraphqlPulls:
                 raise error
             self._session.pause(error, failures)
             pending.extendleft(reversed(unanswered))
-            size = max(1, size // 2)
+            size.shrink()
         if refusal:
             raise refusal
 
@@ -102,13 +116,17 @@ class GraphqlPulls:
         """Return the nodes of the keys that one query answers, and why others are missing."""
         by_alias = {field(key).partition(":")[0]: key for key in keys}
         try:
-            nodes, error = self._query(" ".join(map(field, by_alias.values())), _PULL)
+            fields = " ".join(map(field, by_alias.values()))
+            nodes, error = self._query(fields, _PULL, self._session.once)
+        except _NoStacksError:
+            self._has_stacks = False
+            return self._ask(keys, field)
         except TransientError as transient:
             return {}, transient
         return {key: nodes[alias] for alias, key in by_alias.items() if alias in nodes}, error
 
     def _query(
-        self, fields: str, fragments: str = ""
+        self, fields: str, fragments: str, send: Callable[[str, str, object], Response]
     ) -> tuple[dict[str, Any], RequestError | None]:
         """Return the aliases that are answered in full, and why others are not."""
         query = (
@@ -116,9 +134,11 @@ class GraphqlPulls:
             f"{{ nameWithOwner {fields} }} }}\n{fragments}"
         )
         variables = {"owner": self._api.project.owner, "name": self._api.project.name}
-        response = self._session.once("POST", self._url, {"query": query, "variables": variables})
+        response = send("POST", self._url, {"query": query, "variables": variables})
         body = self._api.accept(response)
         data = body.get("data") or {}
+        if not data and _STACK in fields and "'stack'" in str(errors_in(body)):
+            raise _NoStacksError
         nodes = dict(data.get("repository") or {})
         self._current_path = nodes.get("nameWithOwner", self._current_path)
         error = None
@@ -141,11 +161,14 @@ class GraphqlPulls:
         if not node or not node.get("merged"):
             return None
         pull = parse_pull(node)
+        if node.get("stack"):
+            pull = replace(pull, stack=_stack_numbers(node), head_commit=node["headRefOid"])
         labels = node["labels"]
         while labels and labels["pageInfo"]["hasNextPage"]:
             after = json.dumps(labels["pageInfo"]["endCursor"])
             more = f"labels(first: 100, after: {after}) {{ {_LABELS} }}"
-            nodes, error = self._query(f"pullRequest(number: {pull.number}) {{ {more} }}")
+            fields = f"pullRequest(number: {pull.number}) {{ {more} }}"
+            nodes, error = self._query(fields, "", self._session.request)
             if error:
                 raise error
             labels = nodes["pullRequest"]["labels"]
@@ -154,8 +177,12 @@ class GraphqlPulls:
         return pull
 
 
-def _pull_field(number: int) -> str:
-    return f"n{number}: issueOrPullRequest(number: {number}) {{ __typename ...PR }}"
+def _stack_numbers(node: Any) -> tuple[int, ...]:
+    numbers = {int(node["number"])}
+    for entry in node["stack"]["entries"]["nodes"] or []:
+        if entry and entry["pullRequest"]:
+            numbers.add(int(entry["pullRequest"]["number"]))
+    return tuple(sorted(numbers))
 
 
 def _commit_field(commit: str) -> str:
