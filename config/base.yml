@@ -114,6 +114,14 @@ sections:
     title: {zh: 其他, en: Other}
     labels: ['*']
 
+headings:
+  highlights: {zh: 版本亮点, en: Highlights}
+  upgrade: {zh: 升级说明, en: Upgrade notes}
+  known_issues: {zh: 已知问题, en: Known issues}
+  internal: {zh: 内部改动, en: Internal changes}
+  rest: {zh: 其他变更, en: Other changes}
+  upgrade_words: 'breaking|incompatib|upgrad(?:e notes|e guide|ing)|migrat|不兼容|破坏|升级(?:说明|指南|须知)|迁移'
+
 guess:
   # Tests and docs come along with most changes, and say little about them.
   ignore_paths: ['**/test', '**/tests', docs, doc, '*.md', '*.rst']

@@ -4,7 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from relnotes.errors import RelnotesError, UsageError
-from relnotes.model import Bullet, Contributor, Entry, Label, LeftOut, Release, Section, Step, Style
+from relnotes.model import (
+    Bullet,
+    Contributor,
+    Entry,
+    Label,
+    LeftOut,
+    Release,
+    Section,
+    Step,
+    Style,
+    WrittenBullet,
+    WrittenNotes,
+)
 from relnotes.options import Options, StyleOptions
 
 if TYPE_CHECKING:
@@ -25,6 +37,8 @@ __all__ = [
     "Style",
     "StyleOptions",
     "UsageError",
+    "WrittenBullet",
+    "WrittenNotes",
     "generate",
     "render",
 ]

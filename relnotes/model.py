@@ -15,6 +15,8 @@ Layout = Literal["sections", "flat"]
 Bilingual = Literal["paired", "stacked"]
 GuessMode = Literal["off", "place", "show"]
 ShownLabels = Literal["all", "extra", "none"]
+Rest = Literal["list", "fold", "omit"]
+PassageKind = Literal["markup", "line", "item", "paragraph"]
 Format = Literal["markdown", "json", "html", "rst", "text"]
 
 # The key of a translated text that serves every language.
@@ -154,6 +156,44 @@ class LeftOut:
     """Known only for what is excluded."""
 
 
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A piece of written Markdown. Passages in a row make up a text."""
+
+    kind: PassageKind
+    """`markup` is the same in every language, as code is. A `line` is a heading or a cell."""
+    texts: Mapping[str, str] = field(hash=False)
+    """By language, with the citations as links. As it was written, it is under `*`."""
+    words: Mapping[str, str] = field(hash=False)
+    """The same without the citations that are no part of the sentence."""
+    indent: str = ""
+    """What stands before its later lines."""
+
+
+@dataclass(frozen=True, slots=True)
+class SourceText:
+    """Something that was written for the release, as a PO file names it."""
+
+    text: str
+    language: str
+    references: tuple[str, ...] = ()
+    done_in: frozenset[str] = frozenset()
+    """The languages in which it needs no translation."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WrittenBullet:
+    """A bullet that a person or a model worded."""
+
+    topic: tuple[str, ...]
+    text: Mapping[str, str] = field(hash=False)
+    """Markdown, by language."""
+    prs: tuple[int, ...]
+    commits: tuple[str, ...] = ()
+    """The changes on it that are no PRs."""
+    unreviewed: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Section:
     """A heading with entries under it, directly or in its own sections."""
@@ -166,6 +206,13 @@ class Section:
     collapsed: bool = False
     intro: Mapping[str, str] = field(default_factory=dict, hash=False)
     """A topic's introduction: Markdown, by language."""
+    heading: Passage | None = None
+    text: tuple[Passage, ...] = ()
+    """In the outline of written notes: its title as Markdown, and what stands under it."""
+    cited: tuple[Entry, ...] = ()
+    """The changes that this text cites."""
+    folded: bool = False
+    """All under its heading is printed folded shut, its own sections too."""
 
     @cached_property
     def bullets(self) -> tuple[Bullet, ...]:
@@ -178,7 +225,27 @@ class Section:
     @property
     def size(self) -> int:
         """How many entries it has, with those of its own sections."""
-        return len(self.entries) + sum(section.size for section in self.sections)
+        changes: set[str] = set()
+        for section in all_sections([self]):
+            changes.update(entry.commits[0] for entry in (*section.entries, *section.cited))
+        return len(changes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenNotes:
+    """What a release's written notes make of it."""
+
+    outlines: Mapping[str, tuple[Section, ...]] = field(hash=False)
+    """What is printed, by the language of each written file."""
+    rest: Rest
+    uncited: tuple[Entry, ...]
+    """The changes that `rest` applies to."""
+    unreviewed: int
+    """How many of a model's blocks nobody has edited or accepted."""
+    unreviewed_translations: Mapping[str, frozenset[str]] = field(default_factory=dict, hash=False)
+    """For each language, the texts that are printed as a model translated them."""
+    definitions: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The addresses of the reference links."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -234,6 +301,20 @@ class Release:
     """How many entries were dropped to fit a forge's limit."""
     messages: tuple[Message, ...] = field(default=(), compare=False, repr=False)
     """The warnings as data. `warnings` has them as English text."""
+    written: WrittenNotes | None = None
+    bullets: tuple[WrittenBullet, ...] = ()
+    """Those of the written notes, then those of the editing file."""
+    source_texts: tuple[SourceText, ...] = ()
+    """What `translate` takes besides the titles: written text, topics and highlights."""
+    translated_prose: Mapping[str, tuple[Passage, ...]] = field(default_factory=dict, hash=False)
+    """The highlights and introductions that a PO file translates, by their Markdown."""
+
+    @property
+    def outline(self) -> tuple[Section, ...]:
+        """The sections as they are printed: those of the written notes, if there are any."""
+        if self.written:
+            return next(iter(self.written.outlines.values()))
+        return self.sections
 
     @cached_property
     def flat_bullets(self) -> tuple[Bullet, ...]:

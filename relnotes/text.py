@@ -45,8 +45,3 @@ def split_list(text: str) -> list[str]:
     """The items of `a, b`, whichever comma the keyboard gave."""
     items = text.replace("，", ",").replace("、", ",").split(",")
     return [item.strip() for item in items if item.strip()]
-
-
-def count(number: int, singular: str, plural: str | None = None) -> str:
-    """`1 entry`, `4,659 commits`: for messages, which are in English."""
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

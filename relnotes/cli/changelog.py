@@ -93,7 +93,7 @@ def _one_release(workspace: Workspace, range_: str | None) -> tuple[list[Notes],
     resolved = find_range(workspace, range_)
     release = build_release(workspace, resolved)
     print_summary(release)
-    notes = _render(workspace, [release]) if release.entries else []
+    notes = _render(workspace, [release]) if release.entries or release.written else []
     return notes, resolved.name or resolved.previous
 
 

@@ -11,11 +11,10 @@ from relnotes.edits.hints import opening, to_append
 from relnotes.edits.write import append_comments
 from relnotes.files import short_path
 from relnotes.messages import Message
-from relnotes.model import ANY_LANGUAGE, Release
+from relnotes.model import ANY_LANGUAGE
 from relnotes.options import Options
-from relnotes.pipeline.build import build_release
+from relnotes.pipeline.build import Built, build
 from relnotes.pipeline.ranges import find_range
-from relnotes.records import ResolvedRange
 from relnotes.workspace import Workspace
 from relnotes.writing import locked
 
@@ -29,7 +28,8 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
     It lists as comments what needs attention, and never changes a line that is there.
     """
     with open_run(options) as workspace:
-        resolved, release = release_to_edit(workspace, range_)
+        built = build_to_edit(workspace, range_)
+    resolved, release = built.collected.range, built.release
     path = workspace.store.folder.path_for(resolved, ANY_LANGUAGE, "yml")
     with locked(path):
         edits = workspace.store.load(resolved).edits
@@ -39,11 +39,11 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
     console.say(Message("added {entries} to look at", entries=count_entries(total)))
 
 
-def release_to_edit(workspace: Workspace, range_: str | None) -> tuple[ResolvedRange, Release]:
+def build_to_edit(workspace: Workspace, range_: str | None) -> Built:
     """Build the release whose files are about to be written, and then rename `unreleased` ones."""
     resolved = find_range(workspace, range_)
-    release = build_release(workspace, resolved)
+    built = build(workspace, resolved)
     workspace.reporter.flush()
     for message in workspace.store.folder.settle_unreleased(resolved):
         console.say(message)
-    return resolved, release
+    return built

@@ -19,6 +19,7 @@ from relnotes.options import Options
 
 # Each command, and its module. Only the one that runs is loaded.
 _COMMANDS = {
+    "draft": "draft",
     "publish": "publish",
     "changelog": "changelog",
     "init": "init",

@@ -8,16 +8,16 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.common import FILE, open_run, range_argument, release_options
-from relnotes.cli.summary import print_summary
+from relnotes.cli.summary import REVIEW_HINT, count_unreviewed, print_summary
 from relnotes.commands.publish import save_release
 from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release
-from relnotes.errors import UsageError
+from relnotes.errors import RelnotesError, UsageError
 from relnotes.messages import Message
+from relnotes.model import Release
 from relnotes.options import Options
 from relnotes.pipeline.build import build_release
 from relnotes.pipeline.ranges import find_range
 from relnotes.rendering.document import render_document
-from relnotes.reporter import Reporter
 from relnotes.writing import write_atomically
 
 # By whether it is a draft, and whether it is a pre-release.
@@ -27,6 +27,7 @@ _KINDS = {
     (True, False): Message("the draft release"),
     (True, True): Message("the draft pre-release"),
 }
+_NEEDS_FORCE = Message("the text between the markers was edited, so this needs --force")
 _IMMUTABLE = Message(
     "the release is immutable, so no file can be attached to it now",
     hint="a release with files needs them on its draft, before --final",
@@ -73,14 +74,18 @@ def publish(
         request = PublishOptions(final=final, force=force, update_published=update_published)
         make_plan = partial(plan_release, release, workspace.repository.tags, forge, request)
         plan = make_plan()
+        if plan.wanted and not plan.wanted.draft:
+            _refuse_unreviewed(release)
         workspace.reporter.warn(*plan.warnings)
+        if dry_run and plan.conflict:
+            workspace.reporter.warn(_NEEDS_FORCE)
         workspace.reporter.check()
         if output and not dry_run:
             write_atomically(output, render_document(release, release.style).encode())
         print_summary(release)
         workspace.reporter.flush()
         if dry_run:
-            _show_plan(plan, release.version, workspace.reporter)
+            _show_plan(plan, release.version)
         else:
             plan_again = partial(make_plan, first=plan)
             plan, saved = save_release(plan, plan_again, forge, workspace.reporter)
@@ -94,12 +99,23 @@ def publish(
             console.say(note)
 
 
-def _show_plan(plan: Plan, version: str, reporter: Reporter) -> None:
+def _refuse_unreviewed(release: Release) -> None:
+    unreviewed = count_unreviewed(release)
+    if unreviewed:
+        raise RelnotesError(
+            Message(
+                "{count:,} text that a model wrote is unreviewed, so nothing is published",
+                plural="{count:,} texts that a model wrote are unreviewed, so nothing is published",
+                hint=REVIEW_HINT,
+                count=unreviewed,
+            )
+        )
+
+
+def _show_plan(plan: Plan, version: str) -> None:
     if plan.wanted:
         console.write_diff(plan.existing.body if plan.existing else "", plan.wanted.body)
     console.say(_outcome(plan, version, is_done=False))
-    if plan.conflict:
-        reporter.warn(Message("the text between the markers was edited, so this needs --force"))
 
 
 def _outcome(plan: Plan, version: str, *, is_done: bool) -> Message:

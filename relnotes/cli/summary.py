@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from relnotes.cli import console
-from relnotes.edits.translations import texts_to_translate
+from relnotes.edits.translations import texts_to_translate, unreviewed_translations
 from relnotes.messages import Message, joined
-from relnotes.model import Reason, Release
+from relnotes.model import Reason, Release, Rest
+from relnotes.rendering.languages import load_languages
 
 _REASONS: dict[Reason, Message] = {
     "already-released": Message("already released"),
@@ -15,6 +16,12 @@ _REASONS: dict[Reason, Message] = {
     "merge": Message("only joining branches"),
     "outside-path": Message("outside the path"),
 }
+_WHERE_THE_REST_IS: dict[Rest, Message] = {
+    "list": Message("listed"),
+    "fold": Message("folded"),
+    "omit": Message("omitted"),
+}
+REVIEW_HINT = Message("read and edit them in .relnotes/, then run `relnotes accept`")
 
 
 def print_summary(release: Release) -> None:
@@ -29,10 +36,43 @@ def print_summary(release: Release) -> None:
     ]
     if reasons:
         console.say(Message("commits left out: {reasons}", reasons=joined(reasons)))
+    for message in _of_written_notes(release):
+        console.say(message)
 
 
 def count_entries(count: int) -> Message:
     return Message("{count:,} entry", plural="{count:,} entries", count=count)
+
+
+def count_unreviewed(release: Release) -> int:
+    """Count the texts of a model's that the notes print, and that nobody has edited or accepted."""
+    if release.written is None:
+        return 0
+    total = release.written.unreviewed
+    files = {code: code for code in release.written.unreviewed_translations}
+    languages = load_languages(release.style.languages, release.style.catalogs)
+    for code in {language.find(files) for language in languages}:
+        total += len(unreviewed_translations(release, code or ""))
+    return total
+
+
+def _of_written_notes(release: Release) -> Iterator[Message]:
+    written = release.written
+    if written and written.uncited:
+        yield Message(
+            "{count:,} change that the text does not cite is {where}",
+            plural="{count:,} changes that the text does not cite are {where}",
+            count=len(written.uncited),
+            where=_WHERE_THE_REST_IS[written.rest],
+        )
+    unreviewed = count_unreviewed(release)
+    if unreviewed:
+        yield Message(
+            "{count:,} text that a model wrote is unreviewed",
+            plural="{count:,} texts that a model wrote are unreviewed",
+            hint=REVIEW_HINT,
+            count=unreviewed,
+        )
 
 
 def _listed(release: Release, commits_left_out: int) -> Message:

@@ -8,7 +8,7 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.common import open_run, range_argument, release_options
-from relnotes.cli.edit import release_to_edit
+from relnotes.cli.edit import build_to_edit
 from relnotes.commands.translate import write_catalog
 from relnotes.errors import UsageError
 from relnotes.files import short_path
@@ -46,7 +46,8 @@ def translate(
             translator = stack.enter_context(
                 closing(Translator(endpoint, model, workspace.reporter))
             )
-        resolved, release = release_to_edit(workspace, range_)
+        built = build_to_edit(workspace, range_)
+        resolved, release = built.collected.range, built.release
         path = workspace.store.folder.path_for(resolved, language, "po")
         tally = write_catalog(workspace, release, path, language, translator)
     console.write_out(f"{short_path(path)}\n")

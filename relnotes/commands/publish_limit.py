@@ -7,8 +7,11 @@ from dataclasses import dataclass, replace
 from relnotes.errors import RelnotesError
 from relnotes.forge.api import Releases
 from relnotes.messages import Message
-from relnotes.model import Entry, Release, Section, all_sections
+from relnotes.model import Entry, Release, Section, WrittenNotes, all_sections
 from relnotes.rendering.document import render_document, render_part
+from relnotes.rendering.written import without_citation_links
+
+_NO_ROOM = Message("the release's own text leaves no room for the notes", hint="shorten it")
 
 
 def length(text: str) -> int:
@@ -60,6 +63,8 @@ def render_within_limit(release: Release, fits: Callable[[str], bool]) -> tuple[
     text = render_document(release, release.style)
     if fits(text):
         return text, 0
+    if release.written:
+        return _shorten_written(release, release.written, fits)
     printed = _in_printed_order(release)
 
     def shortened(kept: int) -> str:
@@ -79,10 +84,43 @@ def render_within_limit(release: Release, fits: Callable[[str], bool]) -> tuple[
         return text, 0
     kept = bisect_right(range(1, len(printed)), False, key=lambda n: not fits(shortened(n)))
     if kept == 0:
-        raise RelnotesError(
-            Message("the release's own text leaves no room for the notes", hint="shorten it")
-        )
+        raise RelnotesError(_NO_ROOM)
     return shortened(kept), len(printed) - kept
+
+
+def _shorten_written(
+    release: Release, written: WrittenNotes, fits: Callable[[str], bool]
+) -> tuple[str, int]:
+    """Drop the links, then the folds, then the listed changes from the end. Open text stays."""
+    text = without_citation_links(render_document(release, release.style))
+    if fits(text):
+        return text, 0
+    unfolded = {code: _without_folds(outline) for code, outline in written.outlines.items()}
+    listed = [e for s in all_sections(next(iter(unfolded.values()))) for e in s.entries]
+    listed.sort(key=lambda entry: not entry.breaking)
+
+    def shortened(count: int) -> tuple[str, int]:
+        kept = {entry: entry for entry in listed[:count]}
+        outlines = {code: _keep(outline, kept) for code, outline in unfolded.items()}
+        omitted = len(_changes_in(release.outline) - _changes_in(next(iter(outlines.values()))))
+        short = replace(release, written=replace(written, outlines=outlines))
+        text = without_citation_links(render_document(short, release.style))
+        pointer = render_part("shortened.md.j2", replace(short, omitted=omitted))
+        return f"{text}\n{pointer}", omitted
+
+    counts = range(len(listed) + 1)
+    too_many = bisect_right(counts, False, key=lambda count: not fits(shortened(count)[0]))
+    if too_many == 0:
+        raise RelnotesError(_NO_ROOM)
+    return shortened(too_many - 1)
+
+
+def _without_folds(sections: Sequence[Section]) -> tuple[Section, ...]:
+    return tuple(replace(s, sections=_without_folds(s.sections)) for s in sections if not s.folded)
+
+
+def _changes_in(sections: Sequence[Section]) -> set[str]:
+    return {e.commits[0] for s in all_sections(sections) for e in (*s.entries, *s.cited)}
 
 
 def _in_printed_order(release: Release) -> list[Entry]:
@@ -104,4 +142,4 @@ def _keep(sections: Sequence[Section], kept: Mapping[Entry, Entry]) -> tuple[Sec
         )
         for section in sections
     )
-    return tuple(section for section in trimmed if section.entries or section.sections)
+    return tuple(s for s in trimmed if s.entries or s.sections or s.heading or s.text)

@@ -22,8 +22,8 @@ _FILLER = re.compile(
 )
 
 
-def split_prose(text: str, file: str) -> tuple[str, str]:
-    """Return the parts above and below a line `<!-- changes -->`."""
+def checked_prose(text: str, file: str) -> str:
+    """Return a person's Markdown without control characters, and refuse our markers in it."""
     text = without_controls(text)
     marker = _MARKER.search(text)
     if marker:
@@ -31,6 +31,11 @@ def split_prose(text: str, file: str) -> tuple[str, str]:
         raise UsageError(
             Message("this marker belongs to generated notes", hint="delete the line", at=at)
         )
+    return text
+
+
+def split_prose(text: str) -> tuple[str, str]:
+    """Return the parts above and below a line `<!-- changes -->`."""
     above, *rest = _DIVIDER.split(text, maxsplit=1)
     below = "".join(rest)
     # Each part is rendered by itself, so it needs the link definitions that stand in the other.

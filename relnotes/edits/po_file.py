@@ -22,6 +22,8 @@ from relnotes.po import Entry, parse_entries
 from relnotes.text import one_line
 from relnotes.writing import locked, write_atomically
 
+BY_MACHINE = "Translated by machine."
+
 _BOM = "\ufeff"
 
 
@@ -189,10 +191,25 @@ def editing(path: Path, header: str = "") -> Iterator[PoFile]:
             write_atomically(path, after)
 
 
-def reviewed(text: str, where: str) -> dict[str, str]:
-    """Return the translations that are done. A fuzzy one still waits for review."""
-    done = [entry for entry in PoFile(text, where).entries() if not entry.fuzzy]
-    return {entry.msgid: one_line(entry.translation) for entry in done if entry.translation}
+def read_translations(text: str, where: str) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the translations that are done, and a model's that wait for review.
+
+    Other fuzzy ones were made for another text, or a person doubts them.
+    """
+    done, by_machine = {}, {}
+    for entry in PoFile(text, where).entries():
+        if entry.translation and not entry.fuzzy:
+            done[entry.msgid] = one_line(entry.translation)
+        elif is_unreviewed(entry):
+            by_machine[entry.msgid] = one_line(entry.translation)
+    return done, by_machine
+
+
+def is_unreviewed(entry: Entry) -> bool:
+    """Return whether a model translated the text as it is now, and nobody has accepted that."""
+    if not entry.translation or not entry.fuzzy or entry.previous_id:
+        return False
+    return any(line.kind == "comment" and line.value == BY_MACHINE for line in entry.lines)
 
 
 def _rank(entry: Entry) -> tuple[bool, ...]:

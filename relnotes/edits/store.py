@@ -1,17 +1,17 @@
 """What people wrote for a release, in `.relnotes/`: edits, highlights and translations."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from relnotes.edits.folder import Folder
-from relnotes.edits.highlights import split_prose
 from relnotes.edits.listing import Listing, StoredFile
-from relnotes.edits.po_file import reviewed
+from relnotes.edits.po_file import read_translations
+from relnotes.edits.prose_files import read_prose
 from relnotes.edits.schema import Edits, combine, read_edits
 from relnotes.history.repository import Repository
 from relnotes.messages import Message
-from relnotes.model import ANY_LANGUAGE
 from relnotes.records import ResolvedRange
+from relnotes.written.front_matter import WrittenFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,10 @@ class ReleaseEdits:
     highlights: dict[str, str] = field(default_factory=dict)
     closing: dict[str, str] = field(default_factory=dict)
     translations: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    written: tuple[WrittenFile, ...] = ()
+    """The files with the key `rest`, one for each language at most."""
+    machine_translations: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    """Those that a model made for the text as it is now, and that nobody has reviewed."""
     warnings: tuple[Message, ...] = ()
     """About files that seem meant for the release, and are not used."""
 
@@ -48,21 +52,17 @@ class EditStore:
         files = listing.files_for(resolved)
         edits = []
         translations: dict[str, Mapping[str, str]] = {}
+        by_machine: dict[str, Mapping[str, str]] = {}
         for file, is_own in files:
             if file.kind == "yml":
                 edits.append(self._read_edits(file, is_own))
             elif file.kind == "po":
-                found = reviewed(self.folder.read(file), file.shown)
-                translations[file.language] = {**translations.get(file.language, {}), **found}
+                done, unreviewed = read_translations(self.folder.read(file), file.shown)
+                translations[file.language] = {**translations.get(file.language, {}), **done}
+                by_machine[file.language] = {**by_machine.get(file.language, {}), **unreviewed}
 
-        chosen, warnings = self._choose_prose([pair for pair in files if pair[0].kind == "md"])
-        highlights = {}
-        closing = {}
-        for language, file in chosen.items():
-            highlights[language], closing[language] = split_prose(
-                self.folder.read(file), file.shown
-            )
-
+        prose = read_prose(listing, resolved, self.folder.read)
+        warnings = list(prose.warnings)
         known = {file for file, _ in files}
         for file in listing.misnamed_for(resolved):
             if file not in known:
@@ -75,9 +75,11 @@ class EditStore:
                 )
         return ReleaseEdits(
             edits=combine(edits),
-            highlights={language: text for language, text in highlights.items() if text},
-            closing={language: text for language, text in closing.items() if text},
+            highlights=prose.highlights,
+            closing=prose.closing,
+            written=prose.written,
             translations=translations,
+            machine_translations=by_machine,
             warnings=tuple(warnings),
         )
 
@@ -86,44 +88,3 @@ class EditStore:
         if is_own:
             return edits
         return replace(edits, name={}, base=None, inherited_files=frozenset([file.shown]))
-
-    def _choose_prose(
-        self, files: Sequence[tuple[StoredFile, bool]]
-    ) -> tuple[dict[str, StoredFile], list[Message]]:
-        """Choose each language's highlights. A release's own replace all that it inherits."""
-        own = [file for file, is_own in files if is_own]
-        inherited = {file.language: file for file, is_own in files if not is_own}
-        if not own:
-            return inherited, []
-
-        chosen = {file.language: file for file in own}
-        warnings = []
-        for file in own:
-            winner = chosen[file.language]
-            if winner != file and self.folder.read(file).strip():
-                warnings.append(
-                    Message(
-                        "{file} is not used, since {other} is for the same release",
-                        hint="merge them",
-                        file=file.shown,
-                        other=winner.shown,
-                    )
-                )
-        for file in inherited.values():
-            if not _is_rewritten(file.language, chosen) and self.folder.read(file).strip():
-                warnings.append(
-                    Message(
-                        "{file} is not used, since this release has highlights of its own",
-                        hint="copy it beside {other}, under this release's name",
-                        file=file.shown,
-                        other=own[-1].shown,
-                    )
-                )
-        return chosen, warnings
-
-
-def _is_rewritten(language: str, own: Mapping[str, StoredFile]) -> bool:
-    """Whether a release's own highlights take the place of inherited ones in this language."""
-    if language == ANY_LANGUAGE and len(own) > 1:
-        return True
-    return language in own or ANY_LANGUAGE in own

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from relnotes.messages import Message
-from relnotes.model import Release
+from relnotes.model import ANY_LANGUAGE, Release, SourceText, all_sections
 
 _CODE = re.compile(r"`[^`]*`")
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
@@ -16,16 +17,45 @@ def texts_to_translate(release: Release, language: str) -> dict[str, list[str]]:
     """Return each text that nobody wrote in the language, with the links of its changes."""
     base = language.partition("_")[0]
     texts: dict[str, list[str]] = {}
+    for source in (*release.source_texts, *_entry_texts(release)):
+        if not {base, language} & source.done_in and not _is_already_in(source, base):
+            texts.setdefault(source.text, []).extend(source.references)
+    return texts
+
+
+def unreviewed_translations(release: Release, language: str) -> set[str]:
+    """Return the texts that the notes print as a model translated them."""
+    by_machine = release.written.unreviewed_translations if release.written else {}
+    if not by_machine.get(language):
+        return set()
+    return texts_to_translate(release, language).keys() & by_machine[language]
+
+
+def _entry_texts(release: Release) -> Iterator[SourceText]:
+    """Yield the titles that are printed, and the upgrade notes."""
+    listed = {entry.commits[0] for s in all_sections(release.outline) for entry in s.entries}
     shared = Counter(entry.step.bullet for entry in release.entries if entry.step)
     for entry in release.entries:
         step = entry.step
         own = [(entry.title, entry.titles)]
         if step and (step.titles or shared[step.bullet] > 1):
             own = [(step.title, step.titles), (step.detail or "", {})]
+        if entry.commits[0] not in listed:  # The written notes speak for it.
+            own = []
         for text, written in (*own, (entry.note, entry.notes)):
-            if text and not {base, language} & set(written) and not is_in(text, base):
-                texts.setdefault(text, []).append(entry.url or entry.reference)
-    return texts
+            if text:
+                references = (entry.url or entry.reference,)
+                yield SourceText(text, ANY_LANGUAGE, references, frozenset(written))
+
+
+def _is_already_in(source: SourceText, language: str) -> bool:
+    """The script tells where it can. Among languages in Latin letters, the file's name does."""
+    own = source.language.partition("_")[0]
+    if language in _SCRIPTS or own == ANY_LANGUAGE or own in _SCRIPTS:
+        return is_in(source.text, language)
+    if own == language:
+        return is_in(source.text, "en")
+    return not any(character.isalpha() for character in _CODE.sub("", source.text))
 
 
 def is_in(text: str, language: str) -> bool:

@@ -1,22 +1,38 @@
 """Running both halves, for the commands that do so once."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
+from relnotes.edits.store import ReleaseEdits
 from relnotes.model import Release
 from relnotes.pipeline.collect import collect, collect_all
+from relnotes.pipeline.collected import Collected
 from relnotes.pipeline.compose import compose
 from relnotes.records import RangeCommits, ResolvedRange
 from relnotes.workspace import Workspace
 
 
-def build_release(workspace: Workspace, resolved: ResolvedRange) -> Release:
+@dataclass(frozen=True)
+class Built:
+    """A release, with what it was made from."""
+
+    collected: Collected
+    stored: ReleaseEdits
+    release: Release
+
+
+def build(workspace: Workspace, resolved: ResolvedRange) -> Built:
     """Build one release, and hand its warnings to the reporter."""
     stored = workspace.store.load(resolved)
-    collected = collect(workspace, resolved, stored.edits)
+    collected = collect(workspace, resolved, stored)
     release = compose(collected, stored, workspace.run_settings)
     workspace.reporter.warn(*release.messages)
     workspace.reporter.check()
-    return release
+    return Built(collected, stored, release)
+
+
+def build_release(workspace: Workspace, resolved: ResolvedRange) -> Release:
+    return build(workspace, resolved).release
 
 
 def build_releases(
@@ -24,8 +40,7 @@ def build_releases(
 ) -> list[Release]:
     """Build many releases. Their warnings repeat, so reporting them is left to the caller."""
     stored = workspace.store.load_all(walks)
-    edits = {resolved: own.edits for resolved, own in stored.items()}
     return [
         compose(collected, stored[collected.range], workspace.run_settings)
-        for collected in collect_all(workspace, walks, edits)
+        for collected in collect_all(workspace, walks, stored)
     ]

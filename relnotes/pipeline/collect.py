@@ -12,6 +12,7 @@ from relnotes.changes.stacks import split_stacks, stack_members
 from relnotes.conventions.bodies import without_comments
 from relnotes.edits.apply import bring_back
 from relnotes.edits.schema import Edits
+from relnotes.edits.store import ReleaseEdits
 from relnotes.entries.conditions import title_filter_for_paths
 from relnotes.entries.contributors import named_in_trailers
 from relnotes.entries.describe import raw_title
@@ -22,28 +23,30 @@ from relnotes.history.authors import AuthorReader
 from relnotes.messages import Message, listing
 from relnotes.pipeline.collected import AuthorData, ChangeData, Collected
 from relnotes.pipeline.compose import list_entries, listed_changes
+from relnotes.pipeline.release_index import ReleaseIndex
 from relnotes.records import Change, RangeCommits, ResolvedRange
 from relnotes.settings.scope import find_scope
 from relnotes.workspace import Workspace
+from relnotes.written.front_matter import cited_numbers
 
 _FEW_COMMITS = 200  # Up to here, it costs little to read the paths of some that are no entries.
 _MAY_NAME_ANOTHER = re.compile(r"revert|cherr?y.?pick|back.?port|pick(ed)? from", re.IGNORECASE)
 
 
-def collect(workspace: Workspace, resolved: ResolvedRange, edits: Edits) -> Collected:
-    """Read all that a release needs. Of `edits`, it matters which changes they bring back."""
+def collect(workspace: Workspace, resolved: ResolvedRange, stored: ReleaseEdits) -> Collected:
+    """Read all that a release needs. Of `stored`, it matters which changes it shows or cites."""
     with workspace.reporter.working(Message("Reading the history")):
         walk = workspace.commits.walk(resolved.base, resolved.head)
     if len(walk.commits) + len(walk.shipped) <= _FEW_COMMITS:
         workspace.diffs.expect([*walk.commits, *walk.shipped])
-    [collected] = collect_all(workspace, {resolved: walk}, {resolved: edits})
+    [collected] = collect_all(workspace, {resolved: walk}, {resolved: stored})
     return collected
 
 
 def collect_all(
     workspace: Workspace,
     walks: Mapping[ResolvedRange, RangeCommits],
-    edits: Mapping[ResolvedRange, Edits],
+    stored: Mapping[ResolvedRange, ReleaseEdits],
 ) -> list[Collected]:
     """Collect many releases, and ask git and the forge about all of them at once."""
     trees = read_trees(workspace, [resolved.head for resolved in walks])
@@ -53,15 +56,16 @@ def collect_all(
     with workspace.reporter.working(Message("Finding what is new")):
         for resolved, walk in walks.items():
             selections[resolved] = _select_release(workspace, resolved, walk, {}, {})
-            listed = bring_back(selections[resolved], edits[resolved])
+            listed = bring_back(selections[resolved], stored[resolved].edits)
             originals[resolved] = read_originals(workspace, listed, resolved.head)
             wanted += changes_to_look_up(listed, originals[resolved])
     pulls = read_pulls(workspace, wanted)
 
     everything = []
+    index = ReleaseIndex(workspace)
     with workspace.reporter.working(Message("Reading the changes")):
         for (resolved, walk), tree in zip(walks.items(), trees, strict=True):
-            selection, own_edits = selections[resolved], edits[resolved]
+            selection, own_edits = selections[resolved], stored[resolved].edits
             stacked = split_stacks(selection.everything, pulls.by_number)
             if stacked:
                 selection = _select_release(workspace, resolved, walk, {}, stacked)
@@ -69,7 +73,8 @@ def collect_all(
             if bodies:
                 selection = _select_release(workspace, resolved, walk, bodies, stacked)
             data = read_changes(workspace, selection, own_edits, pulls, originals[resolved], tree)
-            everything.append(_with_release_facts(workspace, resolved, data, own_edits))
+            tags = index.tags_of_others(cited_numbers(stored[resolved].written), selection)
+            everything.append(_with_release_facts(workspace, resolved, data, own_edits, tags))
     return everything
 
 
@@ -198,7 +203,11 @@ def _need_paths(workspace: Workspace, data: ChangeData, edits: Edits) -> Iterabl
 
 
 def _with_release_facts(
-    workspace: Workspace, resolved: ResolvedRange, data: ChangeData, edits: Edits
+    workspace: Workspace,
+    resolved: ResolvedRange,
+    data: ChangeData,
+    edits: Edits,
+    released_in: Mapping[int, str],
 ) -> Collected:
     authors = None
     changes = bring_back(data.selection, edits).new
@@ -215,6 +224,9 @@ def _with_release_facts(
         tag_message=workspace.repository.tags[resolved.tag].message if resolved.tag else "",
         compare_url=_compare_url(workspace, resolved),
         warnings=tuple(workspace.diffs.warnings),
+        released_in=released_in,
+        base=edits.base,
+        shown=frozenset(change.head.id for change in changes),
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from relnotes.changes.selection import Selection
+from relnotes.edits.apply import bring_back
+from relnotes.edits.schema import Edits
 from relnotes.forge.lookup import PullData
 from relnotes.messages import Message
 from relnotes.records import Change, Person, ResolvedRange
@@ -42,3 +44,14 @@ class Collected:
     compare_url: str | None
     warnings: Sequence[Message]
     """What could not be read."""
+    released_in: Mapping[int, str]
+    """The tag that each PR came out in, of those that written notes cite and the range lacks."""
+    base: str | None
+    """The editing file's, when this was collected."""
+    shown: frozenset[str]
+    """The changes that were read: the new ones, and those that `show` brought back."""
+
+    def is_enough_for(self, edits: Edits) -> bool:
+        """Return whether `compose` can apply these edits without another `collect`."""
+        listed = bring_back(self.changes.selection, edits).new
+        return edits.base == self.base and all(change.head.id in self.shown for change in listed)

@@ -1,6 +1,7 @@
 """The second half of the pipeline: edits and settings applied to what was collected.
 
-Nothing here does I/O or changes its arguments, so it can run again after each edit.
+Nothing here does I/O or changes what it is given, so it can run again after each edit. Only an
+edit of `base` or `show` may need more from git; `Collected.is_enough_for` tells.
 """
 
 import datetime
@@ -23,8 +24,8 @@ from relnotes.entries.sections import arrange
 from relnotes.messages import Message, listing
 from relnotes.model import Contributor, LeftOut, Release
 from relnotes.pipeline.collected import ChangeData, Collected
+from relnotes.pipeline.outline import with_outline
 from relnotes.records import Change
-from relnotes.rendering.missing_translations import language_warnings
 from relnotes.run_settings import RunSettings
 
 UNRELEASED = "Unreleased"
@@ -43,6 +44,11 @@ class Listed:
 
 def compose(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -> Release:
     """Make the release from the collected facts, what people wrote, and the settings."""
+    return with_outline(compose_entries(collected, stored, settings), collected, stored, settings)
+
+
+def compose_entries(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -> Release:
+    """Make the release as far as its entries and sections, which written notes do not change."""
     resolved, pulls = collected.range, collected.changes.pulls
     listed = list_entries(collected.changes, stored.edits, settings)
     items = listed.items[::-1] if settings.config.oldest_first else listed.items
@@ -73,10 +79,9 @@ def compose(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -
                 pulls=listing([f"{settings.site.pr_prefix}{number}" for number in unloaded]),
             )
         )
-    warnings += language_warnings(sections, stored.highlights, settings.style, settings.languages)
 
     highlights = stored.highlights
-    if not stored.highlights and not stored.closing:
+    if not (stored.highlights or stored.closing or stored.written):
         highlights = tag_highlights(collected.tag_message, resolved.tag or "")
     project = settings.site.project
     return Release(
@@ -108,7 +113,7 @@ def compose_preview(item: PendingEntry, settings: RunSettings) -> Release:
     """Make the unreleased notes that one open PR would have alone."""
     entries, sections = arrange([item], settings.config.sections, settings.label_set, settings.site)
     return Release(
-        version=UNRELEASED,
+        version="",
         previous=None,
         date=datetime.date.min,
         entries=entries,

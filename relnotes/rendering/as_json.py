@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from relnotes.messages import Message
-from relnotes.model import Entry, LeftOut, Release, Section
+from relnotes.model import Entry, LeftOut, Release, Section, WrittenBullet
 
 SCHEMA = 1
 
@@ -24,6 +24,7 @@ def render_json(release: Release) -> str:
         "closing": dict(release.closing),
         "sections": [_section(section) for section in release.sections],
         "entries": [_entry(entry, release) for entry in release.entries],
+        "bullets": [_bullet(bullet) for bullet in release.bullets],
         "left_out": [_left_out(item) for item in release.left_out],
         "contributors": [asdict(person) for person in release.contributors],
         "warnings": release.warnings,
@@ -75,6 +76,15 @@ def _entry(entry: Entry, release: Release) -> dict[str, object]:
         "step": asdict(entry.step) if entry.step else None,
         "same_title_as": entry.same_title_as,
     }
+
+
+def _bullet(bullet: WrittenBullet) -> dict[str, object]:
+    data: dict[str, object] = {"topic": bullet.topic, "text": dict(bullet.text), "prs": bullet.prs}
+    if bullet.commits:
+        data["commits"] = bullet.commits
+    if bullet.unreviewed:
+        data["unreviewed"] = True
+    return data
 
 
 def _left_out(item: LeftOut) -> dict[str, object]:

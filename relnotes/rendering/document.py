@@ -1,6 +1,7 @@
 """A release as a document, in the languages that its style asks for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +10,15 @@ from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.helpers import Helpers
 from relnotes.rendering.languages import Languages, load_languages
 from relnotes.rendering.sandbox import Templates
+from relnotes.rendering.written import has_several_outlines
 from relnotes.resources import TEMPLATES
 
 
 def render_document(release: Release, style: Style, text_format: TextFormat = MARKDOWN) -> str:
     """Render the release's notes with the style's template, or with the format's own."""
     templates = _templates(style.template, text_format)
+    if has_several_outlines(release, _languages(style).languages):
+        style = replace(style, bilingual="stacked")
 
     def render(languages: Languages) -> str:
         return templates.render(Helpers(release, style, languages, text_format).context())

@@ -12,6 +12,7 @@ from relnotes.model import (
     Entry,
     Label,
     Release,
+    Section,
     Style,
     all_sections,
     group_bullets,
@@ -20,7 +21,10 @@ from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.languages import Languages
 from relnotes.rendering.markdown import escape
+from relnotes.rendering.passages import paired_markdown, translated_passages
+from relnotes.rendering.written import has_several_outlines, in_languages, render_passages
 from relnotes.settings.schema import LINE_VARIABLE
+from relnotes.text import without_ci_commands
 
 _LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
 
@@ -31,7 +35,8 @@ class Helpers:
     def __init__(
         self, release: Release, style: Style, languages: Languages, text_format: TextFormat
     ) -> None:
-        self._release = release
+        self._whole_release = release
+        self._release = in_languages(release, languages.languages)
         self._style = style
         self._languages = languages
         self._format = text_format
@@ -59,6 +64,9 @@ class Helpers:
             "note_of": self.note_of,
             "detail_of": self.detail_of,
             "prose": self.prose,
+            "written_text": self.written_text,
+            "section_title": self.section_title,
+            "has_several_outlines": has_several_outlines(self._whole_release, languages.languages),
             "heading": heading,
             "all_sections": all_sections,
             "each_language": self.each_language,
@@ -74,7 +82,7 @@ class Helpers:
     def each_language(self) -> list[dict[str, object]]:
         """Return the context once for each language."""
         return [
-            Helpers(self._release, self._style, language, self._format).context()
+            Helpers(self._whole_release, self._style, language, self._format).context()
             for language in self._languages.split()
         ]
 
@@ -132,11 +140,26 @@ class Helpers:
         if not texts:
             return Markup()
         languages = self._languages.languages
+        passages = translated_passages(self._release, texts, languages)
+        if passages:
+            return Markup(render_passages(passages, level, self._release, languages, self._format))
         found = [language.find(texts) for language in languages]
         chosen = [text for text in dict.fromkeys(found) if text]
         if not chosen:
             chosen = [languages[0].pick(texts)]
         return Markup("\n\n".join(self._format.prose(text, level) for text in chosen))
+
+    def written_text(self, section: Section) -> Markup:
+        """Convert what is written under a topic's heading."""
+        languages = self._languages.languages
+        return Markup(render_passages(section.text, 1, self._release, languages, self._format))
+
+    def section_title(self, section: Section) -> Markup | str:
+        """Return a section's title in this document's languages. A written one keeps its markup."""
+        if section.heading and self._format is MARKDOWN:
+            title = paired_markdown([section.heading], self._languages.languages)
+            return Markup(without_ci_commands(title))
+        return self._languages.translated(section.title)
 
     def link(self, item: Entry | Contributor) -> Markup:
         """Return the reference, as a link if its address is known."""

@@ -3,18 +3,23 @@
 from collections.abc import Mapping, Sequence
 
 from relnotes.messages import Message, joined
-from relnotes.model import Section, Style, all_sections
+from relnotes.model import Release, all_sections
 from relnotes.rendering.languages import Language
+from relnotes.rendering.passages import translated_passages
 
 
-def language_warnings(
-    sections: Sequence[Section],
-    highlights: Mapping[str, str],
-    style: Style,
-    languages: Sequence[Language],
-) -> list[Message]:
+def language_warnings(release: Release, languages: Sequence[Language]) -> list[Message]:
     """Warn of each language that lacks section titles, introductions or highlights."""
-    sections = all_sections(sections)
+    style = release.style
+    sections = all_sections(release.sections)
+    # Beside written notes, highlights are for their own language alone.
+    highlights = {} if release.written else release.highlights
+
+    def lacks(texts: Mapping[str, str], language: Language) -> bool:
+        if not texts or language.find(texts):
+            return False
+        return translated_passages(release, texts, [language]) is None
+
     # A paired document shows the prose of whichever language has it.
     has_own_document = len(languages) == 1 or style.bilingual == "stacked"
     warnings = []
@@ -30,7 +35,7 @@ def language_warnings(
                     sections=joined(without_title),
                 )
             )
-        without_intro = [s.id for s in sections if s.intro and not language.find(s.intro)]
+        without_intro = [s.id for s in sections if lacks(s.intro, language)]
         if without_intro and has_own_document:
             warnings.append(
                 Message(
@@ -40,7 +45,7 @@ def language_warnings(
                     sections=joined(without_intro),
                 )
             )
-        if highlights and has_own_document and language.find(highlights) is None:
+        if has_own_document and lacks(highlights, language):
             warnings.append(
                 Message(
                     "no '{language}' highlights, so another language's stand in",

@@ -180,6 +180,18 @@ class DigestRules:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Headings:
+    highlights: Translated = key("Over the highlights.", dict)
+    upgrade: Translated = key("Over the upgrade notes.", dict)
+    known_issues: Translated = key("Over the known issues.", dict)
+    internal: Translated = key("Over the folded internal work.", dict)
+    rest: Translated = key("Over the changes that the text does not cite.", dict)
+    upgrade_words: Regex | None = key(
+        "A heading with this pattern warns of breaking changes.", None
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class PresetHints:
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
@@ -220,6 +232,7 @@ class Settings:
     lint: LintRules = key("What `relnotes lint` demands.", LintRules)
     bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)
     digest: DigestRules = key("How `relnotes digest` reads people and reports.", DigestRules)
+    headings: Headings = key("The usual headings of written notes.", Headings)
     glossary: Mapping[str, Translated] = key("For `translate`: each term's translation.", dict)
     suits: PresetHints = key(
         "In a preset: the signs by which `relnotes init` picks it.", PresetHints

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from relnotes import UsageError
-from relnotes.edits.po_file import PoFile, editing, reviewed
+from relnotes.edits.po_file import PoFile, editing, read_translations
 from tests.support.checks import call
 
 HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
@@ -92,7 +92,7 @@ def test_no_word_is_lost_by_any_edits_and_updates(seed):
             document.set_translation(entry.msgid, "machine", fuzzy=True)
         text = str(document)
         assert set(re.findall(r"w\d+w", text)) == words
-        assert not any("machine" in done for done in reviewed(text, "f").values())
+        assert not any("machine" in done for done in read_translations(text, "f")[0].values())
         again = PoFile(text, "f")
         assert {entry.msgid for entry in again.entries()} == set(texts)
         again.update(texts, {})

@@ -31,7 +31,7 @@ def halves(repo):
     repo.commits("Fix a (#1)", "Add b (#2)", "Speed up c (#3)", "Bump version to 1.1.0 (#4)")
     options = {"repo_dir": repo.path, "offline": True, "contributors": True}
     with open_workspace(options, Reporter()) as workspace:
-        collected = collect(workspace, find_range(workspace, None), ReleaseEdits().edits)
+        collected = collect(workspace, find_range(workspace, None), ReleaseEdits())
         return collected, workspace.run_settings
 
 
@@ -60,3 +60,15 @@ def test_it_leaves_what_was_collected_as_it_was(halves):
     assert compose(collected, edited(), settings) != first
     assert pickle.dumps(collected) == before
     assert compose(collected, ReleaseEdits(), settings) == first
+
+
+def test_bringing_back_what_the_history_left_out_needs_a_second_collect(repo):
+    repo.commits("Fix a (#1)", "Add b (#2)")
+    repo.commit("Add docs (#3)", files={"docs/a.md": "a"})
+    with open_workspace(
+        {"repo_dir": repo.path, "path": "docs"} | {"offline": True}, Reporter()
+    ) as workspace:
+        collected = collect(workspace, find_range(workspace, None), ReleaseEdits())
+    assert collected.is_enough_for(read_edits("3: {hide: true}", "a.yml"))
+    assert not collected.is_enough_for(read_edits("2: {show: true}", "a.yml"))
+    assert not collected.is_enough_for(read_edits("base: v0.9.0", "a.yml"))

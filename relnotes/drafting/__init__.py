@@ -1,0 +1,1 @@
+"""Making the first text of written notes: from the titles, or through a writer."""

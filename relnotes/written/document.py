@@ -1,0 +1,196 @@
+"""Markdown as blocks of text that know their lines, so that all other bytes can be kept."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from relnotes.commonmark import block_parser
+from relnotes.written import marks
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+Kind = Literal["heading", "item", "paragraph", "row"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    """A heading, a paragraph, the first paragraph of a list item, or a table's row."""
+
+    kind: Kind
+    start: int
+    stop: int
+    """Its lines, counted from 0."""
+    end: int
+    """The line after all that belongs to it. For an item, that is after its inner items."""
+    prefix: str
+    """What stands before the text on its first line, such as `- `."""
+    text: str
+    """Inline Markdown, without relnotes' comments."""
+    level: int
+    """A heading's level; else the number of lists that it is in."""
+    topic: tuple[str, ...]
+    """The headings above it. A heading's own is the last."""
+    is_folded: bool
+    """It is in a folded topic, or is the heading of one."""
+    has_fold_mark: bool = False
+    is_unreviewed: bool = False
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    lines: Sequence[str]
+    body_start: int
+    """The first line after the front matter."""
+    blocks: Sequence[Block]
+    changes_line: int | None
+    """Where `<!-- changes -->` stands."""
+    definitions: Mapping[str, str]
+    """The address of each link definition, by its label in capitals."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
+    def headings(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind == "heading"]
+
+    def own_end(self, line: int) -> int:
+        """Return the first heading or `<!-- changes -->` after a line, else the end."""
+        stops = [heading.start for heading in self.headings if heading.start > line]
+        if self.changes_line is not None and self.changes_line > line:
+            stops.append(self.changes_line)
+        return min(stops, default=len(self.lines))
+
+    def topic_end(self, heading: Block) -> int:
+        """Return the line after a topic and the topics inside it."""
+        stops = [
+            other.start
+            for other in self.headings
+            if other.start > heading.start and other.level <= heading.level
+        ]
+        if self.changes_line is not None and self.changes_line > heading.start:
+            stops.append(self.changes_line)
+        return min(stops, default=len(self.lines))
+
+
+def parse_document(text: str, body_start: int = 0) -> Document:
+    """Parse Markdown with `\\n` line ends. The lines before `body_start` are passed over."""
+    lines = text.split("\n")
+    body = "\n" * body_start + "\n".join(lines[body_start:])
+    found: dict[str, dict[str, dict[str, str]]] = {}
+    reader = _BlockReader(lines)
+    reader.read(block_parser().parse(body, found))
+    definitions = {label: link["href"] for label, link in found.get("references", {}).items()}
+    return Document(
+        lines=lines,
+        body_start=body_start,
+        blocks=reader.blocks,
+        changes_line=reader.changes_line,
+        definitions=definitions,
+    )
+
+
+def continuation(prefix: str) -> str:
+    """Return what stands before the later lines of a block with this prefix."""
+    return re.sub(r"[^>\t]", " ", prefix)
+
+
+def block_lines(prefix: str, text: str) -> list[str]:
+    """Return the lines of a block with this prefix and text."""
+    first, *others = text.split("\n")
+    return [prefix + first, *(continuation(prefix) + line.lstrip() for line in others)]
+
+
+class _BlockReader:
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.blocks: list[Block] = []
+        self.changes_line: int | None = None
+        self._lines = lines
+        self._headings: list[Block] = []
+        self._depth = 0
+
+    def read(self, tokens: Sequence["Token"]) -> None:
+        for index, token in enumerate(tokens):
+            if token.type in ("list_item_open", "list_item_close"):
+                self._depth += token.nesting
+            if token.map is None:
+                continue
+            start, stop = token.map
+            if token.type == "heading_open" and token.level == 0:
+                self._add_heading(token, tokens[index + 1].content, start, stop)
+            elif token.type in ("paragraph_open", "heading_open"):
+                item = tokens[index - 1]
+                end = item.map[1] if item.type == "list_item_open" and item.map else None
+                self._add_paragraph(tokens[index + 1], end)
+            elif token.type == "tr_open":
+                row = self._lines[start].lstrip(" \t>")
+                self._add("row", row.rstrip(), self._lines[start].removesuffix(row), start, stop)
+            elif self._is_first_changes_line(token):
+                self.changes_line = start
+
+    def _is_first_changes_line(self, token: "Token") -> bool:
+        is_first = token.type == "html_block" and self.changes_line is None
+        return is_first and marks.is_changes_line(token.content)
+
+    def _add_heading(self, token: "Token", content: str, start: int, stop: int) -> None:
+        level = int(token.tag[1])
+        title, has_mark = marks.split_fold(marks.without_unreviewed(content))
+        title = " ".join(title.split())
+        while self._headings and self._headings[-1].level >= level:
+            self._headings.pop()
+        heading = Block(
+            kind="heading",
+            start=start,
+            stop=stop,
+            end=stop,
+            prefix="#" * level + " ",
+            text=title,
+            level=level,
+            topic=(*self._topic, title),
+            is_folded=has_mark or self._is_folded,
+            has_fold_mark=has_mark,
+        )
+        self._headings.append(heading)
+        self.blocks.append(heading)
+
+    def _add_paragraph(self, inline: "Token", item_end: int | None) -> None:
+        start, stop = inline.map or (0, 0)
+        line = self._lines[start]
+        first_words = inline.content.partition("\n")[0].strip()
+        prefix = line[: max(line.rfind(first_words), 0)]
+        kind: Kind = "paragraph" if item_end is None else "item"
+        self._add(kind, inline.content, prefix, start, stop, item_end)
+
+    def _add(
+        self, kind: Kind, content: str, prefix: str, start: int, stop: int, end: int | None = None
+    ) -> None:
+        end = end or stop
+        while end > stop and not self._lines[end - 1].strip():
+            end -= 1
+        text, is_unreviewed, flags = marks.split_unreviewed(content)
+        block = Block(
+            kind=kind,
+            start=start,
+            stop=stop,
+            end=end,
+            prefix=prefix,
+            text=text,
+            level=self._depth,
+            topic=self._topic,
+            is_folded=self._is_folded,
+            is_unreviewed=is_unreviewed,
+            flags=flags,
+        )
+        self.blocks.append(block)
+
+    @property
+    def _topic(self) -> tuple[str, ...]:
+        return self._headings[-1].topic if self._headings else ()
+
+    @property
+    def _is_folded(self) -> bool:
+        return bool(self._headings) and self._headings[-1].is_folded

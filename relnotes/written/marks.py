@@ -1,0 +1,58 @@
+"""The comments that relnotes reads in written notes."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+FOLD = "<!-- fold -->"
+CHANGES = "<!-- changes -->"
+
+_FOLD = re.compile(r"[ \t]?<!--\s*fold\s*-->", re.IGNORECASE)
+_CHANGES = re.compile(r"\s*<!--\s*changes\s*-->\s*", re.IGNORECASE)
+_UNREVIEWED = re.compile(
+    r"[ \t]?<!--\s*unreviewed\s+(?P<checksum>[0-9a-f]{6})(?:, check: (?P<flags>[^<>\n]*?))?\s*-->",
+    re.IGNORECASE,
+)
+_FLAG_SEPARATOR = "; "
+
+
+def is_changes_line(text: str) -> bool:
+    """Return whether this is the line at which the uncited changes go."""
+    return _CHANGES.fullmatch(text) is not None
+
+
+def split_fold(heading: str) -> tuple[str, bool]:
+    """Return a heading without its fold comment, and whether it had one."""
+    title, found = _FOLD.subn("", heading)
+    return title.strip(), found > 0
+
+
+def mark_unreviewed(text: str, flags: Sequence[str] = ()) -> str:
+    """Mark a model's text. The mark holds a checksum, so that any edit of the text lifts it.
+
+    `flags` are words of the text that no cited change bears out.
+    """
+    listed = _FLAG_SEPARATOR.join(re.sub(r"[<>|\n]|-(?=-)", "", flag) for flag in flags)
+    check = f", check: {listed}" if listed else ""
+    return f"{text} <!-- unreviewed {_checksum(text)}{check} -->"
+
+
+def split_unreviewed(text: str) -> tuple[str, bool, tuple[str, ...]]:
+    """Return a text without its mark, whether it is still as the model wrote it, and its flags."""
+    mark = _UNREVIEWED.search(text)
+    if mark is None:
+        return text, False, ()
+    words = without_unreviewed(text)
+    if mark["checksum"].lower() != _checksum(words):
+        return words, False, ()
+    flags = mark["flags"].split(_FLAG_SEPARATOR) if mark["flags"] else []
+    return words, True, tuple(flags)
+
+
+def without_unreviewed(text: str) -> str:
+    return _UNREVIEWED.sub("", text)
+
+
+def _checksum(text: str) -> str:
+    # A formatter that wraps lines or pads a table has reviewed nothing.
+    return hashlib.sha256("".join(text.split()).strip("|").encode()).hexdigest()[:6]
