@@ -87,6 +87,26 @@ class DiffReader:
                 ids[commit] = patch_id
         return ids
 
+    def line_counts(self, commits: Iterable[Commit]) -> dict[str, int]:
+        """Return how many lines each commit adds and removes."""
+        counts: dict[str, int] = {}
+        for batch in self._pool.map(self._line_counts, _batches(list(commits), _SMALLEST_BATCH)):
+            counts |= batch
+        return counts
+
+    def _line_counts(self, commits: Sequence[Commit]) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        commit = ""
+        # Each commit is its id, then `added removed path` for each file, with `-` for a binary one.
+        for row in self._diff_tree(commits, "--numstat").decode(errors="replace").split("\n"):
+            if "\t" in row:
+                added, removed, _ = row.split("\t", 2)
+                counts[commit] += sum(int(n) for n in (added, removed) if n != "-")
+            elif row:
+                commit = row
+                counts[commit] = 0
+        return counts
+
     def _patch_ids(self, commits: Sequence[Commit]) -> list[list[str]]:
         try:
             patches = self._diff_tree(commits, "--patch", "--full-index")
