@@ -1,8 +1,13 @@
 """What `draft` and `translate` ask of a model, however it is reached."""
 
+import re
 from typing import Protocol
 
 from relnotes.errors import RelnotesError
+from relnotes.messages import Message
+
+# The tag in a code span is a word of the notes, as in a project that deals with models.
+_CODE_OR_END = re.compile(r"`[^`\n]*`|(</think>)")
 
 
 class TooLongError(RelnotesError):
@@ -14,3 +19,17 @@ class Writer(Protocol):
         """Return the model's answer, which is untrusted, without its thinking."""
 
     def close(self) -> None: ...
+
+
+def without_thinking(answer: str) -> str:
+    """Return what follows the model's thinking. Raise TooLongError if that never ends."""
+    ends = [match.end() for match in _CODE_OR_END.finditer(answer) if match[1]]
+    text = answer[max(ends, default=0) :].strip()
+    if text.startswith("<think>"):
+        raise TooLongError(
+            Message(
+                "the model's answer ended while it was still thinking",
+                hint="pass a smaller --part-size, or turn its thinking off",
+            )
+        )
+    return text

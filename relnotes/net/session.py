@@ -51,7 +51,9 @@ class Session:
     """Sends requests to one API, and waits out its rate limits and passing errors.
 
     `is_limited` recognizes a rate limit whose status is not 429. `limit_hint` is a way around a
-    limit other than waiting.
+    limit other than waiting. `is_final` recognizes a 429 or 5xx that waiting does not cure, and
+    `asked_wait` reads an API's own headers for the seconds to wait. No proxy is used for
+    `direct_host`.
     """
 
     def __init__(
@@ -62,15 +64,20 @@ class Session:
         is_limited: Callable[[Response], bool] = lambda _: False,
         limit_hint: Message | None = None,
         answer_seconds: float | None = None,
+        is_final: Callable[[Response], bool] = lambda _: False,
+        asked_wait: Callable[[Mapping[str, str]], int | None] = lambda _: None,
+        direct_host: str | None = None,
     ) -> None:
         # httpx is slow to import, and an offline run never gets here.
         from relnotes.net.transport import Transport
 
-        self._transport = Transport(headers, answer_seconds)
+        self._transport = Transport(headers, answer_seconds, direct_host)
         self._tokens = tokens_in(headers)
         self._budget = budget
         self._is_limited = is_limited
         self._limit_hint = limit_hint
+        self._is_final = is_final
+        self._asked_wait = asked_wait
         self._has_connected = False
         self._started = 0.0
 
@@ -108,6 +115,8 @@ class Session:
         self._started = time.monotonic()
         response = self._transport.send(method, url, body)
         self._has_connected = True
+        if self._is_final(response):
+            return response
         if response.status in _SERVER_ERRORS:
             message = Message(
                 "{host} answered {status}",
@@ -122,7 +131,8 @@ class Session:
             )
             raise TransientError(message)
         if response.status == HTTPStatus.TOO_MANY_REQUESTS or self._is_limited(response):
-            seconds = _time_to_wait(response.headers, limits_met)
+            headers = response.headers
+            seconds = self._asked_wait(headers) or _time_to_wait(headers, limits_met)
             message = self._limit_message(response.host, seconds)
             raise RateLimitError(self.with_reason(message, response), seconds)
         return response

@@ -21,12 +21,18 @@ _NETWORK_HINT = Message("check the network and HTTPS_PROXY")
 class Transport:
     """Sends requests that all carry the same headers."""
 
-    def __init__(self, headers: Mapping[str, str], answer_seconds: float | None) -> None:
+    def __init__(
+        self,
+        headers: Mapping[str, str],
+        answer_seconds: float | None,
+        direct_host: str | None = None,
+    ) -> None:
         self._answer_seconds = answer_seconds or ANSWER_SECONDS
         headers = {"User-Agent": f"relnotes/{__version__}", **headers}
         try:
             timeout = httpx.Timeout(self._answer_seconds, connect=CONNECT_SECONDS)
-            self._client = httpx.Client(headers=headers, timeout=timeout)
+            mounts = {f"all://{direct_host}": None} if direct_host else None
+            self._client = httpx.Client(headers=headers, timeout=timeout, mounts=mounts)
         except (ValueError, OSError, ImportError, httpx.InvalidURL) as error:
             # The error's own text may quote a proxy's password.
             message = Message(
