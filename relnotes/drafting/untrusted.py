@@ -57,7 +57,7 @@ def safe_markdown(text: str, site: Site) -> str:
 def safe_inline(text: str, site: Site) -> str:
     """Return inline Markdown as one line, which opens no block."""
     tree = SyntaxTreeNode(_parser().parseInline(one_line(text)))
-    return _line(tree, site)
+    return _line(tree.children[0], site)
 
 
 @cache

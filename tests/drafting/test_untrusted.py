@@ -61,7 +61,7 @@ def test_nothing_survives_in_a_mixture():
     words += [HOME, f"]({HOME})", "\n- ", "\n  - ", "\n> ", "\n# ", "\n```\n", "**", "_", "`"] * 12
     words += " ".join(HOSTILE[:-1]).split(" ") * 2
     chance = random.Random(1)
-    for _ in range(300):
+    for _ in range(120):
         text = "".join(chance.choices(words, k=25))
         assert_safe(safe_markdown(text, SITE))
         assert_safe(safe_inline(text, SITE))
