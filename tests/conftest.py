@@ -43,6 +43,8 @@ def _no_outside_world(tmp_path_factory):
                 ("GIT_", "GITHUB_", "GH_", "RELNOTES_MAX", "CI_", "GITLAB_", "GITE", "FORGEJO_")
             ) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
+        for name in ("WRITER", "WRITER_KEY", "TRANSLATE_KEY", "ENDPOINT", "MODEL"):
+            patch.delenv(f"RELNOTES_{name}", raising=False)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GH_CONFIG_DIR", str(tmp_path_factory.mktemp("gh")))
         patch.setenv("GH_TELEMETRY", "false")

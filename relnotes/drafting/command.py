@@ -161,16 +161,16 @@ def _split(command: str) -> list[str]:
 
 
 def _find_program(program: str) -> str:
-    found = shutil.which(os.path.expanduser(program))
+    found = shutil.which(_with_home(program))
     # On Windows, `which` looks in the current folder first, which a repository fills.
-    if found is None or not (os.path.dirname(program) or os.path.isabs(found)):
+    if found is None or not (_names_folder(program) or Path(found).is_absolute()):
         message = Message(
             "the writer {program} is no program that can be run",
             hint="install it, or give its path and make it executable",
             program=program,
         )
         raise UsageError(message)
-    return os.path.abspath(found)
+    return str(Path(found).absolute())
 
 
 def _with_full_path(argument: str) -> str:
@@ -180,11 +180,19 @@ def _with_full_path(argument: str) -> str:
     if argument.startswith("-"):
         name, equals, path = argument.partition("=")
         option = name + equals
-    path = os.path.expanduser(path)
-    looks_like_path = os.path.dirname(path) or "." in path
-    if looks_like_path and os.path.isfile(path):
-        return option + os.path.abspath(path)
+    file = Path(_with_home(path))
+    with suppress(OSError):  # An instruction to the model may be too long for a file's name.
+        if (_names_folder(path) or "." in path) and file.is_file():
+            return option + str(file.absolute())
     return argument
+
+
+def _with_home(path: str) -> str:
+    return str(Path(path).expanduser()) if path.startswith("~/") else path
+
+
+def _names_folder(path: str) -> bool:
+    return Path(path).name != path
 
 
 def _forge_tokens(environ: Mapping[str, str]) -> set[str]:
