@@ -82,7 +82,8 @@ def locked(path: Path) -> Iterator[bool]:
 
 def _lock_files(folder: Path) -> list[Path]:
     """Users of one machine share the first; containers that mount one clone share the second."""
-    files = [_SHARED_FOLDER / f"relnotes-{_digest(str(folder))}.lock"]
+    shared = Path(os.environ.get("RELNOTES_LOCK_DIR") or _SHARED_FOLDER)
+    files = [shared / f"relnotes-{_digest(str(folder))}.lock"]
     for root in (folder, *folder.parents):
         if os.path.isfile(root / ".git" / "HEAD"):  # noqa: PTH113 (Path's raises without access.)
             inner = folder.relative_to(root).as_posix()

@@ -47,6 +47,7 @@ def _no_outside_world(tmp_path_factory):
             patch.delenv(f"RELNOTES_{name}", raising=False)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GH_CONFIG_DIR", str(tmp_path_factory.mktemp("gh")))
+        patch.setenv("RELNOTES_LOCK_DIR", str(tmp_path_factory.mktemp("locks")))
         patch.setenv("GH_TELEMETRY", "false")
         patch.setenv("GH_NO_UPDATE_NOTIFIER", "1")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -7,7 +7,7 @@ import pytest
 from relnotes import RelnotesError, UsageError
 from relnotes.files import clean_text, decode_for_rewrite
 from relnotes.writing import locked, write_atomically
-from tests.support.checks import call, needs_posix
+from tests.support.checks import call, needs_posix, run
 
 ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
@@ -82,9 +82,15 @@ def test_runs_with_different_cache_folders_share_the_lock(tmp_path, monkeypatch,
 def test_containers_that_share_only_the_clone_share_the_lock(repo, tmp_path, monkeypatch):
     monkeypatch.setattr("relnotes.writing._LOCK_SECONDS", 0)
     with locked(repo.path / "notes.md"), ThreadPoolExecutor(1) as pool:
-        monkeypatch.setattr("relnotes.writing._SHARED_FOLDER", tmp_path)
+        monkeypatch.setenv("RELNOTES_LOCK_DIR", str(tmp_path))
         error = pool.submit(write_atomically, repo.path / "notes.md", b"new").exception()
     assert "locked" in str(error)
+
+
+def test_the_folder_for_locks_can_be_named(repo, tmp_path):
+    locks = tmp_path / "locks"
+    run("--offline", "-o", "notes.md", cwd=repo.path, env={"RELNOTES_LOCK_DIR": str(locks)})
+    assert len(list(locks.glob("relnotes-*.lock"))) == 1
 
 
 @needs_posix
