@@ -36,8 +36,14 @@ _NUMBER_SECOND = re.compile(rf"[\W_]*\S+ {_NUMBER}(?:[\W\d_]*$|\s*[:(])", re.IGN
 _OTHER_PART = re.compile(
     r"[\W_]*(?:(?:older|earlier|previous|past|initial|first) (?:release|version|change)"
     r"|(?:licen[sc]e|archive|history|links|see also)\W*$|copyright\b"
-    r"|更早|历史版本|旧版本|初始版本|首个版本|首次发布|许可证|版权)",
+    r"|更早|历史版本|旧版本|初始版本|首个版本|首次发布|第一个?版|许可证|版权)",
     re.IGNORECASE,
+)
+_ANNOUNCEMENT = re.compile(
+    rf"{_NUMBER} ?(?:(?:is |was )?released|正式发布|发布)\W*$", re.IGNORECASE
+)
+_LINK_TO_OLDER = re.compile(
+    r"\[(?:(?:older|earlier|previous|past) |更早|历史版本|旧版本)", re.IGNORECASE
 )
 _LISTS = ("bullet_list_open", "ordered_list_open")
 
@@ -57,7 +63,10 @@ def hand_written_end(
         raise _unclear_end(section.name, where, first)
     boundary, is_sure = _find_boundary(own, blocks, section.name, len(section.heading))
     if boundary is None and is_last:
-        boundary = _possible_footer(blocks)
+        footer = _possible_footer(blocks)
+        # Anchors and one-line comments stay in any case, so they leave no doubt.
+        if footer is not None and not all(map(_belongs_below, own[footer:])):
+            boundary = footer
     if boundary is not None and not is_sure:
         raise _unclear_end(section.name, where, first + boundary)
 
@@ -146,6 +155,8 @@ def _may_be_title(line: str, name: str, *, is_heading: bool) -> bool:
     if named and is_same_release(named, name):
         return False
     if _NUMBER_FIRST.match(text) or _NUMBER_SECOND.match(text):
+        return True
+    if _ANNOUNCEMENT.search(text) or _LINK_TO_OLDER.match(text):
         return True
     is_marked = is_heading or _TITLE_MARK.search(content) or _BOLD_LINE.fullmatch(content)
     if not is_marked and (item or line.startswith((" ", "\t"))):

@@ -33,6 +33,10 @@ UNSURE = [
     "**March 2020**",
     "### Older releases",
     "**Initial release**",
+    "Acme Widget @ released.",
+    "组件 @ 正式发布。",
+    "第一版",
+    "- [Older releases](old.md)",
 ]
 
 
