@@ -1,6 +1,7 @@
 """Saving a release while people, and other runs, may be changing it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from relnotes.commands.publish_plan import Plan, other_drafts, releases_of
 from relnotes.errors import RelnotesError
@@ -71,9 +72,7 @@ def _create(wanted: WantedRelease, forge: Releases, reporter: Reporter) -> Forge
     try:
         found = _current_releases(wanted.tag, forge)
         is_duplicate = created.draft and created in found[1:]
-        if is_duplicate and forge.read_again(created) == created:
-            forge.delete(created)
-            return None
+        is_spare = is_duplicate and forge.read_again(created) == created
     except RequestError as error:
         reporter.warn(
             Message(
@@ -84,6 +83,10 @@ def _create(wanted: WantedRelease, forge: Releases, reporter: Reporter) -> Forge
             )
         )
         return created
+    if is_spare:
+        with suppress(ForgeError):  # The next plan warns of a draft that is still there.
+            forge.delete(created)
+        return None
     reporter.warn(*other_drafts(wanted.tag, [other for other in found if other.id != created.id]))
     return created
 

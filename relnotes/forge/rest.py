@@ -178,11 +178,11 @@ class RestApi(ABC):
         """The session, which the first request opens."""
         return self._open_session()
 
-    def get(self, route: str) -> Any:
+    def get(self, route: str, purpose: Purpose = "pulls") -> Any:
         """Fetch something of the project, or return None when it has no such thing."""
         response = self.session.request("GET", f"{self.project_url}/{route}")
         if response.status not in self.missing_statuses:
-            return self.accept(response)
+            return self.accept(response, purpose)
         if not self._is_known_to_exist:
             self.read_project()  # A private project gives 404 too, and that must not be cached.
         return None
@@ -246,7 +246,7 @@ class RestApi(ABC):
 
     def _read_release(self, route: str) -> ForgeRelease | None:
         with self.expecting(self.project_url):
-            item = self.get(route)
+            item = self.get(route, "releases")
             return None if item is None else self._parse_release(item)
 
     # Steps that a forge may change.

@@ -13,7 +13,8 @@ _SHORTEST_BASE64 = 8  # A shorter run would match plain words.
 _CREDENTIAL_HEADERS = ("authorization", "private-token", "job-token")
 _WORDING_KEYS = ("message", "error", "error_description", "errors", "messages")
 _DEEPEST_WORDING = 4
-_TAG = re.compile(r"<[^<>]*>")
+# A page's styles and scripts come first, and would fill the quote.
+_MARKUP = re.compile(r"<(style|script)\b.*?(?:</\1\s*>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
 
 
 def tokens_in(headers: Mapping[str, str]) -> list[str]:
@@ -28,7 +29,7 @@ def reason_of(response: Response) -> str:
     if body is not None:
         return ": ".join(_words_in(body, _DEEPEST_WORDING))
     if response.error_text.lstrip().startswith("<"):
-        return _TAG.sub(" ", response.error_text)
+        return _MARKUP.sub(" ", response.error_text)
     return response.error_text
 
 

@@ -80,6 +80,31 @@ def test_the_later_of_two_runs_removes_its_own_draft(repo, github):
     assert result.stdout == github.releases[0]["html_url"] + "\n"
 
 
+@pytest.mark.parametrize(
+    ("delete", "drafts"),
+    [
+        (lambda request, answer: answer(request) and DROP, 1),
+        (lambda *_: Reply(403, {"message": "No"}), 2),
+    ],
+)
+def test_the_kept_draft_is_printed_when_removing_the_other_fails(repo, github, delete, drafts):
+    def race(request, answer):
+        answer(request)
+        github.on_next(is_write, delete)
+        return answer(request)
+
+    github.on_next(is_write, race)
+    result = call(repo, "publish")
+    assert result.stdout == github.releases[-1]["html_url"] + "\n"
+    assert len(github.releases) == drafts
+    assert ("another draft" in result.stderr) is (drafts == 2)
+
+
+def test_a_release_that_cannot_be_read_again_names_its_permission(repo, github, draft):
+    github.on_next(lambda request: "/releases/" in request.path, lambda *_: Reply(403, {}))
+    assert "contents: write" in call(repo, "publish").stderr
+
+
 def test_a_second_draft_that_was_touched_stays(repo, github):
     def race(request, answer):
         answer(request)

@@ -47,6 +47,7 @@ def test_a_token_is_hidden_before_the_words_are_cut():
         ({"message": {"tag": ["is protected"]}}, "tag is protected"),
         ({"message": "Failed", "errors": [{"field": "body"}]}, "Failed: field body"),
         (b"<html><h1>Blocked</h1>\n by policy", "Blocked by policy"),
+        (b"<html><style>\np {margin: 0}</style><SCRIPT>go(1 < 2)</SCRIPT><p>Blocked", "Blocked"),
     ],
 )
 def test_the_words_are_found_in_each_shape(repo, github, body, words):
