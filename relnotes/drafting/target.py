@@ -10,10 +10,10 @@ from relnotes.files import short_path
 from relnotes.model import ANY_LANGUAGE, Entry
 from relnotes.pipeline.build import Built
 from relnotes.rendering.languages import file_code
-from relnotes.text import split_list
+from relnotes.text import normalize, split_list
 from relnotes.workspace import Workspace
 from relnotes.written import marks
-from relnotes.written.document import parse_document
+from relnotes.written.document import Document, parse_document
 from relnotes.written.file import change_file
 from relnotes.written.front_matter import WrittenFile, keys_of, read_written, with_front_matter
 from relnotes.written.merge import add_opening, add_topics
@@ -42,7 +42,7 @@ class Target:
     ) -> None:
         """Add Markdown to the file as it is now, and note that it has dealt with these changes.
 
-        `opening` goes above the topics.
+        `opening` goes above the topics, unless the file has a topic of that name.
         """
 
         def change(old: str) -> str:
@@ -51,9 +51,11 @@ class Target:
             is_new = was_first or not covered or any(map(file.is_later, covered))
             if not is_new:  # Another run has just done this.
                 return old
-            new = add_topics(file.document, parse_document(text)) if text else file.document.text
+            new = file.document.text
             if opening:
-                new = add_opening(self.read(new).document, opening)
+                new = _with_opening(file.document, opening)
+            if text:
+                new = add_topics(self.read(new).document, parse_document(text))
             covers = keys_of(covered).union(file.covers or ())
             return with_front_matter(new, covers=covers, is_unfinished=is_unfinished)
 
@@ -89,6 +91,21 @@ def language_of(texts: Iterable[str]) -> str:
         elif not is_in(text, "zh"):  # It has words.
             counts["en"] += 1
     return counts.most_common(1)[0][0] if counts else "en"
+
+
+def _with_opening(document: Document, opening: str) -> str:
+    """A topic that the file has already is added to. The others go to the top, in order."""
+    new = parse_document(opening)
+    known = {normalize(h.text) for h in document.headings if len(h.topic) == 1}
+    text = document.text
+    for heading in reversed([h for h in new.headings if len(h.topic) == 1]):
+        topic = "\n".join(new.lines[heading.start : new.topic_end(heading)])
+        document = parse_document(text, document.body_start)
+        if normalize(heading.text) in known:
+            text = add_topics(document, parse_document(topic))
+        else:
+            text = add_opening(document, topic)
+    return text
 
 
 def _asked_language(workspace: Workspace) -> str | None:
