@@ -149,16 +149,17 @@ class WriterDraft:
         if not changes:
             return
         entries = [change.entry for change in changes]
-        text = list_by_title(entries, self._headings.rest, self._job.target.language)
-        self._add(text, {change.id for change in changes})
         self._reporter.warn(
             Message(
-                "the writer left out {count:,} change, which is listed by its title: {changes}",
-                plural="the writer left out {count:,} changes, which are listed by title: {changes}",
+                "the writer left out {count:,} change, now listed by its title: {changes}",
+                plural="the writer left out {count:,} changes, now listed by title: {changes}",
                 count=len(entries),
                 changes=listing([entry.reference for entry in entries], 10),
             )
         )
+        self._reporter.check()
+        text = list_by_title(entries, self._headings.rest, self._job.target.language)
+        self._add(text, {change.id for change in changes})
 
     def _add(self, text: str, done: set[str], opening: str = "") -> None:
         job = self._job
@@ -196,8 +197,8 @@ class WriterDraft:
         if removed:
             self._reporter.note(
                 Message(
-                    "removed {count:,} number that the writer was not asked about: {numbers}",
-                    plural="removed {count:,} numbers that the writer was not asked about: {numbers}",
+                    "removed {count:,} number that the brief did not have: {numbers}",
+                    plural="removed {count:,} numbers that the brief did not have: {numbers}",
                     count=len(removed),
                     numbers=listing(removed, 10),
                 )
@@ -205,8 +206,8 @@ class WriterDraft:
         if self._flagged:
             self._reporter.note(
                 Message(
-                    "{count:,} text has code or a figure that its changes do not mention",
-                    plural="{count:,} texts have code or a figure that their changes do not mention",
+                    "{count:,} text has code or a figure that its changes lack",
+                    plural="{count:,} texts have code or a figure that their changes lack",
                     hint="look for `check:` in the file",
                     count=len(self._flagged),
                 )

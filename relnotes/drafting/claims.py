@@ -13,7 +13,8 @@ _GAP = "\0"
 _ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)|<https?://[^<>]*>|&\w+;")
 # The reader takes these for an issue or a word. A model was given none, so it made them up.
 _OTHER_NUMBER = re.compile(
-    r"(?<![A-Za-z0-9&])(?:[#＃]|GH-)\d+(?!\w|\.\d)|(?<![\w./-])(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b",
+    r"(?<![A-Za-z0-9&])(?:[#＃]|GH-)\d+(?!\w|\.\d)"
+    r"|(?<![\w./-])(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b",
     re.ASCII,
 )
 _SEPARATOR = r"(?:[ ,，、;/&]|\band\b)"

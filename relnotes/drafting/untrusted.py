@@ -168,10 +168,7 @@ def _pieces_of(node: SyntaxTreeNode, site: Site) -> list[_Piece]:
     if node.type in ("softbreak", "hardbreak"):
         return [_Piece("words", " ")]
     if node.type == "html_inline":
-        tag = _BARE_TAG.fullmatch(node.content)
-        if tag and tag[1].lower() not in _HTML_TAGS:  # As in Vec<T>.
-            return [_Piece("words", node.content)]
-        return [_Piece("words", " ")] if node.content.lower().startswith("<br") else []
+        return _words_for_tag(node.content)
     if node.type == "image":
         return []
     inner = list(_pieces(node.children, site))
@@ -186,6 +183,13 @@ def _pieces_of(node: SyntaxTreeNode, site: Site) -> list[_Piece]:
     if "://" in text:
         return [_Piece("markup", f"<{address}>")]
     return [_Piece("markup", "["), *inner, _Piece("markup", f"]({address})")]
+
+
+def _words_for_tag(html: str) -> list[_Piece]:
+    tag = _BARE_TAG.fullmatch(html)
+    if tag and tag[1].lower() not in _HTML_TAGS:  # As in Vec<T>.
+        return [_Piece("words", html)]
+    return [_Piece("words", " ")] if html.lower().startswith("<br") else []
 
 
 def _joined(pieces: Sequence[_Piece]) -> Iterator[_Piece]:
