@@ -122,6 +122,43 @@ headings:
   rest: {zh: 其他变更, en: Other changes}
   upgrade_words: 'breaking|incompatib|upgrad(?:e notes|e guide|ing)|migrat|不兼容|破坏|升级(?:说明|指南|须知)|迁移'
 
+draft:
+  alone_labels: [security]
+  open_labels: [feature, bug, performance, enhancement, deprecation]
+  open_titles:
+    - '\b(?:(?:bug|hot)?fix|support|deprecat|crash|leak|speed|faster|perf|optimi[sz]|secur|vulnerab|cve-)'
+    - '\b(?:public|by default|minimum|msrv|drop (?:python|node|go|java))'
+    - '修复|修正|解决|支持|废弃|弃用|性能|漏洞|安全'
+  ignore_paths: ['CHANGELOG*', 'ChangeLog*', 'CHANGES*', changelog.d, .changeset]
+  side_paths: [docs, doc, '*.md', '*.rst', scripts, tools, hack, benchmarks, 'Dockerfile*', docker,
+               Makefile, 'requirements*.txt', '*.lock', '*-lock.*']
+  vague_labels: [misc, other, others, minor, 其他]
+  internal:
+    - section: ci
+      paths: [.github, .gitea, .gitlab, .gitlab-ci.yml, .circleci, .buildkite, .ci, ci, .travis.yml,
+              Jenkinsfile, 'azure-pipelines*', '*codecov.y*ml', 'renovate.json*']
+      labels: [ci]
+      title: '(?<![a-z])(?:ci|github actions?|codecov)(?![a-z])|^bump actions/|流水线配置'
+      whole_title: '(?:hot)?fix(?:e[ds])?[ _](?:\S{1,30} )?ci(?: \S{1,30})?|修复 ?ci'
+    - section: test
+      paths: ['**/test', '**/tests', '**/__tests__', '**/testdata', e2e, '*_test.*', '*.test.*',
+              '*.spec.*', '**/conftest.py']
+      labels: [test, e2e, code coverage]
+      title: '^(?:add|update|refine|improve|skip|disable|enable|more|new)\w{0,2} (?:(?!and |with )\S{1,40} ){0,2}(?:unit ?)?test(?:s| ?cases?)?(?: for .{1,200})?$|\bflaky\b|\bin tests\b|^(?:新增|添加|增加|补充|完善)[^，,及和并]{0,30}(?:单测|单元测试|测试用例)$'
+      whole_title: 'fix(?:e[ds])? (?:\S{1,30} ){0,2}(?:unit ?)?test(?:s| ?cases?)?(?: bugs?| failures?)?\.?|修复单元?测试?'
+    - section: refactor
+      paths: [.pre-commit-config.yaml, .editorconfig, .gitignore, .clang-format, .clang-tidy,
+              '.eslintrc*', '.prettierrc*', .flake8, .mailmap, .git-blame-ignore-revs]
+      labels: [refactor, style, lint, cleanup, nfc]
+      unless: '^(?:add|remove|delete|drop|rename|migrate|provide|change)|^(?:新增|添加|移除|删除)|重命名|重构为'
+      title: '^(?:dev[ _])?(?:refactor|clean[ -]?up|tidy|simplify|reorgani[sz]e|reformat|format code)|^(?:remove|delete|drop|rm|del)\w?[ _].{0,40}(?<![a-z])(?:unused|useless|dead|redundant|unnecessary|duplicated?|outdated?|excessive)(?![a-z])|\b(?:pre-commit|clang-format|clang-tidy|code style|code format)|\brefactor(?:ing)?$|^重构|代码(?:格式|风格|清理)|(?:删除|移除|清理|去除)(?:无用|冗余|多余|未使用)'
+      whole_title: '(?:fix(?:e[ds])? )?(?:an? |some |minor )?(?:typos?|lint(?:ing|er)?|format(?:ting)?|fmt|style|indent(?:ation)?|comments?|whitespace)\.?|fix(?:e[ds])? (?:an? |some )?typos?\b.{0,80}|(?:修复|修正|订正)?(?:注释|文档)?错别字(?:修复|修正)?|(?:修正|完善|优化)注释'
+    - section: build
+      labels: [build]
+      unless: '\b(?:switch|requir|drop|enable|option)'
+    - labels: [chore, internal]
+      whole_title: '(?:release:? (?:\S{1,60} )?|bump version to |now working on version )`?v?\d+(?:\.\d+)+\S{0,20}'
+
 guess:
   # Tests and docs come along with most changes, and say little about them.
   ignore_paths: ['**/test', '**/tests', docs, doc, '*.md', '*.rst']

@@ -113,3 +113,8 @@ guess:
     - label: python
       paths: [oneflow/python, python/oneflow]
       share: 0.5
+
+draft:
+  internal:
+    - section: refactor
+      title: '^mig\b'  # OneFlow's word for moving code from Python to C++

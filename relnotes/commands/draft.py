@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from relnotes.drafting.by_title import list_by_title
 from relnotes.drafting.facts import ChangeFacts, read_facts
+from relnotes.drafting.grouping import group_changes
 from relnotes.drafting.target import Target, find_target
 from relnotes.files import read_text
 from relnotes.pipeline.build import Built
@@ -55,7 +55,7 @@ def draft_from_titles(job: DraftJob) -> int:
     changes = job.new_changes()
     text = ""
     if changes:
-        entries = [change.entry for change in changes]
-        text = list_by_title(entries, job.workspace.settings.headings.rest, job.target.language)
+        sections = job.built.release.sections
+        text = group_changes(changes, sections, job.workspace.settings, job.target.language)
     job.target.add(text, job.built.release.entries)
     return len(changes)

@@ -192,6 +192,33 @@ class Headings:
 
 
 @dataclass(frozen=True, kw_only=True)
+class InternalRule:
+    section: str = key("The section whose title it goes under. Default: the change's own.", "")
+    paths: tuple[RepoPath, ...] = key("It changes only these files, or those of other rules.")
+    labels: tuple[Name, ...] = key("Or it has one of these labels, and not by a guess.")
+    unless: Regex | None = key("`labels` do not count if its title holds this pattern.", None)
+    title: Regex | None = key("Or its title holds this pattern.", None)
+    whole_title: Regex | None = key("Or this is all its title, despite `open_titles`.", None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DraftRules:
+    internal: tuple[InternalRule, ...] = key("The kinds of work that are folded.", adds=True)
+    ignore_paths: tuple[RepoPath, ...] = key("Files that do not count for `paths`.", adds=True)
+    open_labels: tuple[Name, ...] = key("With one of these, only `paths` fold a change.", adds=True)
+    open_titles: tuple[Regex, ...] = key(
+        "With one of these in its title, `labels` and `title` do not fold a change.", adds=True
+    )
+    side_paths: tuple[RepoPath, ...] = key(
+        "Files outside the product. In them alone, even a fix is folded by a rule.", adds=True
+    )
+    vague_labels: tuple[Name, ...] = key("Labels that name no topic or scope.", adds=True)
+    alone_labels: tuple[Name, ...] = key(
+        "A change with one of these is never folded, and gets a bullet of its own.", adds=True
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class PresetHints:
     tree: tuple[RepoPath, ...] = key("The tree has one of these paths.")
     files: Mapping[str, Regex] = key("One of these files holds its pattern.", dict)
@@ -233,6 +260,7 @@ class Settings:
     bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)
     digest: DigestRules = key("How `relnotes digest` reads people and reports.", DigestRules)
     headings: Headings = key("The usual headings of written notes.", Headings)
+    draft: DraftRules = key("What `relnotes draft` folds when it has no writer.", DraftRules)
     glossary: Mapping[str, Translated] = key("For `translate`: each term's translation.", dict)
     suits: PresetHints = key(
         "In a preset: the signs by which `relnotes init` picks it.", PresetHints

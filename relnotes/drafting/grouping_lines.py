@@ -1,0 +1,60 @@
+"""The lines of a draft, before related ones are gathered on one bullet."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from relnotes.drafting.by_title import title_in
+from relnotes.drafting.facts import ChangeFacts
+from relnotes.model import Bullet, Entry, group_bullets
+from relnotes.text import normalize
+
+DAY = 24 * 60 * 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """Changes that one title tells of: a single change, a series or a family."""
+
+    title: str
+    scope: str
+    """Where the change is, if the author's tag says so and neither title nor section does."""
+    changes: tuple[ChangeFacts, ...]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [change.entry for change in self.changes]
+
+    @property
+    def landed(self) -> int:
+        return self.changes[0].landed
+
+
+def read_lines(
+    changes: Sequence[ChangeFacts], is_scope: Callable[[str], bool], language: str
+) -> list[Line]:
+    """Return a line for each bullet that the plain notes would print, oldest first."""
+    by_id = {change.id: change for change in changes}
+    lines = []
+    for bullet in group_bullets(tuple(change.entry for change in changes)):
+        title = _title(bullet, language)
+        own = tuple(by_id[entry.commits[0]] for entry in bullet.entries)
+        lines.append(Line(title=title, scope=_scope(own[0].entry, title, is_scope), changes=own))
+    return sorted(lines, key=lambda line: line.landed)
+
+
+def _title(bullet: Bullet, language: str) -> str:
+    if not bullet.is_shared:
+        return title_in(bullet.entries[0], language)
+    details = dict.fromkeys(entry.step.detail for entry in bullet.entries if entry.step)
+    listed = ", ".join(filter(None, details))
+    title = bullet.titles.get(language, bullet.title)
+    return f"{title} ({listed})" if listed else title
+
+
+def _scope(entry: Entry, title: str, is_scope: Callable[[str], bool]) -> str:
+    names = []
+    for label in entry.extra_labels:
+        is_place = label.origin == "title" and is_scope(label.name)
+        if is_place and normalize(label.name) not in normalize(title):
+            names.append(label.name)
+    return ", ".join(names)
