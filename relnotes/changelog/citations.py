@@ -15,6 +15,7 @@ from relnotes.conventions.references import DIGITS, PULL_FOLDER
 from relnotes.errors import UsageError
 from relnotes.forge.site import Site
 from relnotes.messages import Message
+from relnotes.settings.schema import Headings
 
 _CODE_SPAN = re.compile(r"`[^`]*`(?!_)")  # With the `_`, it is a link of reStructuredText.
 _DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]: +(\S+)")
@@ -23,6 +24,16 @@ _CREDITS = re.compile(
 )
 # Under a heading in text or reStructuredText. Markdown would take it for a fence.
 _UNDERLINE = re.compile(r"(\n\n[^~\s].*\n)~{3,}(?=\n\n)")
+_HEADING = re.compile(r" {0,3}(#{1,6}) +(.*)")
+_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
+_CHINESE = re.compile(r"[\u3400-\u9fff]")
+_CLOSED_ISSUE = re.compile(
+    rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issues?):? #({DIGITS})|/issues/({DIGITS})",
+    re.IGNORECASE | re.ASCII,
+)
+# A heading that is a line of plain text has no level, and is short.
+_PLAIN_LEVEL = 7
+_LONGEST_PLAIN_HEADING = 60
 _PULL_PAGE = rf"(?:{PULL_FOLDER}|issues)/({DIGITS})"
 
 
@@ -34,12 +45,17 @@ class Citation:
     line: int
     document: int
     """A file may hold the notes once for each language."""
+    summary: str
+    """The heading of the highlights or the upgrade notes that it is in, else empty."""
+    is_chinese: bool
+    """Paired notes say a thing once in each language."""
+    may_be_issue: bool
     text_number: int | None = None
     """The number that the link's text gives, where that is another."""
 
 
 def find_citations(
-    text: str, version: str, site: Site, titles: Mapping[int, str]
+    text: str, version: str, site: Site, titles: Mapping[int, str], headings: Headings
 ) -> Iterator[Citation]:
     """Find the PRs that the notes cite. Of a changelog, only this version's section is read.
 
@@ -50,14 +66,63 @@ def find_citations(
             Message("audit reads Markdown or text, not a web page", hint="copy the page's text")
         )
     reader = _LineReader(site)
-    for line, document, visible in _citing_lines(_UNDERLINE.sub(r"\1", text), version):
+    lines = list(_citing_lines(_UNDERLINE.sub(r"\1", text), version))
+    summaries = _summaries([visible for _, _, visible in lines], version, headings, reader)
+    for (line, document, visible), summary in zip(lines, summaries, strict=True):
         found = reader.read(visible)
         in_titles: set[int] = set()
         for number, _ in found:
             in_titles |= set(reader.bare(titles.get(number, ""))) - {number}
+        in_titles.difference_update(map(int, re.findall(_PULL_PAGE, visible)))
+        issues = {int(bare or linked) for bare, linked in _CLOSED_ISSUE.findall(visible)}
         for number, text_number in found:
             if number not in in_titles:
-                yield Citation(number, line, document, text_number)
+                yield Citation(
+                    number=number,
+                    line=line,
+                    document=document,
+                    summary=summary,
+                    is_chinese=_CHINESE.search(visible) is not None,
+                    may_be_issue=number in issues,
+                    text_number=text_number,
+                )
+
+
+def _summaries(
+    lines: Sequence[str], version: str, headings: Headings, reader: "_LineReader"
+) -> Iterator[str]:
+    """Yield for each line the part that sums up or warns which it is in, else an empty text."""
+    highlights = [title.casefold() for title in headings.highlights.values()]
+
+    def sums_up(title: str) -> bool:
+        warns = headings.upgrade_words is not None and headings.upgrade_words.search(title)
+        return bool(warns) or any(word in title.casefold() for word in highlights)
+
+    has_marked_headings = any(map(_HEADING.match, lines))
+    summary = ""
+    summary_level = 0
+    is_opening = True
+    for line in lines:
+        marked = _HEADING.match(line)
+        level = len(marked[1]) if marked else _PLAIN_LEVEL
+        title = marked[2] if marked else line.strip()
+        may_be_plain = not has_marked_headings or title.startswith("**")
+        is_plain = may_be_plain and _is_plain_heading(title) and not reader.read(line)
+        if (marked or is_plain) and version not in title:
+            is_opening = False
+            if level <= summary_level:
+                summary = ""
+            if not summary and sums_up(title):
+                summary = title
+                summary_level = level
+        # Prose above the first heading or list is highlights that have no heading.
+        is_opening = is_opening and not _ITEM.match(line)
+        yield version if is_opening else summary
+
+
+def _is_plain_heading(line: str) -> bool:
+    is_short = len(line) <= _LONGEST_PLAIN_HEADING and any(map(str.isalpha, line))
+    return is_short and not _ITEM.match(line) and not line.endswith((".", "。"))
 
 
 def _citing_lines(text: str, version: str) -> Iterator[tuple[int, int, str]]:

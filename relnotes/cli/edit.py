@@ -21,11 +21,12 @@ from relnotes.writing import locked
 
 @click.command()
 @range_argument
+@click.option("--all", "is_complete", is_flag=True, help="List every entry that may need a look.")
 @release_options
-def edit(range_: str | None, **options: Unpack[Options]) -> None:
+def edit(range_: str | None, is_complete: bool, **options: Unpack[Options]) -> None:
     """Create or extend the release's editing file, and print its path.
 
-    It lists as comments what needs attention, and never changes a line that is there.
+    It lists as comments what most needs a person, and never changes a line that is there.
     """
     with open_run(options) as workspace:
         built = build_to_edit(workspace, range_)
@@ -33,10 +34,19 @@ def edit(range_: str | None, **options: Unpack[Options]) -> None:
     path = workspace.store.folder.path_for(resolved, ANY_LANGUAGE, "yml")
     with locked(path):
         edits = workspace.store.load(resolved).edits
-        comments, total = to_append(release, edits, workspace.settings)
-        append_comments(path, comments, opening=opening(release))
+        hints = to_append(release, edits, workspace.settings, is_complete=is_complete)
+        append_comments(path, hints.comments, opening=opening(release))
     console.write_out(f"{short_path(path)}\n")
-    console.say(Message("added {entries} to look at", entries=count_entries(total)))
+    console.say(Message("added {entries} to look at", entries=count_entries(hints.added)))
+    if hints.unlisted:
+        console.say(
+            Message(
+                "left {entries} unlisted, {guessed:,} of them with no fault but a guessed label",
+                hint="--all lists them",
+                entries=count_entries(hints.unlisted),
+                guessed=hints.only_guessed,
+            )
+        )
 
 
 def build_to_edit(workspace: Workspace, range_: str | None) -> Built:

@@ -1,14 +1,22 @@
 """Checking finished notes against the history."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import get_args
 
 from relnotes.changelog.citations import Citation, find_citations
+from relnotes.edits.apply import ByReference
 from relnotes.messages import Location, Message, joined
-from relnotes.model import Release
+from relnotes.model import Bilingual
+from relnotes.pipeline.build import Built
 from relnotes.pipeline.release_index import ReleaseIndex
+from relnotes.rendering.document import render_document
 from relnotes.workspace import Workspace
+
+_COMMIT = re.compile(r"\b[0-9a-f]{7,64}\b", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -21,16 +29,34 @@ class Findings:
     wrong_links: list[dict[str, object]] = field(default_factory=list)
     only_in: dict[str, list[int]] = field(default_factory=dict)
     released_in: dict[int, str] = field(default_factory=dict)
+    accepted: list[dict[str, object]] = field(default_factory=list)
+    """The PRs that are left out on purpose, each with what says so."""
     messages: list[Message] = field(default_factory=list)
 
 
-def audit_notes(files: Mapping[str, str], release: Release, workspace: Workspace) -> Findings:
+def audit_notes(
+    files: Mapping[str, str], built: Built, workspace: Workspace, accepted: Collection[int] = ()
+) -> Findings:
     """Compare the PRs that the files cite with the release. `files` maps names to text."""
-    return _Audit(files, release, workspace).run()
+    return _Audit(files, built, workspace).run(_left_out_on_purpose(built, accepted))
+
+
+def _left_out_on_purpose(built: Built, accepted: Collection[int]) -> dict[int | None, str]:
+    release = built.release
+    reasons: dict[int | None, str] = {e.pr: "--accept" for e in release.entries if e.pr in accepted}
+    if release.written and release.written.rest == "omit":
+        reasons.update({entry.pr: "rest: omit" for entry in release.written.uncited})
+    left_out = ByReference((item, item.pr, item.commits) for item in release.left_out)
+    for target, edit in built.stored.edits.changes.items():
+        item = left_out.get(target)
+        if item and edit.hide:
+            reasons[item.pr] = "hide: true"
+    return reasons
 
 
 class _Audit:
-    def __init__(self, files: Mapping[str, str], release: Release, workspace: Workspace) -> None:
+    def __init__(self, files: Mapping[str, str], built: Built, workspace: Workspace) -> None:
+        release = built.release
         self._release = release
         self._workspace = workspace
         self._titles = {
@@ -38,16 +64,23 @@ class _Audit:
         }
         self._citations: dict[str, list[Citation]] = {}
         self._numbers: dict[str, set[int]] = {}
+        self._cited_by_commit: set[int | None] = set()
+        by_commit = ByReference((entry.pr, None, entry.commits) for entry in release.entries)
         for name, text in files.items():
-            citations = list(find_citations(text, release.version, workspace.site, self._titles))
+            citations = self._find(text)
             self._citations[name] = citations
             self._numbers[name] = {citation.number for citation in citations}
+            self._cited_by_commit.update(map(by_commit.get, _COMMIT.findall(text)))
         self._findings = Findings()
 
-    def run(self) -> Findings:
+    def run(self, on_purpose: Mapping[int | None, str]) -> Findings:
         cited: set[int] = set().union(*self._numbers.values())
         originals = self._check_unlisted(sorted(cited - self._titles.keys()))
-        for number in sorted(self._titles.keys() - cited - originals):
+        expected = self._titles.keys() | set(filter(None, on_purpose))
+        for number in sorted(expected - cited - originals - self._cited_by_commit):
+            if number in on_purpose:
+                self._findings.accepted.append({"pr": number, "by": on_purpose[number]})
+                continue
             self._findings.missing.append(number)
             self._report(
                 Message(
@@ -60,6 +93,21 @@ class _Audit:
         self._findings.duplicated[:] = sorted(set(self._findings.duplicated))
         return self._findings
 
+    def _find(self, text: str) -> list[Citation]:
+        site, headings = self._workspace.site, self._workspace.settings.headings
+        return list(find_citations(text, self._release.version, site, self._titles, headings))
+
+    @cached_property
+    def _times_in_own_notes(self) -> Counter[int]:
+        """How often relnotes' own notes cite each PR, since a person may have written it twice."""
+        most: Counter[int] = Counter()
+        for bilingual in get_args(Bilingual):
+            style = replace(self._release.style, bilingual=bilingual)
+            citations = self._find(render_document(self._release, style))
+            for (_, number), times in Counter((c.document, c.number) for c in citations).items():
+                most[number] = max(most[number], times)
+        return most
+
     def _check_unlisted(self, numbers: Sequence[int]) -> set[int | None]:
         """Report the cited PRs that have no entry. Return the originals of cited backports."""
         reasons = {item.pr: item.reason for item in self._release.left_out}
@@ -67,11 +115,16 @@ class _Audit:
         for entry in self._release.entries:
             pr_of_commit.update(dict.fromkeys(entry.commits, entry.pr))
         index = ReleaseIndex(self._workspace)
+        as_pulls: set[int] = set()
+        for citations in self._citations.values():
+            as_pulls.update(one.number for one in citations if not one.may_be_issue)
         originals = set()
         for number in numbers:
             tag, commit = index.of_pr(number) or (None, None)
             if commit and commit.id in pr_of_commit:  # It shares its original's entry.
                 originals.add(pr_of_commit[commit.id])
+            elif number not in as_pulls and commit is None and number not in reasons:
+                continue  # It is an issue.
             elif reasons.get(number) not in ("excluded", "merge"):
                 self._not_in_range(number, reasons.get(number), tag)
         return originals
@@ -92,12 +145,16 @@ class _Audit:
 
     def _check_citations(self, name: str, citations: Sequence[Citation]) -> None:
         """Report repeated citations, and links whose text names another PR."""
-        seen: Counter[tuple[int, int]] = Counter()
+        times = Counter((citation.document, citation.number) for citation in citations)
+        seen = set()
         for citation in citations:
             at = Location(name, citation.line)
             pr = self._reference(citation.number)
-            seen[citation.document, citation.number] += 1
-            if seen[citation.document, citation.number] > 1:
+            place = (citation.document, citation.summary, citation.is_chinese, citation.number)
+            is_repeated = place in seen
+            seen.add(place)
+            total = times[citation.document, citation.number]
+            if is_repeated and total > self._times_in_own_notes[citation.number]:
                 self._findings.duplicated.append(citation.number)
                 self._report(Message("{pr} is cited again", at=at, pr=pr))
             if citation.text_number is not None:

@@ -1,13 +1,17 @@
 """Why a PR or a commit is in a release, or is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from relnotes.edits.apply import ByReference
 from relnotes.errors import UsageError
-from relnotes.messages import Message, joined
-from relnotes.model import Entry, LeftOut, Release, all_sections
+from relnotes.messages import Location, Message, joined
+from relnotes.model import Entry, LeftOut, Release, Section, all_sections
+from relnotes.pipeline.build import Built
+from relnotes.pipeline.outline import citation_reader
 from relnotes.pipeline.release_index import ReleaseIndex
 from relnotes.workspace import Workspace
+from relnotes.written.document import Block
+from relnotes.written.front_matter import WrittenFile
 from relnotes.yamlfile.scalars import InvalidValueError, reference
 
 _ORIGINS = {
@@ -19,8 +23,9 @@ _ORIGINS = {
 }
 
 
-def explain_change(change: str, release: Release, workspace: Workspace) -> Iterator[Message]:
+def explain_change(change: str, built: Built, workspace: Workspace) -> Iterator[Message]:
     """Yield the lines that say why a PR or a commit is in the release, or where else it is."""
+    release = built.release
     try:
         target = reference(change)
     except InvalidValueError as error:
@@ -38,6 +43,7 @@ def explain_change(change: str, release: Release, workspace: Workspace) -> Itera
             range=range_,
         )
         yield from map(_indented, _why_listed(found, release, workspace))
+        yield from map(_indented, _in_written_notes(found, built, workspace))
     elif found:
         yield Message(
             "{change} is left out of {range}: {reason}.",
@@ -86,6 +92,53 @@ def _why_listed(entry: Entry, release: Release, workspace: Workspace) -> Iterato
         title=joined(section.title.values(), " / "),
         reason=entry.placed_by,
     )
+    for other_section in all_sections(release.sections):
+        if other_section is not section and _has(other_section.entries, entry):
+            yield Message("Also in {id}: it is a breaking change", id=other_section.id)
+
+
+def _in_written_notes(entry: Entry, built: Built, workspace: Workspace) -> Iterator[Message]:
+    """Say where each written file cites a change, and what is printed of it besides."""
+    written = built.release.written
+    if written is None:
+        return
+    reader = citation_reader(built.release, built.collected, workspace.run_settings)
+    for file in built.stored.written:
+        is_cited = False
+        for block in file.document.blocks:
+            if _has(reader.entries(block.text, file.document.definitions), entry):
+                is_cited = True
+                yield _cited_at(block, file.name)
+        if not is_cited:
+            yield _uncited(entry, written.outlines[file.language], file)
+
+
+def _cited_at(block: Block, file: str) -> Message:
+    place = Location(file, block.start + 1)
+    topic = joined(block.topic, " > ")
+    if block.is_folded:
+        return Message("Cited at {place}, folded under {topic}", place=place, topic=topic)
+    if block.topic:
+        return Message("Cited at {place}, under {topic}", place=place, topic=topic)
+    return Message("Cited at {place}", place=place)
+
+
+def _uncited(entry: Entry, outline: Sequence[Section], file: WrittenFile) -> Message:
+    sections = all_sections(outline)
+    folded = all_sections([section for section in sections if section.folded])
+    if any(_has(section.entries, entry) for section in folded):
+        return Message("Not cited in {file}: 'rest: fold' folds it", file=file.name)
+    if not any(_has(section.entries, entry) for section in sections):
+        return Message("Not cited in {file}: 'rest: omit' omits it", file=file.name)
+    if entry.breaking:
+        return Message("Not cited in {file}: it is listed, since it is breaking", file=file.name)
+    if file.is_later(entry):
+        return Message("Not cited in {file}: it is listed, since it landed later", file=file.name)
+    return Message("Not cited in {file}: it is listed in its section", file=file.name)
+
+
+def _has(entries: Sequence[Entry], entry: Entry) -> bool:
+    return any(other.commits == entry.commits for other in entries)
 
 
 def _why_left_out(item: LeftOut, release: Release, workspace: Workspace) -> Message:

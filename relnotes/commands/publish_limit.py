@@ -69,12 +69,15 @@ def render_within_limit(release: Release, fits: Callable[[str], bool]) -> tuple[
 
     def shortened(kept: int) -> str:
         bare = {entry: replace(entry, url=None) for entry in printed[:kept]}
+        # A breaking change may be printed in two places.
+        by_id = {entry.commits[0]: entry for entry in bare.values()}
+        entries = [by_id[e.commits[0]] for e in release.entries if e.commits[0] in by_id]
         short = replace(
             release,
-            entries=tuple(bare[entry] for entry in release.entries if entry in bare),
+            entries=tuple(entries),
             sections=_keep(release.sections, bare),
             contributors=tuple(replace(person, url=None) for person in release.contributors),
-            omitted=len(printed) - kept,
+            omitted=len(release.entries) - len(entries),
         )
         text = render_document(short, release.style)
         return f"{text}\n{render_part('shortened.md.j2', short)}" if short.omitted else text

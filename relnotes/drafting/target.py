@@ -16,6 +16,7 @@ from relnotes.written import marks
 from relnotes.written.document import Document, parse_document
 from relnotes.written.file import change_file
 from relnotes.written.front_matter import WrittenFile, keys_of, read_written, with_front_matter
+from relnotes.written.join import join_texts
 from relnotes.written.merge import add_opening, add_topics
 
 # Japanese comes first, since it has Chinese characters too.
@@ -28,11 +29,18 @@ class Target:
     language: str
     """That of the words. The file's name may give none."""
     start: str
-    """What a new file begins with: the notes or the highlights that the release inherits."""
+    """What a new file begins with: the highlights that the release inherits."""
+    inherited: WrittenFile | None = None
+    """The pre-releases' notes, which follow the highlights in a file that is no notes yet."""
 
     def read(self, text: str) -> WrittenFile:
         """Parse the file's text as the written notes that it is, or is about to be."""
-        text = with_front_matter(text or self.start)
+        text = text or self.start
+        notes = self.inherited
+        if notes and read_written(text, short_path(self.path), self.language) is None:
+            body = join_texts(text, notes.body).rstrip("\n")
+            text = with_front_matter(f"{body}\n", rest=notes.rest, covers=notes.covers)
+        text = with_front_matter(text)
         file = read_written(text, short_path(self.path), self.language)
         assert file is not None
         return file
@@ -77,9 +85,9 @@ def find_target(workspace: Workspace, built: Built, texts: Iterable[str]) -> Tar
         language = code
     elif _asked_language(workspace) is None:
         language = language_of(block.text for block in written[code].document.blocks)
-    start = written[code].document.text if code in written else _highlights(built, code)
+    start = _highlights(built, code)
     path = workspace.store.folder.path_for(built.collected.range, code, "md")
-    return Target(path=path, language=language, start=start)
+    return Target(path=path, language=language, start=start, inherited=written.get(code))
 
 
 def language_of(texts: Iterable[str]) -> str:

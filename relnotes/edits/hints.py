@@ -1,17 +1,33 @@
 """The comments that `relnotes edit` appends: the entries that a person should check first."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from relnotes.edits.schema import Edits
-from relnotes.model import Entry, Release
+from relnotes.model import Entry, Release, all_sections
 from relnotes.resources import TEMPLATES
 from relnotes.settings.inherit import OTHER
 from relnotes.settings.schema import Settings
 from relnotes.yamlfile import emit
 
+# As many as a person deals with in one sitting.
+MOST_LISTED = 20
+
+_NO_NOTE = "Breaking, with no upgrade note"
 _GUESSED = "Guessed labels"
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)$")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hints:
+    comments: str
+    added: int
+    """How many entries the comments ask a person to check."""
+    unlisted: int
+    """How many more a complete list would have."""
+    only_guessed: int
+    """Of those, how many have nothing but a guessed label against them."""
 
 
 def opening(release: Release) -> str:
@@ -22,45 +38,88 @@ def opening(release: Release) -> str:
     return text
 
 
-def to_append(release: Release, edits: Edits, settings: Settings) -> tuple[str, int]:
-    """Return comments for the entries that no file notes yet, and how many are to be checked."""
+def to_append(release: Release, edits: Edits, settings: Settings, *, is_complete: bool) -> Hints:
+    """Return comments for the worst entries that no file notes yet, or for all of them."""
+    found = _needing_attention(release, edits, settings)
+    chosen = [entry for entries in found.values() for entry in entries]
+    if not is_complete and len(chosen) > MOST_LISTED:
+        # No guess is known to be worse than another, so they are listed all or not at all.
+        chosen = chosen[: min(MOST_LISTED, len(chosen) - len(found[_GUESSED]))]
+    chosen_keys = set(map(_key, chosen))
+
+    comments = ""
+    added = 0
+    unlisted = {}
+    for heading, entries in found.items():
+        unseen = [entry for entry in entries if _key(entry) not in edits.seen]
+        listed = [entry for entry in unseen if _key(entry) in chosen_keys]
+        comments += _group(heading, listed)
+        added += len(listed)
+        unlisted[heading] = len(unseen) - len(listed)
+    comments += _group("Edited above; noted to see when a title changes", _unnoted(release, edits))
+    return Hints(
+        comments=comments,
+        added=added,
+        unlisted=sum(unlisted.values()),
+        only_guessed=unlisted[_GUESSED],
+    )
+
+
+def _needing_attention(
+    release: Release, edits: Edits, settings: Settings
+) -> dict[str, list[Entry]]:
+    """Group the entries that nobody has dealt with by what is wrong, the worst first."""
 
     def is_poor(entry: Entry) -> bool:
+        if entry.step and entry.step.titles:  # A person's bullet speaks for it.
+            return False
         is_vague = any(rule.fullmatch(entry.title) for rule in settings.lint.vague_titles)
         return is_vague or not entry.title or bool(_CUT_SHORT.search(entry.title))
 
-    groups: dict[str, Callable[[Entry], object]] = {
-        "Poor or cut titles": is_poor,
+    groups: Mapping[str, Callable[[Entry], object]] = {
+        _NO_NOTE: lambda entry: entry.breaking and not entry.note,
         "May have been released already": lambda entry: entry.same_title_as,
+        "Poor or cut titles": is_poor,
         "In Other": lambda entry: entry.section == OTHER,
         _GUESSED: _guesses,
     }
-    unseen = {_key(entry): entry for entry in release.entries if _key(entry) not in edits.seen}
-    found: dict[str, dict[str, Entry]] = {heading: {} for heading in groups}
-    edited = {}
-    for key, entry in unseen.items():
-        if key not in edits.changes:
+    cited = _cited(release)
+    found: dict[str, list[Entry]] = {heading: [] for heading in groups}
+    for entry in release.entries:
+        if _key(entry) not in edits.changes and entry.commits[0] not in cited:
             heading = next((name for name, applies in groups.items() if applies(entry)), None)
             if heading:
-                found[heading][key] = entry
-        elif not edits.changes[key].was:
-            edited[key] = entry
-    text = "".join(_group(heading, entries) for heading, entries in found.items())
-    text += _group("Edited above; noted to see when a title changes", edited)
-    return text, sum(map(len, found.values()))
+                found[heading].append(entry)
+    return found
+
+
+def _cited(release: Release) -> set[str]:
+    cited: set[str] = set()
+    for outline in release.written.outlines.values() if release.written else ():
+        for section in all_sections(outline):
+            cited.update(entry.commits[0] for entry in section.cited)
+    return cited
+
+
+def _unnoted(release: Release, edits: Edits) -> list[Entry]:
+    """Return the edited entries whose title no file has noted."""
+    keys = {key for key, edit in edits.changes.items() if not edit.was and key not in edits.seen}
+    return [entry for entry in release.entries if _key(entry) in keys]
 
 
 def _key(entry: Entry) -> str:
     return str(entry.pr or entry.commits[0][:10])
 
 
-def _group(heading: str, entries: dict[str, Entry]) -> str:
+def _group(heading: str, entries: list[Entry]) -> str:
     lines = []
-    for key, entry in entries.items():
+    for entry in entries:
         names = emit.inline([label.name for label in entry.labels], emit.WORD)
         title = emit.quoted(entry.original_title or entry.title)
         edit = "hide: true" if entry.same_title_as else f"labels: {names}"
-        lines.append(f"# {key}: {{was: {title}, {edit}}}{_remark(heading, entry)}\n")
+        if heading == _NO_NOTE:
+            edit = "note: How to upgrade"
+        lines.append(f"# {_key(entry)}: {{was: {title}, {edit}}}{_remark(heading, entry)}\n")
     return f"\n## {heading}\n{''.join(lines)}" if lines else ""
 
 

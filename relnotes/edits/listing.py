@@ -88,11 +88,11 @@ class Listing:
         unreleased = []
         named = []
         for file in self.files:
-            other = parse_version(file.stem)
-            if file.stem == resolved.name or (version and other == version):
-                named.append(file)
-            elif file.is_unreleased and self._takes_unreleased(file, resolved):
+            other = self.version_of(file)
+            if file.is_unreleased and self._takes_unreleased(file, resolved):
                 unreleased.append(file)
+            elif file.stem == resolved.name or (version and other == version):
+                named.append(file)
             elif version and other and _inherits(version, base, other):
                 inherited.append((other, file))
         inherited.sort(key=lambda pair: pair[0].order)
@@ -109,6 +109,11 @@ class Listing:
                 found.append(file)
         return found
 
+    def version_of(self, file: StoredFile) -> Version | None:
+        """Return the version that a file was written for."""
+        name = self.tag_of(file) if file.is_unreleased else file.stem
+        return parse_version(name or "")
+
     def tag_of(self, file: StoredFile) -> str | None:
         """Return the first release that was tagged after an `unreleased` file was made."""
         if file.name not in self._tags:
@@ -119,12 +124,8 @@ class Listing:
         tag = self.tag_of(file)
         if tag is None:
             return resolved.tag is None
-        owner = parse_version(tag)
         version = parse_version(resolved.name or "")
-        if not (owner and version) or owner.tag_prefix != version.tag_prefix:
-            return False
-        is_its_final = not owner.is_final and owner.order.release == version.order.release
-        return owner == version or is_its_final
+        return version is not None and parse_version(tag) == version
 
     def _find_tag(self, file: StoredFile) -> str | None:
         repository = self._repository

@@ -9,6 +9,7 @@ from relnotes.entries.describe import PendingEntry
 from relnotes.entries.sections import TopicRule
 from relnotes.errors import UsageError, suggest
 from relnotes.messages import Location, Message
+from relnotes.settings.inherit import OTHER
 from relnotes.settings.schema import SectionRule
 from relnotes.text import normalize
 from relnotes.yamlfile.keys import Translated
@@ -59,7 +60,7 @@ class _Heading:
     path: tuple[str, ...] = ()
     children: list["_Heading"] = field(default_factory=list)
     by_id: dict[str, "_Heading"] = field(default_factory=dict)
-    by_title: dict[str, "_Heading"] = field(default_factory=dict)
+    topics_by_title: dict[str, "_Heading"] = field(default_factory=dict)
     leading: int = 0
     """How many children are known to stand before the next new topic."""
     intro_files: dict[str, str] = field(default_factory=dict)
@@ -83,6 +84,15 @@ class _Heading:
             self.leading += 1
         return self.leading
 
+    def free_id(self, title: str) -> str:
+        """Return an id for a new topic that no section or topic beside it has."""
+        wanted = "-".join(title.lower().replace("/", " ").split())
+        id_, number = wanted, 1
+        while id_ in self.by_id or (id_ == OTHER and self.parent is None):
+            number += 1
+            id_ = f"{wanted}-{number}"
+        return id_
+
     def take_words(self, topic: TopicEdit) -> None:
         """Take a topic's title and intro. A later file's intro wins, and one file's add up."""
         rule = TopicRule(**vars(self.rule))
@@ -94,7 +104,9 @@ class _Heading:
                 intro[language] = text
             self.intro_files[language] = topic.where.file
         title = {**rule.title, **topic.title}
-        self.rule = replace(rule, title=Translated(title), intro=Translated(intro))
+        self.rule = replace(
+            rule, title=Translated(title), intro=Translated(intro), where=topic.where
+        )
 
 
 class _Outline:
@@ -116,18 +128,18 @@ class _Outline:
         return found
 
     def add_topic(self, parent: _Heading, topic: TopicEdit) -> list[_Move]:
-        """Add a topic and return its moves. One that has a sibling's title adds to that."""
-        id_ = "-".join(main_text(topic.title).lower().replace("/", " ").split())
-        titles = map(normalize, topic.title.values())
-        same = [parent.by_title[title] for title in titles if title in parent.by_title]
+        """Add a topic and return its moves. One that has a sibling topic's title adds to that."""
+        titles = [normalize(title) for title in topic.title.values()]
+        same = [parent.topics_by_title[t] for t in titles if t in parent.topics_by_title]
         if same:
             heading = min(same, key=parent.children.index)
-        elif id_ in parent.by_id:
-            heading = parent.by_id[id_]
         else:
-            heading = self._insert(parent, parent.place_for_topic(), TopicRule(id=id_))
+            rule = TopicRule(id=parent.free_id(main_text(topic.title)))
+            heading = self._insert(parent, parent.place_for_topic(), rule)
+        for title in titles:
+            parent.topics_by_title.setdefault(title, heading)
         heading.take_words(topic)
-        self._index(parent, heading)
+        self._index(heading)
 
         moves = [_Move(change, heading.path, topic.where) for change in topic.changes]
         for inner in topic.topics:
@@ -137,7 +149,7 @@ class _Outline:
     def _add_sections(self, parent: _Heading, rules: Iterable[SectionRule]) -> None:
         for rule in rules:
             heading = self._insert(parent, len(parent.children), rule)
-            self._index(parent, heading)
+            self._index(heading)
             self._add_sections(heading, rule.sections)
 
     def _insert(self, parent: _Heading, place: int, rule: SectionRule) -> _Heading:
@@ -146,17 +158,15 @@ class _Outline:
         parent.by_id.setdefault(rule.id, heading)
         return heading
 
-    def _index(self, parent: _Heading, heading: _Heading) -> None:
+    def _index(self, heading: _Heading) -> None:
         titles = heading.rule.title.values()
-        for title in titles:
-            parent.by_title.setdefault(normalize(title), heading)
         for name in map(normalize, ("/".join(heading.path), heading.rule.id, *titles)):
             rival = self._by_name.setdefault(name, heading)
             if rival is not heading:
                 self._by_name[name] = min(rival, heading, key=_search_order)
 
 
-def _search_order(heading: _Heading) -> tuple[list[int], int]:
-    """A name means a heading of one level before any that is inside that level."""
+def _search_order(heading: _Heading) -> tuple[list[int], bool, int]:
+    """A name means a heading of one level before any inside it, and a section before a topic."""
     *above, own = heading.position()
-    return above, own
+    return above, isinstance(heading.rule, TopicRule), own

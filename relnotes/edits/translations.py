@@ -39,7 +39,8 @@ def _entry_texts(release: Release) -> Iterator[SourceText]:
         step = entry.step
         own = [(entry.title, entry.titles)]
         if step and (step.titles or shared[step.bullet] > 1):
-            own = [(step.title, step.titles), (step.detail or "", {})]
+            alone = own if entry.breaking and not entry.is_under_breaking else []
+            own = [(step.title, step.titles), (step.detail or "", {}), *alone]
         if entry.commits[0] not in listed:  # The written notes speak for it.
             own = []
         for text, written in (*own, (entry.note, entry.notes)):

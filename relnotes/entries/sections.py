@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from relnotes.changes.access import Links
 from relnotes.entries.conditions import meets_any
 from relnotes.entries.describe import PendingEntry
+from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Entry, Section
 from relnotes.settings.inherit import OTHER
 from relnotes.settings.labels import LabelSet
@@ -28,23 +29,41 @@ class TopicRule(SectionRule):
     """A section that no label selects."""
 
     intro: Translated = field(default_factory=lambda: Translated({}))
+    where: Location | None = None
 
 
 def arrange(
     items: Sequence[PendingEntry], rules: Sequence[SectionRule], label_set: LabelSet, links: Links
 ) -> tuple[tuple[Entry, ...], tuple[Section, ...]]:
-    """Return the entries in the order given, and the sections that have any."""
+    """Return the entries in the order given, and the sections that have any.
+
+    A breaking change that was moved away from the breaking changes stands there as well.
+    """
     if not any(CATCH_ALL in rule.labels and not rule.unless for rule in rules):
         rules = (*rules, _LAST_RESORT)
+    placer = _Placer(rules, label_set)
     places: dict[_Path, _Place] = {}
-    entries = []
-    for item, path in zip(items, _paths(items, rules, label_set), strict=True):
+
+    def entry_at(item: PendingEntry, path: _Path) -> Entry:
         if path not in places:
             places[path] = _Place(path, label_set)
-        entries.append(_entry(item, places[path], label_set, links))
+        return _entry(item, places[path], label_set, links)
+
+    entries = []
+    printed = []
+    for item, path in zip(items, _paths(items, rules, placer), strict=True):
+        entry = entry_at(item, path)
+        entries.append(entry)
+        if item.breaking and not entry.is_under_breaking:
+            unmoved = replace(item, place=(), order=None, step=None)
+            announced = entry_at(unmoved, placer.place(unmoved))
+            if announced.is_under_breaking:
+                printed.append((_order(unmoved), announced))
+                entry = replace(entry, note=None, notes={})  # The note is printed once.
+        printed.append((_order(item), entry))
 
     by_section: dict[str, list[Entry]] = defaultdict(list)
-    for _, entry in sorted(zip(items, entries, strict=True), key=lambda pair: _order(pair[0])):
+    for _, entry in sorted(printed, key=lambda pair: pair[0]):
         by_section[entry.section].append(entry)
     return tuple(entries), _build_sections(rules, by_section, prefix="")
 
@@ -55,10 +74,9 @@ def _order(item: PendingEntry) -> float:
 
 
 def _paths(
-    items: Sequence[PendingEntry], rules: Sequence[SectionRule], label_set: LabelSet
+    items: Sequence[PendingEntry], rules: Sequence[SectionRule], placer: "_Placer"
 ) -> list[_Path]:
     """Choose each item's section. Items that share a bullet get the same one."""
-    placer = _Placer(rules, label_set)
     by_ids = _paths_by_ids(rules, above=())
     paths = [by_ids.get(item.place) or placer.place(item) for item in items]
     by_bullet: dict[str, list[int]] = defaultdict(list)

@@ -15,6 +15,7 @@ from relnotes.edits.apply import apply_edits, bring_back, excluded_warnings
 from relnotes.edits.highlights import tag_highlights
 from relnotes.edits.schema import Edits
 from relnotes.edits.store import ReleaseEdits
+from relnotes.edits.topic_checks import topic_warnings
 from relnotes.edits.topics import place_by_hand
 from relnotes.entries.bullets import share_bullets
 from relnotes.entries.conditions import exclusion
@@ -60,6 +61,7 @@ def compose_entries(collected: Collected, stored: ReleaseEdits, settings: RunSet
         *_uncertain(collected.changes.selection, items, settings),
         *stored.warnings,
         *listed.warnings,
+        *topic_warnings(stored.edits, rules, sections),
         *collected.warnings,
     ]
     if pulls.error:

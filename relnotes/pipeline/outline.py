@@ -6,6 +6,7 @@ from dataclasses import replace
 from relnotes.edits.apply import ByReference, all_topics
 from relnotes.edits.schema import BulletEdit, Edits, TopicEdit
 from relnotes.edits.store import ReleaseEdits
+from relnotes.edits.topic_checks import told_apart
 from relnotes.edits.translated_prose import ProseTranslator, source_of
 from relnotes.messages import Message
 from relnotes.model import (
@@ -37,6 +38,10 @@ def with_outline(
         reader = citation_reader(release, collected, settings)
         titles = known_titles(settings.config)
         release = ProseTranslator(release, reader, titles).translate(stored)
+        if edits.topics:
+            config = settings.config
+            sections = told_apart(release.sections, config.sections, config.headings.highlights)
+            release = replace(release, sections=sections)
         release = replace(release, bullets=tuple(_edited_bullets(release)))
         if stored.written:
             release = _with_written(release, collected, stored, settings, reader)

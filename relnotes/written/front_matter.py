@@ -37,6 +37,11 @@ class WrittenFile:
     """A first draft that goes in parts has not come to its last one, which has the highlights."""
     document: Document
 
+    @property
+    def body(self) -> str:
+        """Its Markdown, without the front matter."""
+        return "\n".join(self.document.lines[self.document.body_start :])
+
     def is_later(self, entry: Entry) -> bool:
         """Return whether a change landed after the text was last drafted or imported."""
         if self.covers is None or str(entry.pr) in self.covers:
@@ -99,8 +104,7 @@ def cited_numbers(files: Iterable[WrittenFile]) -> set[int]:
     """Return every number that the files may cite, before anything is known of the release."""
     numbers: set[int] = set()
     for file in files:
-        body = "\n".join(file.document.lines[file.document.body_start :])
-        numbers.update(map(int, _MAY_CITE.findall(body)))
+        numbers.update(map(int, _MAY_CITE.findall(file.body)))
     return numbers
 
 

@@ -28,3 +28,20 @@ def repo(repo):
 )
 def test_explain(repo, asked, expected):
     assert expected in call(repo, "explain", asked, "v1.1.0", "--offline").stdout
+
+
+@pytest.mark.parametrize(
+    ("front", "change", "line"),
+    [
+        ("rest: fold", "5", "v1.1.0.en.md:6, under Ops > Conv"),
+        ("rest: fold", "6", "v1.1.0.en.md:8, folded under Inside"),
+        ("rest: fold", "7", "'rest: fold' folds it"),
+        ("rest: omit", "7", "'rest: omit' omits it"),
+        ("rest: list", "7", "it is listed in its section"),
+        ("rest: omit\ncovers: 5-6", "7", "since it landed later"),
+    ],
+)
+def test_explain_says_what_the_written_notes_make_of_a_change(repo, front, change, line):
+    body = "# Ops\n## Conv\n- New. #5\n# Inside <!-- fold -->\n- Tidied. #6\n"
+    repo.write(".relnotes/v1.1.0.en.md", f"---\n{front}\n---\n{body}")
+    assert line in call(repo, "explain", change, "v1.1.0", "--offline").stdout
