@@ -179,6 +179,10 @@ class SourceText:
     references: tuple[str, ...] = ()
     done_in: frozenset[str] = frozenset()
     """The languages in which it needs no translation."""
+    topic: tuple[str, ...] = ()
+    """The headings above it."""
+    is_markdown: bool = False
+    """Otherwise it is printed as it is typed, as a title is."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

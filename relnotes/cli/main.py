@@ -29,6 +29,7 @@ _COMMANDS = {
     "explain": "check",
     "audit": "check",
     "translate": "translate",
+    "accept": "accept",
     "learn": "learn",
     "digest": "digest",
     "schema": "init",

@@ -1,77 +1,112 @@
-"""`relnotes translate`: the PO file that translators fill in."""
+"""`relnotes translate`: the PO file that translators or a model fill in."""
 
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Unpack
-from urllib.parse import urlsplit
 
 import click
 
+from relnotes import limits
 from relnotes.cli import console
 from relnotes.cli.common import open_run, range_argument, release_options
 from relnotes.cli.edit import build_to_edit
-from relnotes.commands.translate import write_catalog
-from relnotes.errors import UsageError
-from relnotes.files import short_path
+from relnotes.cli.summary import REVIEW_HINT
+from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
+from relnotes.commands.translate import Catalog
+from relnotes.drafting.writer import without_thinking
+from relnotes.files import read_text, short_path
 from relnotes.messages import Message
-from relnotes.net.chat import Translator
 from relnotes.options import Options
 from relnotes.rendering.languages import file_code
-
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+from relnotes.writing import write_atomically
 
 
 @click.command()
 @range_argument
 @click.option("--to", "language", required=True, metavar="LANG", help="The language, such as zh.")
-@click.option("--endpoint", metavar="URL", help="An OpenAI-compatible server to fill the gaps.")
-@click.option("--model", metavar="NAME", help="That server's model.")
+@writer_options
 @release_options
 def translate(
-    range_: str | None,
-    language: str,
-    endpoint: str | None,
-    model: str | None,
-    **options: Unpack[Options],
+    range_: str | None, language: str, writer: WriterChoice, **options: Unpack[Options]
 ) -> None:
-    """Write or update the PO file of the release's titles, and print its path."""
-    if bool(endpoint) != bool(model):
-        raise UsageError(
-            Message("--endpoint and --model go together", hint="give both, or neither")
-        )
+    """Write or update the PO file of the release's texts, and print its path.
+
+    With a writer, a model translates what is missing or outdated, for you to review.
+    """
     language = file_code(language)
-    with open_run(options) as workspace, ExitStack() as stack:
-        translator = None
-        if endpoint and model:
-            _refuse_offline(endpoint, options)
-            translator = stack.enter_context(
-                closing(Translator(endpoint, model, workspace.reporter))
-            )
-        built = build_to_edit(workspace, range_)
-        resolved, release = built.collected.range, built.release
-        path = workspace.store.folder.path_for(resolved, language, "po")
-        tally = write_catalog(workspace, release, path, language, translator)
-    console.write_out(f"{short_path(path)}\n")
-    console.say(
-        Message(
-            "{done:,} translated, {to_review:,} to review, {missing:,} missing",
-            done=tally.done,
-            to_review=tally.to_review,
-            missing=tally.missing,
-        )
+    remarks: list[Message] = []
+    with (
+        open_run(options) as workspace,
+        open_writer(writer, options.get("offline", False), workspace.reporter) as model,
+    ):
+        catalog = Catalog(workspace, build_to_edit(workspace, range_), language)
+        workspace.reporter.check()
+        catalog.update()
+        if writer.brief:
+            remarks += _save_brief(catalog, writer.brief)
+        elif writer.answer:
+            remarks += _take_answer(catalog, writer.answer)
+        elif model:
+            catalog.ask(model, writer.part_size)
+    console.write_out(f"{short_path(catalog.path)}\n")
+    for message in (*_progress(catalog), *remarks):
+        console.say(message)
+
+
+def _save_brief(catalog: Catalog, path: Path) -> Iterator[Message]:
+    brief = catalog.brief()
+    if brief is None:
+        yield Message("nothing is left to translate, so {file} is not written", file=path)
+        return
+    write_atomically(path, brief.encode())
+    yield Message(
+        "saved the prompt in {file}",
+        hint="paste it into a chat, save the answer, and pass that with --answer",
+        file=path,
     )
-    for reason, number in tally.rejected.items():
-        console.say(
-            Message(
-                "rejected {count:,} answer: {reason}",
-                plural="rejected {count:,} answers: {reason}",
-                count=number,
-                reason=reason,
-            )
+
+
+def _take_answer(catalog: Catalog, path: Path) -> Iterator[Message]:
+    answer = without_thinking(read_text(path, limits.WRITER_OUTPUT))
+    unused = catalog.take_answer(answer, str(path))
+    if unused:
+        yield Message(
+            "{count:,} answer is not used, since its text has changed or is translated",
+            plural="{count:,} answers are not used, since their texts have changed or are "
+            "translated",
+            count=unused,
         )
+    counts = catalog.counts()
+    if counts.missing or counts.outdated:
+        yield Message("run with --brief again for a prompt with only the texts that are left")
 
 
-def _refuse_offline(endpoint: str, options: Options) -> None:
-    if options.get("offline") and urlsplit(endpoint).hostname not in _THIS_MACHINE:
-        raise UsageError(
-            Message("--offline allows only an --endpoint on this machine", hint="drop one of them")
+def _progress(catalog: Catalog) -> Iterator[Message]:
+    counts = catalog.counts()
+    yield Message(
+        "{done:,} translated, {to_review:,} to review, {missing:,} missing",
+        done=counts.done,
+        to_review=counts.to_review,
+        missing=counts.missing,
+    )
+    for reason, number in catalog.rejected.items():
+        yield Message(
+            "rejected {count:,} answer: {reason}",
+            plural="rejected {count:,} answers: {reason}",
+            count=number,
+            reason=reason,
+        )
+    if counts.outdated:
+        yield Message(
+            "{count:,} translation is outdated, since its text has changed, and is not printed",
+            plural="{count:,} translations are outdated, since their texts have changed, "
+            "and are not printed",
+            count=counts.outdated,
+        )
+    if counts.by_machine:
+        yield Message(
+            "{count:,} translation that a model made is unreviewed",
+            plural="{count:,} translations that a model made are unreviewed",
+            hint=REVIEW_HINT,
+            count=counts.by_machine,
         )

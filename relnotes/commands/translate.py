@@ -1,25 +1,35 @@
-"""Writing a release's PO file, and filling in its missing translations by machine."""
+"""Writing a release's PO file, and letting a model fill in what is missing or outdated."""
 
 import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from babel import Locale
 from babel.messages.plurals import get_plural
 from babel.messages.pofile import normalize
 
-from relnotes.edits.po_file import PoFile, editing
-from relnotes.edits.translations import texts_to_translate, why_unusable
-from relnotes.messages import Message
+from relnotes.commands.translate_memory import glossary_for, reviewed_translations
+from relnotes.drafting.translation import TranslationRun, check_answer
+from relnotes.drafting.translation_prompt import Guide, Item, batch_prompt, read_answer, text_id
+from relnotes.drafting.writer import Writer
+from relnotes.edits.po_file import (
+    PoFile,
+    editing,
+    is_outdated,
+    is_unreviewed,
+    wants_translation,
+)
+from relnotes.edits.translations import sources_to_translate, texts_to_translate
+from relnotes.errors import UsageError
+from relnotes.messages import Location, Message
 from relnotes.model import Release
-from relnotes.net.chat import Translator
+from relnotes.pipeline.build import Built
 from relnotes.rendering.languages import parse_locale
 from relnotes.text import one_line
 from relnotes.workspace import Workspace
 
-# A slow run may well be killed, but a save after each answer would take quadratic time.
+# A save after each answer for a single text would take quadratic time.
 _SECONDS_BETWEEN_SAVES = 5
 
 
@@ -29,72 +39,118 @@ class TranslationCounts:
 
     done: int
     to_review: int
+    by_machine: int
+    outdated: int
+    """These two are among those to review."""
     missing: int
-    rejected: Counter[Message]
-    """The machine's answers that could not be used, by reason."""
 
 
-def write_catalog(
-    workspace: Workspace, release: Release, path: Path, language: str, translator: Translator | None
-) -> TranslationCounts:
-    """Create or update the release's PO file, and let `translator` fill in what is missing."""
-    locale = parse_locale(language, ["zh", "en"])
-    texts = texts_to_translate(release, language)
-    header = _header(release, locale)
-    with editing(path, header) as document:
-        document.update(texts, release.translations.get(language, {}))
+class Catalog:
+    """A release's PO file for one language. Every save reads the file anew."""
 
-    def save(answers: Mapping[str, str]) -> PoFile:
-        with editing(path, header) as current:
-            current.update(texts, {})
-            _fill_gaps(current, answers)
-        return current
+    def __init__(self, workspace: Workspace, built: Built, language: str) -> None:
+        self.path = workspace.store.folder.path_for(built.collected.range, language, "po")
+        self.rejected: Counter[Message] = Counter()
+        """The texts for which a model gave no usable translation, by reason."""
+        self._workspace = workspace
+        self._built = built
+        self._language = language
+        self._texts = texts_to_translate(built.release, language)
+        self._guide = Guide(
+            locale=parse_locale(language, ["zh", "en"]),
+            glossary=glossary_for(workspace, language),
+            reviewed=reviewed_translations(workspace, built, language),
+        )
+        self._header = _header(built.release, self._guide.locale)
+        self._document = PoFile("", "")
 
-    rejected: Counter[Message] = Counter()
-    if translator:
-        missing = [entry.msgid for entry in document.entries() if not entry.translation]
-        answers: dict[str, str] = {}
-        saved_at = time.monotonic()
-        try:
-            for number, text in enumerate(missing, start=1):
-                terms = _terms(workspace, text, language)
-                answer = translator.translate(text, locale.english_name or language, terms)
-                reason = why_unusable(answer, text, language)
-                if reason:
-                    rejected[reason] += 1
-                else:
-                    answers[text] = one_line(answer)
-                if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
-                    save(answers)
-                    answers.clear()
-                    saved_at = time.monotonic()
-                workspace.reporter.advance(Message("Translating"), number, len(missing))
-        finally:
-            workspace.reporter.finish()
-            document = save(answers)
-    return _count(document, rejected)
+    def update(self) -> None:
+        """Give the file the release's texts, with the translations that other files have."""
+        inherited = self._built.stored.machine_translations.get(self._language, {})
+        self._save(inherited, carried=self._guide.reviewed)
 
+    def brief(self) -> str | None:
+        """Return one prompt for all that is missing or outdated, if anything is."""
+        items = self._wanted()
+        return batch_prompt(items, self._guide, {}) if items else None
 
-def _fill_gaps(document: PoFile, answers: Mapping[str, str]) -> None:
-    """Put in the machine's answers, except where a person was quicker."""
-    for entry in document.entries():
-        if entry.msgid in answers and not entry.translation:
-            answer = answers[entry.msgid]
-            document.set_translation(
-                entry.msgid, answer, fuzzy=True, comment="Translated by machine."
+    def take_answer(self, answer: str, name: str) -> int:
+        """Save a chat's answer to the brief. Return how many of its lines no text waits for."""
+        ids = read_answer(answer).keys()
+        if not ids:
+            raise UsageError(
+                Message(
+                    "no line starts with a text's id, so nothing tells what is translated",
+                    hint="save the whole answer to the prompt of `relnotes translate --brief`",
+                    at=Location(name),
+                )
             )
+        items = [item for item in self._wanted() if item.id in ids]
+        checked = check_answer(answer, items, self._language, self._workspace.site)
+        self.rejected.update(checked.faults.values())
+        self._save(checked.translations)
+        return len(ids) - len(items)
 
+    def ask(self, writer: Writer, part_size: int | None) -> None:
+        """Let a writer translate what is missing or outdated, and save its answers as they come."""
+        items = self._wanted()
+        reporter = self._workspace.reporter
+        run = TranslationRun(writer, self._guide, self._workspace.site, part_size)
+        unsaved: dict[str, str] = {}
+        saved_at = time.monotonic()
+        done = 0
+        try:
+            reporter.advance(Message("Translating"), 0, len(items))
+            for translations in run.translate(items):
+                unsaved.update(translations)
+                done += len(translations)
+                if len(translations) > 1 or time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                    self._save(unsaved)
+                    unsaved.clear()
+                    saved_at = time.monotonic()
+                reporter.advance(Message("Translating"), done + len(run.faults), len(items))
+        finally:
+            reporter.finish()
+            self._save(unsaved)
+        self.rejected.update(run.faults.values())
 
-def _count(document: PoFile, rejected: Counter[Message]) -> TranslationCounts:
-    entries = document.entries()
-    translated = [entry for entry in entries if entry.translation]
-    to_review = sum(entry.fuzzy for entry in translated)
-    return TranslationCounts(
-        done=len(translated) - to_review,
-        to_review=to_review,
-        missing=len(entries) - len(translated),
-        rejected=rejected,
-    )
+    def counts(self) -> TranslationCounts:
+        """Count the file's entries, as they were at the last save."""
+        entries = self._document.entries()
+        translated = [entry for entry in entries if entry.translation]
+        to_review = sum(entry.fuzzy for entry in translated)
+        return TranslationCounts(
+            done=len(translated) - to_review,
+            to_review=to_review,
+            by_machine=sum(map(is_unreviewed, entries)),
+            outdated=sum(map(is_outdated, entries)),
+            missing=len(entries) - len(translated),
+        )
+
+    def _save(
+        self, by_machine: Mapping[str, str], carried: Mapping[str, str] | None = None
+    ) -> None:
+        with editing(self.path, self._header) as document:
+            document.update(self._texts, carried or {})
+            for text, translation in by_machine.items():
+                document.suggest(text, translation)
+        self._document = document
+
+    def _wanted(self) -> list[Item]:
+        """Return the texts for a model, in the order of the notes."""
+        items: dict[str, Item] = {}
+        for source in sources_to_translate(self._built.release, self._language):
+            entry = self._document.get(source.text)
+            known = items.get(source.text)
+            if entry and wants_translation(entry) and not (known and known.is_markdown):
+                items[source.text] = Item(
+                    id=text_id(source.text, self._language),
+                    text=source.text,
+                    topic=source.topic,
+                    is_markdown=source.is_markdown,
+                    earlier=one_line(entry.translation),
+                )
+        return list(items.values())
 
 
 def _header(release: Release, locale: Locale) -> str:
@@ -113,16 +169,5 @@ def _header(release: Release, locale: Locale) -> str:
         "Content-Transfer-Encoding": "8bit",
     }
     value = "".join(f"{name}: {text}\n" for name, text in fields.items())
-    comment = f"# The titles of {version}. Fuzzy ones wait for review."
+    comment = f"# The texts of {version}. Fuzzy ones wait for review."
     return f'{comment}\nmsgid ""\nmsgstr {normalize(value, width=0)}\n'
-
-
-def _terms(workspace: Workspace, text: str, language: str) -> dict[str, str]:
-    """Return the glossary's words for the terms that the text has."""
-    keys = (language, language.partition("_")[0], "*")
-    terms = {}
-    for term, words in workspace.settings.glossary.items():
-        word = next((words[key] for key in keys if key in words), None)
-        if word and term.casefold() in text.casefold():
-            terms[term] = word
-    return terms

@@ -49,8 +49,10 @@ class CommandWriter:
     def close(self) -> None:
         """Do nothing: no process outlives its answer."""
 
-    def ask(self, prompt: str) -> str:
+    def ask(self, prompt: str, instruction: str = "") -> str:
         """Return what the command prints for the prompt, without the model's thinking."""
+        if instruction:
+            prompt = f"{instruction}\n{prompt}"
         # With files in place of pipes, nothing blocks whatever the command reads or leaves open.
         with (
             tempfile.TemporaryDirectory(prefix="relnotes-", ignore_cleanup_errors=True) as folder,

@@ -23,10 +23,10 @@ class EndpointWriter:
         """Close the connections."""
         self._chat.close()
 
-    def ask(self, prompt: str) -> str:
+    def ask(self, prompt: str, instruction: str = "") -> str:
         """Return the model's whole answer to the whole prompt, without its thinking."""
         try:
-            completion = self._chat.complete(prompt)
+            completion = self._chat.complete(prompt, instruction)
         except ContextError as error:
             raise TooLongError(error.message) from None
         self._check(completion, prompt)

@@ -15,8 +15,11 @@ class TooLongError(RelnotesError):
 
 
 class Writer(Protocol):
-    def ask(self, prompt: str) -> str:
-        """Return the model's answer, which is untrusted, without its thinking."""
+    def ask(self, prompt: str, instruction: str = "") -> str:
+        """Return the model's answer, which is untrusted, without its thinking.
+
+        `instruction` goes before the prompt, and to a server as the system message.
+        """
 
     def close(self) -> None: ...
 

@@ -62,6 +62,11 @@ def with_previous_id(entry: Entry, msgid: str, end: str) -> Entry:
     return _inserted(_without(entry, "previous"), lines)
 
 
+def without_previous_id(entry: Entry) -> Entry:
+    """Return the entry as one whose translation is for its present text."""
+    return _without(entry, "previous")
+
+
 def with_comments(entry: Entry, comments: Iterable[str], end: str) -> Entry:
     """Add those of the comment lines, given with their marks, that the entry lacks."""
     present = {(line.kind, line.value) for line in entry.lines}

@@ -3,7 +3,6 @@
 It is a person's file, so only the entries that must change do, and every other byte stays.
 """
 
-from collections import defaultdict, deque
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +15,9 @@ from relnotes.edits.po_entry import (
     with_obsolete,
     with_previous_id,
     with_translation,
+    without_previous_id,
 )
+from relnotes.edits.rewording import find_former, only_gains_citations
 from relnotes.files import decode_for_rewrite, line_end, read_bytes, short_path
 from relnotes.po import Entry, parse_entries
 from relnotes.text import one_line
@@ -76,30 +77,46 @@ class PoFile:
             entry = with_comments(entry, [f"# {one_line(comment)}"], self._end)
         self._entries[self._places[msgid]] = entry
 
+    def suggest(self, msgid: str, translation: str) -> None:
+        """Put in a model's translation, where one is wanted. An outdated one stays as a comment."""
+        entry = self.get(msgid)
+        if entry is None or not wants_translation(entry):
+            return
+        if entry.translation:
+            comment = f"# Earlier translation: {one_line(entry.translation)}"
+            entry = with_comments(entry, [comment], self._end)
+        self._entries[self._places[msgid]] = without_previous_id(entry)
+        self.set_translation(msgid, translation, fuzzy=True, comment=BY_MACHINE)
+
     def update(self, texts: Mapping[str, Sequence[str]], carried: Mapping[str, str]) -> None:
         """Give the file exactly these texts, each with its references; others turn obsolete.
 
-        A new text takes its translation from `carried`. Failing that, if its PR had another text
-        before, it takes that one's, as fuzzy.
+        A text without a translation takes the one in `carried`. Failing that, a new text takes
+        that of the text which it rewords, as fuzzy.
         """
         dropped = self._merge_duplicates()
-        former = self._former_places(texts)
+        gone = {
+            place: self._entries[place] for text, place in self._places.items() if text not in texts
+        }
+        new = [text for text in texts if not self.get(text)]
+        former = find_former(new, texts, gone, [entry.msgid for entry in self.entries()])
         links = {link for references in texts.values() for link in references}
         added = []
         for text, references in texts.items():
             place = self._places.get(text)
             if place is None:
-                entry = new_entry(text, carried.get(text, ""), self._end)
+                entry = new_entry(text, "", self._end)
             else:
                 entry = with_obsolete(self._entries[place], False)
+            if text in carried and not any(entry.forms):
+                entry = with_translation(entry, carried[text], self._end)
+                entry = with_fuzzy(entry, False, self._end)
             entry = with_comments(entry, [f"#. {one_line(r)}" for r in references], self._end)
-            queue = next((former[link] for link in references if former.get(link)), None)
-            if queue and not self.get(text) and not entry.translation:
-                source = queue.popleft()
-                before = self._entries[source]
+            if text in former and not entry.translation:
+                before = gone[former[text]]
                 entry = self._inherit(entry, before, links)
                 if not any(before.forms):
-                    dropped.add(source)  # Its comments have moved, and it holds nothing else.
+                    dropped.add(former[text])  # Its comments have moved, and it holds nothing else.
             if place is None:
                 added.append(entry)
             else:
@@ -130,20 +147,13 @@ class PoFile:
                 emptied.add(place)
         return emptied
 
-    def _former_places(self, texts: Mapping[str, object]) -> dict[str, deque[int]]:
-        """Return for each reference the entries whose text is gone, those still in use first."""
-        gone = [place for text, place in self._places.items() if text not in texts]
-        former: dict[str, deque[int]] = defaultdict(deque)
-        for place in sorted(gone, key=lambda place: self._entries[place].obsolete):
-            for link in self._entries[place].references:
-                former[link].append(place)
-        return former
-
     def _inherit(self, entry: Entry, before: Entry, links: Container[str]) -> Entry:
         entry = self._take_comments(entry, before, links)
         if not before.translation:
             return entry
         entry = with_translation(entry, before.translation, self._end)
+        if only_gains_citations(before.msgid, entry.msgid) and not before.previous_id:
+            return with_fuzzy(entry, before.fuzzy, self._end)
         entry = with_fuzzy(entry, True, self._end)
         written_for = before.previous_id if before.fuzzy else None
         return with_previous_id(entry, written_for or before.msgid, self._end)
@@ -210,6 +220,16 @@ def is_unreviewed(entry: Entry) -> bool:
     if not entry.translation or not entry.fuzzy or entry.previous_id:
         return False
     return any(line.kind == "comment" and line.value == BY_MACHINE for line in entry.lines)
+
+
+def is_outdated(entry: Entry) -> bool:
+    """Return whether the translation was written for another wording of the text."""
+    return bool(entry.translation and entry.fuzzy and entry.previous_id)
+
+
+def wants_translation(entry: Entry) -> bool:
+    """Return whether a model may fill the entry: it is empty or outdated."""
+    return not entry.translation or is_outdated(entry)
 
 
 def _rank(entry: Entry) -> tuple[bool, ...]:

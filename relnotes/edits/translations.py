@@ -4,23 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE, Release, SourceText, all_sections
 
 _CODE = re.compile(r"`[^`]*`")
-_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _HAN = "\u3400-\u9fff"
 _SCRIPTS = {"zh": _HAN, "ja": "\u3040-\u30ff", "ko": "\uac00-\ud7af", "ru": "\u0400-\u04ff"}
 
 
 def texts_to_translate(release: Release, language: str) -> dict[str, list[str]]:
     """Return each text that nobody wrote in the language, with the links of its changes."""
-    base = language.partition("_")[0]
     texts: dict[str, list[str]] = {}
+    for source in sources_to_translate(release, language):
+        texts.setdefault(source.text, []).extend(source.references)
+    return texts
+
+
+def sources_to_translate(release: Release, language: str) -> Iterator[SourceText]:
+    """Yield those texts in the order of the notes, once for each place that they stand in."""
+    base = language.partition("_")[0]
     for source in (*release.source_texts, *_entry_texts(release)):
         if not {base, language} & source.done_in and not _is_already_in(source, base):
-            texts.setdefault(source.text, []).extend(source.references)
-    return texts
+            yield source
 
 
 def unreviewed_translations(release: Release, language: str) -> set[str]:
@@ -69,16 +73,6 @@ def is_in(text: str, language: str) -> bool:
     return language in _SCRIPTS and re.search(f"[{_SCRIPTS[language]}]", words) is not None
 
 
-def why_unusable(translation: str, text: str, language: str) -> Message | None:
-    """Say why a machine's translation cannot be used, if it cannot."""
-    base = language.partition("_")[0]
-    if Counter(_CODE.findall(translation)) != Counter(_CODE.findall(text)):
-        return Message("the translation alters a code span")
-    if Counter(_NUMBER.findall(translation)) != Counter(_NUMBER.findall(text)):
-        return Message("the translation alters a number")
-    if not translation or "\n" in translation or len(translation) > 5 * len(text) + 40:
-        return Message("the translation is not a single title")
-    is_known = base == "en" or base in _SCRIPTS
-    if is_known and not is_in(translation, base):
-        return Message("the translation is not in the language that was asked for")
-    return None
+def is_told_by_script(language: str) -> bool:
+    """Return whether `is_in` can recognize the language."""
+    return language == "en" or language in _SCRIPTS

@@ -25,8 +25,6 @@ from relnotes.net.session import RetryBudget, Session
 from relnotes.reporter import Reporter
 
 KEY_VARIABLES = ("RELNOTES_WRITER_KEY", "RELNOTES_TRANSLATE_KEY")
-KEY_VARIABLE = "RELNOTES_TRANSLATE_KEY"
-_ANSWER_SECONDS = 120  # A local model on a CPU is slow.
 
 # Thinking counts against the limit, so it starts high. It is halved while a server refuses it.
 _MOST_TOKENS = 16_000
@@ -73,11 +71,14 @@ class Chat:
         """Close the connections."""
         self._session.close()
 
-    def complete(self, prompt: str) -> Completion:
-        """Return the model's answer to one message."""
+    def complete(self, prompt: str, instruction: str = "") -> Completion:
+        """Return the model's answer to one message, after any system message."""
+        messages = [{"role": "user", "content": prompt}]
+        if instruction:
+            messages.insert(0, {"role": "system", "content": instruction})
         tokens = self._most_tokens
         while True:
-            response = self._send(prompt, tokens)
+            response = self._send(messages, tokens)
             if response.is_success:
                 return self._completion(response)
             words = error_words(response) if response.status in _BAD_REQUEST else ""
@@ -97,10 +98,10 @@ class Chat:
             else:
                 raise self._refusal(response)
 
-    def _send(self, prompt: str, tokens: int) -> Response:
+    def _send(self, messages: list[dict[str, str]], tokens: int) -> Response:
         body = {
             "model": self._model,
-            "messages": [{"role": "user", "content": prompt}],
+            "messages": messages,
             self._limit_field: tokens,
         }
         if self._takes_temperature:
@@ -183,59 +184,6 @@ def is_on_this_machine(endpoint: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-class Translator:
-    """A model on a server, which translates titles."""
-
-    def __init__(self, endpoint: str, model: str, reporter: Reporter) -> None:
-        self._url = _completions_url(endpoint)
-        self._model = model
-        key = os.environ.get(KEY_VARIABLE, "").strip()
-        if not re.fullmatch(r"[!-~]*", key):
-            raise UsageError(
-                Message(
-                    "{variable} holds a character that no key has",
-                    hint="reset it",
-                    variable=KEY_VARIABLE,
-                )
-            )
-        self._session = Session(
-            {"Authorization": f"Bearer {key}"} if key else {},
-            RetryBudget(os.environ, reporter),
-            answer_seconds=_ANSWER_SECONDS,
-        )
-
-    def close(self) -> None:
-        """Close the connections."""
-        self._session.close()
-
-    def translate(self, text: str, language: str, glossary: Mapping[str, str]) -> str:
-        """Return the model's translation of a title."""
-        terms = "".join(f" Translate '{term}' as '{word}'." for term, word in glossary.items())
-        instruction = (
-            f"Translate the title of a software change into {language}. Keep everything in "
-            f"backticks, all numbers and all identifiers as they are.{terms} "
-            "Answer with the translation alone, on one line."
-        )
-        messages = [{"role": "system", "content": instruction}, {"role": "user", "content": text}]
-        most = len(text) + 40  # Ample for a title; a small model would otherwise ramble on.
-        body = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": most}
-        response = self._session.request("POST", self._url, body)
-        try:
-            answer = str(response.json_or_none()["choices"][0]["message"]["content"] or "")
-        except (LookupError, TypeError):
-            message = Message(
-                "{host} gave no translation (status {status})",
-                hint="check --endpoint, --model and {variable}",
-                host=response.host,
-                status=response.status,
-                variable=KEY_VARIABLE,
-            )
-            if not response.is_success:
-                message = self._session.with_reason(message, response)
-            raise RequestError(message) from None
-        return answer.rpartition("</think>")[2].strip()
 
 
 def _completions_url(endpoint: str) -> str:

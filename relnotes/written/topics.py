@@ -44,7 +44,12 @@ class KnownTitles:
             for sentence in cited.sentences:
                 if sentence.message_id:
                     yield SourceText(
-                        sentence.message_id, language, references, done_in.union(known)
+                        sentence.message_id,
+                        language,
+                        references,
+                        done_in.union(known),
+                        topic=cited.block.topic,
+                        is_markdown=True,
                     )
 
     def applied_to(self, cited: CitedBlock) -> CitedBlock:

@@ -74,7 +74,9 @@ def test_a_server_fills_in_translations_for_review(repo, monkeypatch, answer, re
     assert {(r.path, r.headers["authorization"]) for r in server.requests} == {
         ("/v1/chat/completions", "Bearer SECRET")
     }
-    assert ["核函数" in r.body["messages"][0]["content"] for r in server.requests] == [True, False]
+    [instruction, title] = server.requests[-1 if reason is None else 1].body["messages"]
+    assert title["content"] in ("Fix `a` by 5%", 'Tune the "kernel"')
+    assert ("核函数" in instruction["content"]) == ("kernel" in title["content"])
     assert path.read_text(encoding="utf-8").count("#, fuzzy") == (1 if reason else 2)
     assert (reason or "0 missing") in result.stderr
     assert "核函数" not in relnotes.render(repo.notes())
@@ -83,7 +85,7 @@ def test_a_server_fills_in_translations_for_review(repo, monkeypatch, answer, re
 def test_what_was_translated_before_an_error_is_kept(repo):
     replies = [Reply(200, {"choices": [{"message": {"content": "调整"}}]}), Reply(401, {})]
     with Server(lambda _: replies.pop(0)) as server:
-        result, path = translate(repo, "--endpoint", server.url, "--model", "m")
+        result, path = translate(repo, "--endpoint", server.url, "--model", "m", "--part-size", "1")
     assert (result.exit_code, "调整" in path.read_text(encoding="utf-8")) == (1, True)
 
 
@@ -159,7 +161,7 @@ def test_the_comments_on_an_untranslated_entry_follow_its_new_title(repo):
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_new_title_adds_its_entry_and_changes_no_other_byte(repo, codec):
     _, path = translate(repo)
-    fill(path, "# The titles", "# PROJECT VERSION YEAR\n# The titles")
+    fill(path, "# The texts", "# PROJECT VERSION YEAR\n# The texts")
     fill(path, '"MIME-', '"X-Generator: Poedit 3.4\\n"\n"MIME-')
     fill(path, '5%"\nmsgstr ""', '5%"\nmsgstr ""\n"折"\n  "行"')
     text = path.read_text(encoding="utf-8")
