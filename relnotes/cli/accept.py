@@ -43,7 +43,7 @@ def accept(
         texts = find_unreviewed(workspace, built, changes, languages)
         outdated = count_outdated(workspace, built, languages)
         if not only_list:
-            texts = accept_texts(workspace, texts)
+            texts = accept_texts(workspace, texts, tidy=not changes)
     if not texts:
         console.say(Message("found no unreviewed text"))
     elif only_list:

@@ -21,7 +21,9 @@ _WHERE_THE_REST_IS: dict[Rest, Message] = {
     "fold": Message("folded"),
     "omit": Message("omitted"),
 }
-REVIEW_HINT = Message("read and edit them in .relnotes/, then run `relnotes accept`")
+REVIEW_HINT = Message(
+    "read them with `relnotes accept --list`, then run `relnotes accept` for this release"
+)
 
 
 def print_summary(release: Release) -> None:

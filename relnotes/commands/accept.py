@@ -54,8 +54,13 @@ def find_unreviewed(
     return sorted(found, key=lambda text: not text.flags)
 
 
-def accept_texts(workspace: Workspace, texts: Sequence[Unreviewed]) -> list[Unreviewed]:
-    """Accept these texts, and return them without any that changed since they were found."""
+def accept_texts(
+    workspace: Workspace, texts: Sequence[Unreviewed], *, tidy: bool = False
+) -> list[Unreviewed]:
+    """Accept these texts, and return them without any that changed since they were found.
+
+    `tidy` also removes from their files the marks that an edit has already made void.
+    """
     paths = {text.file: workspace.store.folder.writable(text.file.name) for text in texts}
     accepted: list[Unreviewed] = []
     for file, path in paths.items():
@@ -64,7 +69,7 @@ def accept_texts(workspace: Workspace, texts: Sequence[Unreviewed]) -> list[Unre
             with editing(path) as document:
                 accepted += _lift_flags(document, own)
         else:
-            change_file(path, partial(_lift_marks, own, accepted))
+            change_file(path, partial(_lift_marks, own, accepted, tidy))
     return accepted
 
 
@@ -159,7 +164,9 @@ def _lift_flags(document: PoFile, texts: Sequence[Unreviewed]) -> Iterator[Unrev
             yield text
 
 
-def _lift_marks(texts: Sequence[Unreviewed], accepted: list[Unreviewed], old: str) -> str:
+def _lift_marks(
+    texts: Sequence[Unreviewed], accepted: list[Unreviewed], tidy: bool, old: str
+) -> str:
     """Return the file without these texts' marks, and add the texts to `accepted`."""
     file = texts[0].file
     notes = read_written(old, file.shown, file.language)
@@ -175,7 +182,8 @@ def _lift_marks(texts: Sequence[Unreviewed], accepted: list[Unreviewed], old: st
             if not same:
                 continue
             accepted.append(same.pop(0))
-        # The mark of a block that was edited means nothing any more, and goes too.
+        elif not tidy:
+            continue
         for number in range(block.start, block.stop):
             lines[number] = marks.without_unreviewed(lines[number])
     return "\n".join(lines)
