@@ -25,6 +25,7 @@ _GAP_RULES = (
 )
 _FIGURE = re.compile(r"(?<![\w.])[vV]?(\d+(?:,\d{3})*(?:\.\d+)*)(?:%|[xX]\b)?", re.ASCII)
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_WORD = re.compile(r"[\w&/]|\.\d", re.ASCII)
 _FLAG_LENGTH = 60
 
 
@@ -51,7 +52,16 @@ class Claims:
 
     def keep_only(self, text: str, allowed: Collection[str]) -> tuple[str, list[str]]:
         """Return the text citing only these changes, and the references that were removed."""
+        text, removed = self._remove_others(text, allowed)
+        more = removed
+        while more:  # What stood on both sides of a number may now spell another.
+            text, more = self._remove_others(text, allowed)
+            removed = removed + more
+        return text, removed
+
+    def _remove_others(self, text: str, allowed: Collection[str]) -> tuple[str, list[str]]:
         citations = self._reader.find(text)
+        original = text
         edits = []
         removed = []
         for citation in citations:
@@ -59,21 +69,19 @@ class Claims:
                 removed.append(citation.reference)
                 edits.append((citation.start, citation.stop, _words_of(citation, text) + _GAP))
             elif not citation.has_words:  # A link could show one number and lead to another.
-                edits.append((citation.start, citation.stop, f" {citation.entry.reference}"))
+                edits.append((citation.start, citation.stop, _spaced(citation, text)))
         evidence = self._evidence(self.cited(text))
         for number in _OTHER_NUMBER.finditer(_prose(text, citations)):
             if not (number[0].isalnum() and number[0] in evidence):
                 removed.append(number[0])
                 edits.append((number.start(), number.end(), _GAP))
         for start, stop, new in sorted(edits, reverse=True):
-            if text[start:stop] != new.strip():
-                text = text[:start] + new + text[stop:]
-        if not edits:
-            return text, removed
+            text = text[:start] + new + text[stop:]
         for pattern, replacement in _GAP_RULES:
             text = pattern.sub(replacement, text)
-        # What stood on both sides of a number may now spell an address.
-        return safe_inline(text, self._site), removed
+        if text == original:
+            return text, removed
+        return safe_inline(text, self._site), removed  # The gap may have split an address.
 
     def unfounded(self, text: str, changes: Collection[str], code: Sequence[str]) -> list[str]:
         """Return the code spans and figures that stand in none of these changes.
@@ -100,6 +108,16 @@ class Claims:
             texts += [entry.note or "", change.description, *change.paths, *entry.tags]
             texts += [label.name for label in entry.labels]
         return " ".join(" ".join(texts).casefold().split())
+
+
+def _spaced(citation: Citation, text: str) -> str:
+    """Return the plain reference, apart from any word that touched the link."""
+    reference = citation.entry.reference if citation.entry else citation.reference
+    if text[citation.start : citation.stop] == reference:
+        return reference
+    before = " " if _WORD.match(text[citation.start - 1 : citation.start]) else ""
+    after = " " if _WORD.match(text, citation.stop) else ""
+    return before + reference + after
 
 
 def _words_of(citation: Citation, text: str) -> str:

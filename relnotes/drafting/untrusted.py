@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from relnotes.forge.site import Site
@@ -22,6 +23,7 @@ from relnotes.text import one_line, without_ci_commands, without_controls
 from relnotes.written import marks
 
 _REMOVED = "…"
+_DEEPEST_EMPHASIS = 10
 # It holds the place of markup while the words are escaped. Like markup, it begins with punctuation.
 _PLACE = "%\0"
 _ADDRESS_END = r"(?:[!#-&*-;=?-_a-~]*[\w/=#])?"
@@ -50,13 +52,13 @@ class _Piece:
 
 def safe_markdown(text: str, site: Site) -> str:
     """Return a document with each paragraph on one line. Only a heading's fold comment stays."""
-    tree = SyntaxTreeNode(_parser().parse(without_controls(text)))
+    tree = _tree(_parser().parse(without_controls(text)))
     return "\n\n".join(_blocks(tree.children, site))
 
 
 def safe_inline(text: str, site: Site) -> str:
     """Return inline Markdown as one line, which opens no block."""
-    tree = SyntaxTreeNode(_parser().parseInline(one_line(text)))
+    tree = _tree(_parser().parseInline(one_line(text)))
     return _line(tree.children[0], site)
 
 
@@ -66,6 +68,22 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("table").disable("html_block")
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # Each is judged here.
     return parser
+
+
+def _tree(tokens: Sequence[Token]) -> SyntaxTreeNode:
+    """The parser limits how deep blocks nest, but not emphasis, which would overflow the stack."""
+    for token in tokens:
+        _drop_deep_emphasis(token)
+    return SyntaxTreeNode(tokens)
+
+
+def _drop_deep_emphasis(token: Token) -> None:
+    if token.type == "image":  # Its text is never read.
+        token.children = None
+    elif token.children:
+        token.children = [t for t in token.children if not t.nesting or t.level < _DEEPEST_EMPHASIS]
+        for child in token.children:
+            _drop_deep_emphasis(child)
 
 
 def _blocks(nodes: Sequence[SyntaxTreeNode], site: Site) -> list[str]:

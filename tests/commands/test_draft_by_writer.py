@@ -104,6 +104,8 @@ def test_only_the_notes_are_taken_from_an_answer(project, answer):
         ("Spins #101, #999, #102", "Spins #101, #102"),
         ("Spins (fixes #999). #101", "Spins. #101"),
         ("Spins. [#102](https://github.com/acme/widget/pull/101)", "Spins. #101"),
+        ("Spins ([#101](https://github.com/acme/widget/pull/101)).", "Spins (#101)."),
+        ("Spins #(#999)998 #101", "Spins #101"),
         ("See www (#999).evil.example #101", "See … #101"),
     ],
 )

@@ -93,3 +93,8 @@ def test_plain_markdown_stays_as_it_is(text):
 )
 def test_the_words_stay(text, safe):
     assert safe_inline(text, SITE) == safe
+
+
+@pytest.mark.parametrize("form", ["{}", "![{}](x) deep"])
+def test_emphasis_of_any_depth_is_read(form):
+    assert "deep" in safe_markdown(form.format(f"{'*' * 3000}deep{'*' * 3000}"), SITE)
