@@ -168,6 +168,8 @@ class Passage:
     """The same without the citations that are no part of the sentence."""
     indent: str = ""
     """What stands before its later lines."""
+    cited: tuple[str, ...] = ()
+    """The reference of each listed change that it cites."""
 
 
 @dataclass(frozen=True, slots=True)

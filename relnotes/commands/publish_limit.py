@@ -1,7 +1,7 @@
 """Notes that fit a forge's limit on length."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.errors import RelnotesError
@@ -94,32 +94,48 @@ def render_within_limit(release: Release, fits: Callable[[str], bool]) -> tuple[
 def _shorten_written(
     release: Release, written: WrittenNotes, fits: Callable[[str], bool]
 ) -> tuple[str, int]:
-    """Drop the links, then the folds, then the listed changes from the end. Open text stays."""
-    text = without_citation_links(render_document(release, release.style))
+    """Drop the links, then the folds, then the listed changes, from the end. Open text stays."""
+    text = without_citation_links(render_document(release, release.style), release)
     if fits(text):
         return text, 0
-    unfolded = {code: _without_folds(outline) for code, outline in written.outlines.items()}
-    listed = [e for s in all_sections(next(iter(unfolded.values()))) for e in s.entries]
-    listed.sort(key=lambda entry: not entry.breaking)
+    outlines = written.outlines
+    whole = [section for outline in outlines.values() for section in outline]
+    every_fold = {id(section) for section in all_sections(whole) if section.folded}
+    in_view = _without(whole, every_fold)
+    shown = _changes_in(in_view)
+    # A fold with no change of its own stays, since the count of what is missing would not tell.
+    folds = [s for s in all_sections(whole) if s.folded and _changes_in([s]) - shown]
+    listed = [e for section in all_sections(in_view) for e in section.entries if not e.breaking]
+    in_dropping_order = [id(part) for part in (*listed, *folds)][::-1]
 
     def shortened(count: int) -> tuple[str, int]:
-        kept = {entry: entry for entry in listed[:count]}
-        outlines = {code: _keep(outline, kept) for code, outline in unfolded.items()}
-        omitted = len(_changes_in(release.outline) - _changes_in(next(iter(outlines.values()))))
-        short = replace(release, written=replace(written, outlines=outlines))
-        text = without_citation_links(render_document(short, release.style))
-        pointer = render_part("shortened.md.j2", replace(short, omitted=omitted))
-        return f"{text}\n{pointer}", omitted
+        dropped = set(in_dropping_order[:count])
+        kept = {code: _without(outline, dropped) for code, outline in outlines.items()}
+        omitted = max(len(_changes_in(outlines[c]) - _changes_in(kept[c])) for c in outlines)
+        short = replace(release, written=replace(written, outlines=kept))
+        text = without_citation_links(render_document(short, release.style), release)
+        if omitted:
+            text += "\n" + render_part("shortened.md.j2", replace(short, omitted=omitted))
+        return text, omitted
 
-    counts = range(len(listed) + 1)
-    too_many = bisect_right(counts, False, key=lambda count: not fits(shortened(count)[0]))
-    if too_many == 0:
+    counts = range(len(in_dropping_order) + 1)
+    enough = bisect_right(counts, False, key=lambda count: fits(shortened(count)[0]))
+    if enough == len(counts):
         raise RelnotesError(_NO_ROOM)
-    return shortened(too_many - 1)
+    return shortened(enough)
 
 
-def _without_folds(sections: Sequence[Section]) -> tuple[Section, ...]:
-    return tuple(replace(s, sections=_without_folds(s.sections)) for s in sections if not s.folded)
+def _without(sections: Sequence[Section], dropped: Container[int]) -> tuple[Section, ...]:
+    """`dropped` has the `id()` of each section and entry that goes."""
+    kept = []
+    for section in sections:
+        entries = tuple(entry for entry in section.entries if id(entry) not in dropped)
+        inner = _without(section.sections, dropped)
+        has_words = section.heading or section.text or section.intro
+        if id(section) not in dropped and (entries or inner or has_words):
+            collapsed = section.collapsed and bool(entries)
+            kept.append(replace(section, entries=entries, sections=inner, collapsed=collapsed))
+    return tuple(kept)
 
 
 def _changes_in(sections: Sequence[Section]) -> set[str]:
@@ -145,4 +161,4 @@ def _keep(sections: Sequence[Section], kept: Mapping[Entry, Entry]) -> tuple[Sec
         )
         for section in sections
     )
-    return tuple(s for s in trimmed if s.entries or s.sections or s.heading or s.text)
+    return tuple(s for s in trimmed if s.entries or s.sections)

@@ -8,7 +8,9 @@ from relnotes.model import Release
 from relnotes.pipeline.collect import collect, collect_all
 from relnotes.pipeline.collected import Collected
 from relnotes.pipeline.compose import compose
+from relnotes.pipeline.outline import with_warnings
 from relnotes.records import RangeCommits, ResolvedRange
+from relnotes.rendering.template_check import template_warnings
 from relnotes.workspace import Workspace
 
 
@@ -25,7 +27,7 @@ def build(workspace: Workspace, resolved: ResolvedRange) -> Built:
     """Build one release, and hand its warnings to the reporter."""
     stored = workspace.store.load(resolved)
     collected = collect(workspace, resolved, stored)
-    release = compose(collected, stored, workspace.run_settings)
+    release = _compose(collected, stored, workspace)
     workspace.reporter.warn(*release.messages)
     workspace.reporter.check()
     return Built(collected, stored, release)
@@ -41,6 +43,12 @@ def build_releases(
     """Build many releases. Their warnings repeat, so reporting them is left to the caller."""
     stored = workspace.store.load_all(walks)
     return [
-        compose(collected, stored[collected.range], workspace.run_settings)
+        _compose(collected, stored[collected.range], workspace)
         for collected in collect_all(workspace, walks, stored)
     ]
+
+
+def _compose(collected: Collected, stored: ReleaseEdits, workspace: Workspace) -> Release:
+    """The template is checked here, since that reads files and `compose` reads none."""
+    release = compose(collected, stored, workspace.run_settings)
+    return with_warnings(release, template_warnings(release))

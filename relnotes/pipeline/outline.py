@@ -24,7 +24,7 @@ from relnotes.written.citations import CitationReader, unique_entries
 from relnotes.written.passages import CitedBlock, cite_blocks
 from relnotes.written.rest import find_remainder
 from relnotes.written.topics import KnownTitles, build_outline, with_same_topics_joined
-from relnotes.written.warnings import citation_warnings, mismatch_warnings
+from relnotes.written.warnings import citation_warnings, mark_warnings, mismatch_warnings
 
 
 def with_outline(
@@ -46,10 +46,11 @@ def with_outline(
         if stored.written:
             release = _with_written(release, collected, stored, settings, reader)
     warnings = language_warnings(release, settings.languages)
-    return _with_warnings(release, warnings)
+    return with_warnings(release, warnings)
 
 
-def _with_warnings(release: Release, warnings: Sequence[Message]) -> Release:
+def with_warnings(release: Release, warnings: Sequence[Message]) -> Release:
+    """Return the release with these warnings after its own."""
     messages = (*release.messages, *warnings)
     return replace(release, messages=messages, warnings=tuple(map(str, messages)))
 
@@ -78,6 +79,7 @@ def _with_written(
         remainders.append(rest)
         definitions.update(file.document.definitions)
         warnings += citation_warnings(file.name, blocks, collected.released_in)
+        warnings += mark_warnings(file.name, file.document)
 
     first = stored.written[0]
     written = WrittenNotes(
@@ -97,7 +99,7 @@ def _with_written(
     done_in = frozenset(outlines).difference([first.language])
     texts = titles.source_texts(cited[first.name], first.language, done_in)
     return replace(
-        _with_warnings(release, warnings),
+        with_warnings(release, warnings),
         written=written,
         bullets=(*bullets, *release.bullets),
         source_texts=(*release.source_texts, *texts),

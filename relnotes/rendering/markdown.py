@@ -75,6 +75,13 @@ def split_code(text: str) -> Iterator[tuple[str, bool]]:
     yield text[done:], False
 
 
+def blank_code(text: str) -> str:
+    """Blank the code spans, and keep every other character in its place."""
+    if "`" not in text:
+        return text
+    return "".join("`" * len(part) if is_code else part for part, is_code in split_code(text))
+
+
 def code_content(span: str) -> str:
     """Return a code span without its backticks and its padding."""
     code = span.strip("`")

@@ -1,15 +1,16 @@
 """Written passages as Markdown, in one language or with several paired."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from relnotes.model import ANY_LANGUAGE, Passage, Release
 from relnotes.rendering.languages import Language
 
 _FULL_STOP = re.compile(r"[.。!！?？]\W{0,3}$")
-# Characters for private use, which stand for the ends of a language's words through the parser.
-_OPEN, _CLOSE = "\ue000", "\ue001"
-_WRAPPED = re.compile(rf"{_OPEN}(\d+) (.*?) {_CLOSE}", re.DOTALL)
+# Characters for private use, which carry the ends of the page's elements through the parser.
+_OPEN, _CLOSE, _CITED = "\ue000", "\ue001", "\ue002"
+_WRAPPED = re.compile(rf"{_OPEN}(\d+)([a-z,]*) (.*?) {_CLOSE}", re.DOTALL)
+_CITATIONS = re.compile(rf" {_CITED}([#!\w ]+){_CITED}")
 
 
 def translated_passages(
@@ -30,26 +31,47 @@ def paired_markdown(passages: Sequence[Passage], languages: Sequence[Language]) 
 
 
 def switchable_markdown(passages: Sequence[Passage], languages: Sequence[Language]) -> str:
-    """Join the passages with each language's words marked, for `with_language_spans`."""
+    """Join the passages with their languages and changes marked, for `with_language_spans`."""
     pieces = []
     for passage in passages:
-        texts = [_text(passage, language) for language in languages]
-        if len(set(texts)) > 1:
-            marked = (f"{_OPEN}{index} {text} {_CLOSE}" for index, text in enumerate(texts))
-            texts = ["".join(marked)]
-        pieces.append(_indented(texts[0], passage))
+        text = _switchable(passage, languages)
+        if passage.cited:
+            text += f" {_CITED}{' '.join(passage.cited)}{_CITED}"
+        pieces.append(_indented(text, passage))
     return "".join(pieces)
 
 
 def with_language_spans(html: str, languages: Sequence[Language]) -> str:
-    """Turn those marks into the elements that the page's language switch shows and hides."""
+    """Turn those marks into the elements that the page's language switch and search work on."""
 
     def span(marked: re.Match[str]) -> str:
         index = int(marked[1]) % len(languages)
         code = languages[index].code.replace("_", "-")
-        return f'<span class="l l{index}" lang="{code}">{marked[2]}</span>'
+        classes = marked[2].replace(",", " ")
+        return f'<span class="l l{index}{classes}" lang="{code}">{marked[3]}</span>'
 
-    return _WRAPPED.sub(span, html)
+    return _CITATIONS.sub(r'<span data-changes="\1"></span>', _WRAPPED.sub(span, html))
+
+
+def _switchable(passage: Passage, languages: Sequence[Language]) -> str:
+    """A language has its citations when it is shown alone. Together, only the last has them."""
+    texts = [_text(passage, language) for language in languages]
+    if len(set(texts)) == 1:
+        return texts[0]
+    words = [language.find(passage.words) or "" for language in languages]
+    layout = ",sentence" if passage.kind == "paragraph" or _is_sentence(passage, words) else ""
+    spans = []
+    for index, text in enumerate(texts):
+        if index == len(texts) - 1 or words[index] == text:
+            spans.append(f"{index}{layout} {text}")
+        else:
+            spans += [f"{index}{layout},together {words[index]}", f"{index},alone {text}"]
+    return "".join(f"{_OPEN}{span} {_CLOSE}" for span in spans)
+
+
+def _is_sentence(passage: Passage, words: Iterable[str]) -> bool:
+    """Sentences read better one under the other; titles are paired as headings are."""
+    return passage.kind == "item" and any(map(_FULL_STOP.search, words))
 
 
 def _text(passage: Passage, language: Language) -> str:
@@ -63,14 +85,13 @@ def _paired(passage: Passage, languages: Sequence[Language]) -> str:
         return texts[last]
     if passage.kind == "paragraph":
         return "\n\n".join(texts.values())
-    # Sentences read better one under the other; titles are paired as headings are.
-    is_sentence = passage.kind == "item" and any(map(_FULL_STOP.search, texts))
-    return ("\n" if is_sentence else " / ").join([*earlier, texts[last]])
+    separator = "\n" if _is_sentence(passage, texts) else " / "
+    return separator.join([*earlier, texts[last]])
 
 
 def _indented(text: str, passage: Passage) -> str:
     if passage.kind == "markup":
         return text
     first, *others = text.split("\n")
-    later = (passage.indent + line.lstrip() if line else passage.indent.rstrip() for line in others)
+    later = (passage.indent + line if line else passage.indent.rstrip() for line in others)
     return "\n".join([first, *later])

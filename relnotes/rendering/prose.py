@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
+from relnotes.commonmark import block_parser
 from relnotes.rendering import rst
 
 _DEEPEST = 6
@@ -24,7 +25,7 @@ def parser(*, html: bool = True) -> MarkdownIt:
 def as_markdown(text: str, level: int) -> str:
     """Move the highest heading to `level`. Every other line stays as it was written."""
     lines = text.split("\n")
-    pairs = pairwise(parser().parse(text))
+    pairs = pairwise(block_parser().parse(text))
     headings = [(token, content) for token, content in pairs if _is_heading(token)]
     shift = level - min((int(token.tag[1]) for token, _ in headings), default=level)
     for token, content in reversed(headings):
@@ -33,7 +34,7 @@ def as_markdown(text: str, level: int) -> str:
         lines[start:stop] = [f"{marks} {' '.join(content.content.split())}"]
     # What is left open would swallow the rest of the notes.
     text = "\n".join(lines)
-    last = parser().parse(f"{text}\n\nend")[-1]
+    last = block_parser().parse(f"{text}\n\nend")[-1]
     closer = {"fence": last.markup, "html_block": "-->" if "<!--" in last.content else ""}
     return f"{text}\n{closer.get(last.type, '')}".rstrip()
 
@@ -47,7 +48,7 @@ def as_text(text: str, level: int) -> str:
     """Underline the headings, as those of plain-text notes are, and drop the comments."""
     text = _without_comments(as_markdown(text, level))
     lines = text.split("\n")
-    for token, content in pairwise(parser().parse(text)):
+    for token, content in pairwise(block_parser().parse(text)):
         if _is_heading(token) and token.map:
             lines[token.map[0]] = rst.heading(content.content, int(token.tag[1]))
     return "\n".join(lines)
@@ -74,8 +75,10 @@ def _is_heading(token: Token) -> bool:
 
 
 def _without_comments(text: str) -> str:
+    if "<!--" not in text:
+        return text
     lines = text.split("\n")
-    for token in reversed(parser().parse(text)):
+    for token in reversed(block_parser().parse(text)):
         inside, closer, after = token.content.strip().partition("-->")
         is_comment = inside.startswith("<!--") and closer and not after
         if token.type == "html_block" and token.map and is_comment:

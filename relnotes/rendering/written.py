@@ -8,9 +8,11 @@ from relnotes.model import ANY_LANGUAGE, Passage, Release
 from relnotes.rendering.formats import TextFormat
 from relnotes.rendering.languages import Language
 from relnotes.rendering.passages import paired_markdown, switchable_markdown, with_language_spans
+from relnotes.rendering.raw_html import without_escapes, without_html
 from relnotes.text import without_ci_commands
 
 _CITATION = re.compile(r"\[([#!]\d+|[0-9a-f]{7})\]\((https?://[^()\s]+)\)")
+_LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
 
 
 def in_languages(release: Release, languages: Sequence[Language]) -> Release:
@@ -44,23 +46,26 @@ def render_passages(
     text_format: TextFormat,
 ) -> str:
     """Convert passages to the format. Any headings in them start at `level`."""
-    if text_format.name == "html":
-        markdown = switchable_markdown(passages, languages) + _definitions(release)
-        return with_language_spans(
-            text_format.prose(without_ci_commands(markdown), level), languages
-        )
+    join = switchable_markdown if text_format.name == "html" else paired_markdown
+    markdown = join(passages, languages)
+    if text_format.name != "markdown":
+        markdown = without_html(markdown)
+    if text_format.name in ("html", "rst"):
+        markdown += _definitions(release, markdown)
     # A draft quotes titles, and the notes may be printed in a CI job's log.
-    markdown = without_ci_commands(paired_markdown(passages, languages))
-    if text_format.name == "rst":
-        markdown += _definitions(release)
-    elif text_format.name == "text":
-        markdown = _CITATION.sub(lambda link: text_format.link(link[1], link[2]), markdown)
-    return text_format.prose(markdown, level)
+    converted = text_format.prose(without_ci_commands(markdown), level)
+    if text_format.name == "html":
+        return with_language_spans(converted, languages)
+    if text_format.name == "text":
+        converted = _CITATION.sub(lambda link: text_format.link(link[1], link[2]), converted)
+        return without_ci_commands(without_escapes(converted))
+    return converted
 
 
-def without_citation_links(markdown: str) -> str:
-    """Return the text with bare references, which a forge links by itself."""
-    return _CITATION.sub(r"\1", markdown)
+def without_citation_links(markdown: str, release: Release) -> str:
+    """Return the text with bare references to the release's changes, which a forge links."""
+    own = {(entry.reference, entry.url) for entry in release.entries}
+    return _CITATION.sub(lambda link: link[1] if link.groups() in own else link[0], markdown)
 
 
 def _only_own(texts: Mapping[str, str], languages: Sequence[Language]) -> dict[str, str]:
@@ -71,7 +76,8 @@ def _only_own(texts: Mapping[str, str], languages: Sequence[Language]) -> dict[s
     }
 
 
-def _definitions(release: Release) -> str:
+def _definitions(release: Release, markdown: str) -> str:
     """Each topic is converted by itself, and needs the link definitions that stand elsewhere."""
-    definitions = release.written.definitions if release.written else {}
-    return "".join(f"\n\n[{label}]: <{address}>" for label, address in definitions.items())
+    known = release.written.definitions if release.written else {}
+    labels = {" ".join(label.split()).upper() for label in _LABEL.findall(markdown)}
+    return "".join(f"\n\n[{label}]: <{known[label]}>" for label in labels if label in known)

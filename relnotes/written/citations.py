@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from relnotes.forge.site import Site
 from relnotes.model import Entry, LeftOut, Release
-from relnotes.rendering.markdown import split_code
+from relnotes.rendering.markdown import blank_code
 
 _SHORTEST_ID = 7
 _NUMBER = r"[1-9][0-9]{0,17}"
@@ -23,14 +24,15 @@ _PIECE = re.compile(
             r"<(?P<autolink>https?://[^\s<>]{1,2000})>",
             r"(?P<address>https?://[\w./%#?=&+~:@-]{0,2000}[\w/])",
             r"(?P<project>(?<![\w./-])[\w.-]{1,60}/[\w.-]{1,100})#(?P<qualified>[0-9]{1,18})\b",
-            rf"(?<![A-Za-z0-9&])(?:PR)?(?P<prefix>[#!＃])(?P<number>{_NUMBER})(?![A-Za-z0-9_]|\.\d)",
-            r"(?<![\w./#@-])(?P<commit>[0-9a-f]{7,40})(?![\w/-]|\.\w)",
+            r"(?:(?<![A-Za-z0-9&])|(?<=\bPR))"
+            rf"(?P<prefix>[#!＃])(?P<number>{_NUMBER})(?![A-Za-z0-9_]|\.\d)",
+            r"(?<![\w./#@-])(?P<commit>[0-9a-f]{7,64})(?![\w/-]|\.\w)",
         ]
     ),
     re.ASCII | re.DOTALL,
 )
 _ONLY_A_REFERENCE = re.compile(
-    r"(?:PR ?|GH-)?[#!＃]?\d+|[0-9a-f]{7,40}|https?://\S+", re.IGNORECASE
+    r"(?:PR ?|GH-)?[#!＃]?\d+|[0-9a-f]{7,64}|https?://\S+", re.IGNORECASE
 )
 _CLOSING_WORD = re.compile(
     r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issues?):? $", re.IGNORECASE | re.ASCII
@@ -74,16 +76,15 @@ class CitationReader:
             change_of_commit = self._of_commit(commit)
             if change_of_commit:
                 self._by_number.setdefault(number, change_of_commit[1])
-        project = re.escape(site.project_path) if site.project_path else r"[^\s]+"
         self._page = re.compile(
-            rf"https?://[^\s]+?/{project}/(?:-/)?(?:(?:pulls?|merge_requests)/(?P<number>{_NUMBER})"
+            rf"{_project_pattern(site)}/(?:-/)?(?:(?:pulls?|merge_requests)/(?P<number>{_NUMBER})"
             r"|commits?/(?P<commit>[0-9a-f]{7,64}))(?:[/#?].*)?",
             re.IGNORECASE,
         )
 
     def find(self, text: str, definitions: Mapping[str, str] | None = None) -> list[Citation]:
         """Return the citations in order. `definitions` are the addresses of reference links."""
-        return list(self._find(text, _without_code(text), definitions or {}, 0, len(text)))
+        return list(self._find(text, blank_code(text), definitions or {}, 0, len(text)))
 
     def entries(self, text: str, definitions: Mapping[str, str] | None = None) -> list[Entry]:
         """Return the listed changes that a text cites, each once."""
@@ -186,6 +187,14 @@ def unique_entries(citations: Iterable[Citation]) -> list[Entry]:
     return list(entries.values())
 
 
+def _project_pattern(site: Site) -> str:
+    """A mirror on another host has the same path, and numbers of its own."""
+    if site.project is None:
+        return r"https?://\S+?"
+    host = re.escape(urlsplit(site.project.server).hostname or "")
+    return rf"https?://(?:www\.)?{host}(?::\d+)?(?:/\S+?)??/{re.escape(site.project_path or '')}"
+
+
 def _citation(
     piece: re.Match[str],
     reference: str,
@@ -204,10 +213,3 @@ def _citation(
         left_out=change if isinstance(change, LeftOut) else None,
         has_words=has_words,
     )
-
-
-def _without_code(text: str) -> str:
-    """Blank the code spans, and keep every other character in its place."""
-    if "`" not in text:
-        return text
-    return "".join("`" * len(part) if is_code else part for part, is_code in split_code(text))

@@ -1,8 +1,10 @@
 """Markdown as blocks of text that know their lines, so that all other bytes can be kept."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from relnotes.commonmark import block_parser
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 Kind = Literal["heading", "item", "paragraph", "row"]
+DEEPEST_HEADING = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,32 +52,40 @@ class Document:
     """Where `<!-- changes -->` stands."""
     definitions: Mapping[str, str]
     """The address of each link definition, by its label in capitals."""
+    idle_marks: frozenset[int] = frozenset()
+    """The lines that hold only a comment of relnotes', in a place where it does nothing."""
 
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
 
-    @property
-    def headings(self) -> list[Block]:
+    @cached_property
+    def headings(self) -> Sequence[Block]:
         return [block for block in self.blocks if block.kind == "heading"]
+
+    def headings_between(self, start: int, stop: int) -> Sequence[Block]:
+        """Return the headings that begin on these lines."""
+        return self.headings[self._first_heading_from(start) : self._first_heading_from(stop)]
 
     def own_end(self, line: int) -> int:
         """Return the first heading or `<!-- changes -->` after a line, else the end."""
-        stops = [heading.start for heading in self.headings if heading.start > line]
-        if self.changes_line is not None and self.changes_line > line:
-            stops.append(self.changes_line)
-        return min(stops, default=len(self.lines))
+        return self._end(line, DEEPEST_HEADING)
 
     def topic_end(self, heading: Block) -> int:
         """Return the line after a topic and the topics inside it."""
-        stops = [
-            other.start
-            for other in self.headings
-            if other.start > heading.start and other.level <= heading.level
-        ]
-        if self.changes_line is not None and self.changes_line > heading.start:
-            stops.append(self.changes_line)
-        return min(stops, default=len(self.lines))
+        return self._end(heading.start, heading.level)
+
+    def _first_heading_from(self, line: int) -> int:
+        return bisect_left(self.headings, line, key=lambda heading: heading.start)
+
+    def _end(self, line: int, level: int) -> int:
+        end = len(self.lines)
+        if self.changes_line is not None and self.changes_line > line:
+            end = self.changes_line
+        for index in range(self._first_heading_from(line + 1), len(self.headings)):
+            if self.headings[index].level <= level:
+                return min(self.headings[index].start, end)
+        return end
 
 
 def parse_document(text: str, body_start: int = 0) -> Document:
@@ -91,6 +102,7 @@ def parse_document(text: str, body_start: int = 0) -> Document:
         blocks=reader.blocks,
         changes_line=reader.changes_line,
         definitions=definitions,
+        idle_marks=frozenset(reader.idle_marks),
     )
 
 
@@ -109,6 +121,7 @@ class _BlockReader:
     def __init__(self, lines: Sequence[str]) -> None:
         self.blocks: list[Block] = []
         self.changes_line: int | None = None
+        self.idle_marks: set[int] = set()
         self._lines = lines
         self._headings: list[Block] = []
         self._depth = 0
@@ -129,12 +142,15 @@ class _BlockReader:
             elif token.type == "tr_open":
                 row = self._lines[start].lstrip(" \t>")
                 self._add("row", row.rstrip(), self._lines[start].removesuffix(row), start, stop)
-            elif self._is_first_changes_line(token):
-                self.changes_line = start
+            elif token.type == "html_block":
+                self._add_mark(token.content, start, stop)
 
-    def _is_first_changes_line(self, token: "Token") -> bool:
-        is_first = token.type == "html_block" and self.changes_line is None
-        return is_first and marks.is_changes_line(token.content)
+    def _add_mark(self, html: str, start: int, stop: int) -> None:
+        if self.changes_line is None and marks.is_changes_line(html):
+            self.changes_line = start
+            start += 1
+        if not marks.without_marks(html).strip():
+            self.idle_marks.update(range(start, stop))
 
     def _add_heading(self, token: "Token", content: str, start: int, stop: int) -> None:
         level = int(token.tag[1])

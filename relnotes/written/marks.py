@@ -4,11 +4,14 @@ import hashlib
 import re
 from collections.abc import Sequence
 
+from relnotes.rendering.markdown import split_code
+
 FOLD = "<!-- fold -->"
 CHANGES = "<!-- changes -->"
 
 _FOLD = re.compile(r"[ \t]?<!--\s*fold\s*-->", re.IGNORECASE)
 _CHANGES = re.compile(r"\s*<!--\s*changes\s*-->\s*", re.IGNORECASE)
+_PLACING = re.compile(r"[ \t]?<!--\s*(?:fold|changes)\s*-->", re.IGNORECASE)
 _UNREVIEWED = re.compile(
     r"[ \t]?<!--\s*unreviewed\s+(?P<checksum>[0-9a-f]{6})(?:, check: (?P<flags>[^<>\n]*?))?\s*-->",
     re.IGNORECASE,
@@ -23,8 +26,13 @@ def is_changes_line(text: str) -> bool:
 
 def split_fold(heading: str) -> tuple[str, bool]:
     """Return a heading without its fold comment, and whether it had one."""
-    title, found = _FOLD.subn("", heading)
-    return title.strip(), found > 0
+    title = _without(_FOLD, heading)
+    return title.strip(), title != heading
+
+
+def without_marks(text: str) -> str:
+    """Return a text without any comment of relnotes'. In code, those are text."""
+    return without_unreviewed(_without(_PLACING, text))
 
 
 def mark_unreviewed(text: str, flags: Sequence[str] = ()) -> str:
@@ -51,6 +59,12 @@ def split_unreviewed(text: str) -> tuple[str, bool, tuple[str, ...]]:
 
 def without_unreviewed(text: str) -> str:
     return _UNREVIEWED.sub("", text)
+
+
+def _without(mark: re.Pattern[str], text: str) -> str:
+    if "<!--" not in text:
+        return text
+    return "".join(part if is_code else mark.sub("", part) for part, is_code in split_code(text))
 
 
 def _checksum(text: str) -> str:

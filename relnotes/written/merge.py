@@ -5,9 +5,7 @@ from collections.abc import Sequence
 
 from relnotes.text import normalize
 from relnotes.written import marks
-from relnotes.written.document import Block, Document, parse_document
-
-_DEEPEST = 6
+from relnotes.written.document import DEEPEST_HEADING, Block, Document, parse_document
 
 _Key = tuple[bool, tuple[str, ...]]
 
@@ -24,6 +22,7 @@ def add_topics(old: Document, new: Document) -> str:
 
     opening = _own_text(new, new.body_start, new.own_end(new.body_start - 1))
     texts[_text_end(old, old.body_start, old.own_end(old.body_start - 1))].append(opening)
+    open_end, folded_end = _ends_of_topics(old)
     done = 0
     for heading in new.headings:
         if heading.start < done:
@@ -36,7 +35,9 @@ def add_topics(old: Document, new: Document) -> str:
         done = new.topic_end(heading)
         parent = _parent(heading, existing)
         level = parent.level + 1 if parent else top_level
-        stop = old.topic_end(parent) if parent else _end_of_topics(old, heading)
+        stop = folded_end if heading.is_folded else open_end
+        if parent:
+            stop = old.topic_end(parent)
         topic = _at_level(new, heading, done, level)
         topics[_text_end(old, old.body_start, stop)].append((level, topic))
 
@@ -82,13 +83,18 @@ def _parent(heading: Block, existing: dict[_Key, Block]) -> Block | None:
     return existing.get((is_in_fold, path)) or existing.get((heading.is_folded, path))
 
 
-def _end_of_topics(document: Document, new: Block) -> int:
-    """A new topic goes above the uncited changes, and an open one above the last folds too."""
+def _ends_of_topics(document: Document) -> tuple[int, int]:
+    """Return where a new open topic goes, above the last folds, and where a folded one goes."""
     end = len(document.lines) if document.changes_line is None else document.changes_line
-    tops = [h for h in document.headings if len(h.topic) == 1 and h.start < end]
-    while tops and tops[-1].is_folded and not new.is_folded:
+    above = document.headings_between(0, end)
+    tops = [heading for heading in above if len(heading.topic) == 1]
+    # The heading of the uncited changes stays with them.
+    if above and end == document.changes_line and _text_end(document, 0, end) == above[-1].stop:
         end = tops.pop().start
-    return end
+    open_end = end
+    while tops and tops[-1].is_folded:
+        open_end = tops.pop().start
+    return open_end, end
 
 
 def _text_end(document: Document, start: int, stop: int) -> int:
@@ -107,12 +113,11 @@ def _own_text(document: Document, start: int, stop: int) -> list[str]:
 
 def _at_level(document: Document, top: Block, stop: int, level: int) -> list[str]:
     lines = list(document.lines[top.start : stop])
-    for heading in reversed(document.headings):
-        if top.start <= heading.start < stop:
-            hashes = "#" * min(level + len(heading.topic) - len(top.topic), _DEEPEST)
-            fold = f" {marks.FOLD}" if heading.has_fold_mark else ""
-            own = slice(heading.start - top.start, heading.stop - top.start)
-            lines[own] = [f"{hashes} {heading.text}{fold}"]
+    for heading in reversed(document.headings_between(top.start, stop)):
+        hashes = "#" * min(level + len(heading.topic) - len(top.topic), DEEPEST_HEADING)
+        fold = f" {marks.FOLD}" if heading.has_fold_mark else ""
+        own = slice(heading.start - top.start, heading.stop - top.start)
+        lines[own] = [f"{hashes} {heading.text}{fold}"]
     if stop == document.changes_line:
         lines += document.lines[stop + 1 : document.own_end(stop)]
     return "\n".join(lines).rstrip("\n").split("\n")

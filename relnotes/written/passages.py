@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from relnotes.model import ANY_LANGUAGE, Passage, PassageKind
-from relnotes.written.citations import Citation, CitationReader
+from relnotes.written import marks
+from relnotes.written.citations import Citation, CitationReader, unique_entries
 from relnotes.written.document import Block, Document, continuation
 from relnotes.written.sentences import Sentence, split_sentence
 
@@ -48,17 +49,23 @@ def passages_between(
     passages: list[Passage] = []
     for cited in blocks:
         block = cited.block
-        passages.append(markup("".join(f"{line}\n" for line in lines[start : block.start])))
+        passages.append(
+            markup("".join(f"{line}\n" for line in _shown(document, start, block.start)))
+        )
         passages += [markup(block.prefix), *cited.passages, markup("\n")]
         passages += (after or {}).get(block.start, ())
         start = block.stop
-    passages.append(markup("\n".join(lines[start:stop])))
+    passages.append(markup("\n".join(_shown(document, start, stop))))
     return tuple(passage for passage in passages if passage.texts[ANY_LANGUAGE])
 
 
 def markup(text: str) -> Passage:
     texts = {ANY_LANGUAGE: text}
     return Passage("markup", texts, texts)
+
+
+def _shown(document: Document, start: int, stop: int) -> list[str]:
+    return ["" if n in document.idle_marks else document.lines[n] for n in range(start, stop)]
 
 
 def _cite(
@@ -68,7 +75,8 @@ def _cite(
     if block.kind in ("item", "paragraph"):
         kind = block.kind
     # In a row, every other piece is a border.
-    pieces = _CELL_BORDER.split(block.text) if block.kind == "row" else [block.text]
+    text = marks.without_marks(block.text)
+    pieces = _CELL_BORDER.split(text) if block.kind == "row" else [text]
     citations: list[Citation] = []
     sentences, passages = [], []
     for index, piece in enumerate(pieces):
@@ -79,7 +87,8 @@ def _cite(
         sentence = split_sentence(piece, found)
         citations += found
         sentences.append(sentence)
-        passages.append(_passage(kind, sentence, block, translations))
+        references = tuple(entry.reference for entry in unique_entries(found))
+        passages.append(replace(_passage(kind, sentence, block, translations), cited=references))
     return CitedBlock(block=block, citations=citations, sentences=sentences, passages=passages)
 
 

@@ -1,6 +1,6 @@
 """What becomes of the changes that written notes do not cite."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.model import ANY_LANGUAGE, Entry, Passage, Release, Section
@@ -36,24 +36,29 @@ def find_remainder(
     warned_of, notes = _upgrade_bullets(release, blocks, headings)
 
     always: set[str] = set()
+    never_folded: set[str] = set()
     uncited = []
     for entry in release.entries:
         id_ = entry.commits[0]
         is_unannounced = entry.breaking and id_ not in warned_of
         is_new = file.is_later(entry) and id_ not in cited_openly
-        if is_unannounced or is_new or id_ in in_editing_file:
+        if is_unannounced or is_new:
+            never_folded.add(id_)
+        if id_ in never_folded or id_ in in_editing_file:
             always.add(id_)
         elif id_ not in cited:
             uncited.append(entry)
     others = {entry.commits[0] for entry in uncited}
 
     listed = always | others if file.rest == "list" else always
-    sections = _listing(release, listed.__contains__, keep_intros=True)
+    sections = _listing(release, listed, never_folded, keep_intros=True)
+    title = dict(headings.rest)
     if release.style.layout == "flat" and sections:
-        sections = [replace(sections[0], title=dict(headings.rest))]
+        sections = [replace(sections[0], title=title)]
+        title = {}  # The fold stands under the same heading.
     if file.rest == "fold" and uncited:
-        inner = _listing(release, others.__contains__, keep_intros=False)
-        title = dict(headings.rest)
+        # A fold needs no second one inside it.
+        inner = _listing(release, others, others, keep_intros=False)
         sections.append(Section(id=REST, title=title, entries=(), sections=(*inner,), folded=True))
     return Remainder(sections=sections, uncited=uncited, notes=notes)
 
@@ -91,26 +96,26 @@ def _note_item(entry: Entry, release: Release, indent: str) -> list[Passage]:
     return [markup(f"{indent}- "), Passage("item", texts, texts, f"{indent}  "), markup("\n")]
 
 
-def _listing(release: Release, keeps: Callable[[str], bool], *, keep_intros: bool) -> list[Section]:
+def _listing(
+    release: Release, listed: Container[str], in_view: Container[str], *, keep_intros: bool
+) -> list[Section]:
+    """Return the sections of the `listed` changes. One with a change `in_view` is not collapsed."""
+
+    def filtered(sections: Sequence[Section]) -> list[Section]:
+        kept = []
+        for section in sections:
+            entries = tuple(entry for entry in section.entries if entry.commits[0] in listed)
+            inner = tuple(filtered(section.sections))
+            intro = section.intro if keep_intros else {}
+            if not (entries or inner or intro):
+                continue
+            is_open = not entries or any(entry.commits[0] in in_view for entry in entries)
+            section = replace(section, entries=entries, sections=inner, intro=intro)
+            kept.append(replace(section, collapsed=False) if is_open else section)
+        return kept
+
     if release.style.layout != "flat":
-        return _filtered(release.sections, keeps, keep_intros)
-    entries = [entry for entry in release.entries if keeps(entry.commits[0])]
+        return filtered(release.sections)
+    entries = [entry for entry in release.entries if entry.commits[0] in listed]
     entries.sort(key=lambda entry: not entry.breaking)
     return [Section(id=REST, title={}, entries=tuple(entries))] if entries else []
-
-
-def _filtered(
-    sections: Sequence[Section], keeps: Callable[[str], bool], keep_intros: bool
-) -> list[Section]:
-    kept = []
-    for section in sections:
-        entries = tuple(entry for entry in section.entries if keeps(entry.commits[0]))
-        inner = tuple(_filtered(section.sections, keeps, keep_intros))
-        intro = section.intro if keep_intros else {}
-        if entries or inner or intro:
-            # A breaking or a later change may be among them, and a fold needs no second one.
-            collapsed = section.collapsed and keep_intros and entries == section.entries
-            kept.append(
-                replace(section, entries=entries, sections=inner, intro=intro, collapsed=collapsed)
-            )
-    return kept

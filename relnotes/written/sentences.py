@@ -1,19 +1,20 @@
 """A block's words apart from its citations, so that every language cites the same changes."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 
 from relnotes.written.citations import Citation
 
-PLACEHOLDER = re.compile(r"\{(\d{1,3})\}")
+PLACEHOLDER = re.compile(r"\{(\d{1,6})\}")
 
 _BETWEEN = re.compile(r"[\s,，、;；/&]*(?:(?:and|和|与)\s*)?")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "【": "】"}
 _FULL_STOPS = ".。!！:：;；"
 # After one of these words, a citation is a part of the sentence.
 _LEADS_TO_CITATION = re.compile(
-    r"(?:\b(?:in|see|by|of|from|to|with|via|and)|见)\s*$", re.IGNORECASE
+    r"(?:\b(?:in|see|by|of|from|to|with|via|and|PRs?)|见)\s*$", re.IGNORECASE
 )
 
 
@@ -33,13 +34,14 @@ class Sentence:
     """As it was written, with its citations as links."""
     message_id: str
     """One line, without the citations at its end, and with `{1}` for those further in."""
-    inner: Sequence[_Group] = ()
+    inner: Mapping[int, _Group] = field(default_factory=dict)
+    """By the number of their placeholder."""
     last: _Group | None = None
 
     def cited(self, words: str) -> str:
         """Put all citations into the message id's translation."""
         used = {int(number) for number in PLACEHOLDER.findall(words)}
-        groups = [group for n, group in enumerate(self.inner, start=1) if n not in used]
+        groups = [group for number, group in self.inner.items() if number not in used]
         words = self._fill(words, keep_bracketed=True)
         if self.last:
             groups.append(self.last)
@@ -56,15 +58,16 @@ class Sentence:
 
     def _fill(self, words: str, *, keep_bracketed: bool) -> str:
         def group_for(placeholder: re.Match[str]) -> str:
-            number = int(placeholder[2])
-            if not 1 <= number <= len(self.inner):
+            before, group = placeholder[1], self.inner.get(int(placeholder[2]))
+            if group is None:
                 return placeholder[0]
-            group = self.inner[number - 1]
             if group.is_bracketed and not keep_bracketed:
-                return ""
-            return placeholder[1] + group.markdown
+                return before.strip()
+            return _joined(before, group.markdown)
 
-        return re.sub(rf"( ?){PLACEHOLDER.pattern}", group_for, words) if self.inner else words
+        if not self.inner:
+            return words
+        return re.sub(rf"( |\\?!|){PLACEHOLDER.pattern}", group_for, words)
 
 
 def split_sentence(text: str, citations: Sequence[Citation]) -> Sentence:
@@ -75,9 +78,13 @@ def split_sentence(text: str, citations: Sequence[Citation]) -> Sentence:
     if groups and _is_appended(text, groups[-1]):
         last = groups.pop()
         text = text[: last.start].rstrip() + text[last.stop :].strip()
-    placeholders = [f"{{{number}}}" for number in range(1, len(groups) + 1)]
+    # A text may have a `{1}` of its own, as a format string does.
+    taken = {int(number) for number in PLACEHOLDER.findall(text)}
+    free = (number for number in count(1) if number not in taken)
+    inner = dict(zip(free, groups, strict=False))
+    placeholders = [f"{{{number}}}" for number in inner]
     message_id = " ".join(_replace(text, groups, placeholders).split())
-    return Sentence(linked=linked, message_id=message_id, inner=groups, last=last)
+    return Sentence(linked=linked, message_id=message_id, inner=inner, last=last)
 
 
 def _groups(text: str, citations: Sequence[Citation]) -> list[_Group]:
@@ -111,9 +118,13 @@ def _is_appended(text: str, group: _Group) -> bool:
 def _replace(text: str, groups: Sequence[_Group], replacements: Sequence[str]) -> str:
     pieces, done = [], 0
     for group, replacement in zip(groups, replacements, strict=True):
-        before = text[done : group.start]
-        if before.endswith("!") and replacement.startswith("["):  # The link would be an image.
-            before = before[:-1] + "\\!"
-        pieces += [before, replacement]
+        pieces.append(_joined(text[done : group.start], replacement))
         done = group.stop
     return "".join(pieces) + text[done:]
+
+
+def _joined(before: str, markdown: str) -> str:
+    """Right after a `!`, a link would be an image."""
+    if before.endswith("!") and not before.endswith("\\!") and markdown.startswith("["):
+        before = before[:-1] + "\\!"
+    return before + markdown

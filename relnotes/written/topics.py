@@ -1,18 +1,14 @@
 """A written file's headings as sections, with the text under each."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from relnotes.model import ANY_LANGUAGE, Entry, Passage, Section, SourceText
+from relnotes.rendering.raw_html import without_tags
 from relnotes.text import normalize
 from relnotes.written.citations import unique_entries
 from relnotes.written.document import Document
 from relnotes.written.passages import CitedBlock, passages_between
-
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
-_EMPHASIS = re.compile(r"(\*{1,3}|~~)(\S.*?)\1")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 class KnownTitles:
@@ -83,7 +79,7 @@ def build_outline(
 
     def section_of(topic: _Topic, parent_id: str) -> Iterator[Section]:
         heading = titles.applied_to(topic.heading).passages[0] if topic.heading else None
-        title = {code: plain(text) for code, text in heading.words.items()} if heading else {}
+        title = {code: plain(text) for code, text in heading.texts.items()} if heading else {}
         id_ = parent_id + "-".join(title.get(ANY_LANGUAGE, "").lower().replace("/", " ").split())
         inner = [section for one in topic.topics for section in section_of(one, f"{id_}/")]
         text = passages_between(document, topic.blocks, topic.start, topic.stop, after)
@@ -130,7 +126,14 @@ def with_same_topics_joined(outline: Sequence[Section]) -> tuple[Section, ...]:
 
 def plain(markdown: str) -> str:
     """Return inline Markdown as a title is kept: text with code spans."""
-    return _ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", markdown)))
+    from relnotes.rendering.prose import parser  # It is slow to import.
+
+    pieces = []
+    [line] = parser().parseInline(without_tags(markdown))
+    for token in line.children or ():
+        quote = token.markup if token.type == "code_inline" else ""
+        pieces.append(f"{quote}{token.content}{quote}")
+    return "".join(pieces).strip()
 
 
 def _cited(topic: _Topic) -> list[Entry]:

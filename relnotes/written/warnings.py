@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from relnotes.messages import Location, Message, listing
 from relnotes.model import Entry
+from relnotes.written import marks
 from relnotes.written.citations import Citation, unique_entries
+from relnotes.written.document import Document
 from relnotes.written.passages import CitedBlock
 
 
@@ -20,6 +22,20 @@ def citation_warnings(
                 message = _not_listed(citation, released_in.get(citation.pr or 0))
                 if message:
                     yield message.placed(Location(file, cited.block.start + 1))
+
+
+def mark_warnings(file: str, document: Document) -> Iterator[Message]:
+    """Yield a warning for each comment of relnotes' that stands where it does nothing."""
+    lines = {n for n in document.idle_marks if document.lines[n].strip()}
+    for block in document.blocks:
+        if marks.without_marks(block.text) != block.text:
+            lines.add(block.start)
+    for line in sorted(lines):
+        yield Message(
+            "the comment does nothing here",
+            hint="put `fold` at the end of a heading, and `changes` once, on a line of its own",
+            at=Location(file, line + 1),
+        )
 
 
 def mismatch_warnings(files: Mapping[str, Sequence[CitedBlock]]) -> Iterator[Message]:

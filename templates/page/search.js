@@ -3,11 +3,14 @@ const form = document.querySelector("form");
 const box = form.querySelector("input");
 const chosen = new Set();
 const uses = new Map();
-const rows = [...document.querySelectorAll(".entries > li")].map((item) => {
+const ROWS = ".entries > li, .written > :is(ul, ol) > li, .written > :not(ul, ol)";
+const rows = [...document.querySelectorAll(ROWS)].map((item) => {
   const labels = [...item.querySelectorAll(".label")].map((label) => label.textContent);
   labels.forEach((label) => uses.set(label, (uses.get(label) || 0) + 1));
-  return { item, labels, count: Number(item.dataset.count), text: fold(item.textContent) };
+  const changes = [item, ...item.querySelectorAll("[data-changes]")].flatMap((part) => part.dataset.changes?.split(" ") ?? []);
+  return { item, labels, changes, text: fold(item.textContent) };
 });
+const total = new Set(rows.flatMap((row) => row.changes)).size;
 
 function fold(text) {
   return text.normalize("NFKC").toLowerCase();
@@ -16,19 +19,17 @@ function fold(text) {
 function update() {
   const words = fold(box.value).split(/\s+/).filter(Boolean);
   const isFiltered = words.length > 0 || chosen.size > 0;
-  let shown = 0;
-  let total = 0;
-  for (const { item, labels, count, text } of rows) {
+  const shown = new Set();
+  for (const { item, labels, changes, text } of rows) {
     const fits = words.every((word) => text.includes(word)) && [...chosen].every((label) => labels.includes(label));
     item.hidden = !fits;
-    shown += fits ? count : 0;
-    total += count;
+    if (fits) changes.forEach((change) => shown.add(change));
   }
   for (const section of document.querySelectorAll("section")) {
-    section.hidden = isFiltered && !section.querySelector(".entries > li:not([hidden])");
+    section.hidden = isFiltered && !section.querySelector(`:is(${ROWS}):not([hidden])`);
   }
   document.querySelectorAll("details").forEach((details) => (details.open = isFiltered));
-  form.querySelector("output").textContent = isFiltered ? `${shown} / ${total}` : "";
+  form.querySelector("output").textContent = isFiltered ? `${shown.size} / ${total}` : "";
 }
 
 for (const [label, count] of [...uses].sort((a, b) => b[1] - a[1]).slice(0, MOST_FILTERS)) {

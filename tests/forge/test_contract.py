@@ -178,6 +178,16 @@ def test_giteas_limit_is_in_bytes_unless_it_holds_more(repo, forge, typed, is_on
     assert draft["body"].startswith("字" * typed + "\n\n<!--")
 
 
+@pytest.mark.parametrize("forge", ["gitea"], indirect=True)
+def test_written_notes_lose_a_fold_to_giteas_limit(repo, forge):
+    forge.land(1)
+    text = f"---\nrest: omit\n---\nIn view.\n# Inner <!-- fold -->\n- {'字' * 22_000} #1\n"
+    repo.write(".relnotes/v1.1.0.md", text)
+    result = call(repo, "publish", "--name", "v1.1.0")
+    assert "1 entry did not fit the limit of 65,535 bytes" in result.stderr
+    assert "In view." in forge.releases[0]["body"]
+
+
 def test_a_token_that_cannot_write(repo, forge, monkeypatch):
     monkeypatch.setenv(f"{forge.kind.upper()}_TOKEN", READ_ONLY_TOKEN)
     pulls = repo.write("p.json", "[]")

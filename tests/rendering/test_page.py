@@ -75,8 +75,40 @@ def test_a_phone_in_dark_mode(show):
 def test_three_thousand_entries(show, repo):
     release = repo.notes(layout="flat")
     many = tuple(
-        replace(release.entries[0], title=f"Entry {n}.", commits=(str(n),)) for n in range(3000)
+        replace(release.entries[0], title=f"Entry {n}.", commits=(str(n),), reference=f"#{n}")
+        for n in range(3000)
     )
     page = show(replace(release, entries=many))
     page.get_by_role("searchbox").fill("entry 2999.")
     assert page.locator("output").inner_text() == "1 / 3000"
+
+
+@pytest.fixture
+def written_page(show, repo):
+    repo.write(
+        ".relnotes/unreleased.en.md",
+        "---\nrest: fold\n---\n# Speed\nOnly #2.\n- Fusion works. #2 #1\n\n# Plans\n\n- None",
+    )
+    repo.write(".relnotes/unreleased.zh.po", 'msgid "Fusion works."\nmsgstr "支持融合。"\n')
+    return show()
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("All", "支持融合。Fusion works. #2 #1"), ("中文", "支持融合。 #2 #1")],
+)
+def test_a_written_bullet_shows_its_citations_once(written_page, language, text):
+    written_page.get_by_label(language).last.check()
+    bullet = written_page.locator(".written li").first.inner_text()
+    assert bullet.replace("\n", "") == text
+
+
+def test_search_counts_each_change_of_written_text_once(written_page):
+    written_page.get_by_role("searchbox").fill("#2")
+    assert written_page.locator("output").inner_text() == "2 / 3"
+    assert written_page.locator("section:visible").count() == 1
+
+
+def test_the_contents_lead_to_written_topics(written_page):
+    target = written_page.locator("nav a", has_text="Plans").get_attribute("href")
+    assert written_page.locator(f"{target} > h2").inner_text() == "Plans"

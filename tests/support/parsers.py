@@ -3,10 +3,12 @@
 The tests run these on a few hard inputs, and scripts/fuzz.py on millions.
 """
 
+import re
 import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 from relnotes.changelog.markers import split_lines
 from relnotes.changelog.update import Notes, update_changelog
@@ -21,16 +23,24 @@ from relnotes.entries.bullets import share_bullets
 from relnotes.entries.conditions import exclusion
 from relnotes.entries.describe import describe
 from relnotes.errors import RelnotesError
+from relnotes.files import clean_lines
 from relnotes.forge.remotes import Project, find_project, parse_remote
 from relnotes.forge.site import find_site
 from relnotes.guess.rules import Guesser
 from relnotes.records import Change, Commit, Pull
 from relnotes.rendering import markdown, rst
 from relnotes.rendering.comments import comment_as_html, comment_as_markdown
+from relnotes.rendering.raw_html import without_escapes, without_html
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings, preset_names
 from relnotes.text import one_line
 from relnotes.versions import parse_version, plain_prefix, split_tag
+from relnotes.written.citations import CitationReader
+from relnotes.written.document import parse_document
+from relnotes.written.front_matter import read_written, with_front_matter
+from relnotes.written.merge import add_topics
+from relnotes.written.passages import cite_blocks, passages_between
+from relnotes.written.topics import KnownTitles, build_outline
 from tests.support.checks import Rendered
 
 SITES = [
@@ -138,9 +148,47 @@ def rollup(text):
             assert "<script" not in html + comment_as_html(person["done"], 3)
 
 
+def _words(text):
+    return set(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def front_matter(text):
+    text = clean_lines(text)
+    with suppress(RelnotesError):
+        read_written(text, "v1.md", "en")
+        read_written(f"---\nrest: list\n{text}\n---\n", "v1.md", "en")
+    covers = {"1", "2", "abcdef0123"}
+    notes = with_front_matter(f"# Notes\n{text}", rest="omit", covers=covers)
+    assert read_written(notes, "v1.md", "en").covers == covers
+
+
+def written_text(text):
+    document = parse_document(clean_lines(text).replace("\0", ""))
+    for site in SITES[:2]:
+        reader = CitationReader(SimpleNamespace(entries=(), left_out=()), site)
+        blocks = cite_blocks(document, reader, {})
+        build_outline(document, blocks, (), KnownTitles([]), {})
+        passages = passages_between(document, blocks, 0, len(document.lines))
+        printed = "".join(passage.texts["*"] for passage in passages)
+        without_escapes(without_html(printed))
+        may_go = {"fold", "changes", "unreviewed", "abcdef"}
+        assert all(word in printed.casefold() for word in _words(document.text) - may_go)
+
+
+def merged_topics(text):
+    old, _, new = clean_lines(text).replace("\0", "").partition("\n---\n")
+    merged = add_topics(parse_document(old), parse_document(new))
+    lines = iter(merged.split("\n"))
+    assert all(line in lines for line in old.split("\n") if line.strip()), "a line was lost"
+    assert _words(new) - {"changes", "unreviewed", "abcdef"} <= _words(merged), "a word was lost"
+
+
 PARSERS = {
     parser.__name__: parser
-    for parser in (title, pr_body, merge_message, tag_message, version, remote, changelog, rollup)
+    for parser in (
+        *(title, pr_body, merge_message, tag_message, version, remote, changelog, rollup),
+        *(front_matter, written_text, merged_topics),
+    )
 }
 
 # What the parsers look for: a dictionary for the fuzzer, and the stuff of hostile titles.
@@ -156,4 +204,6 @@ WORDS = [
     *("\n## v1.0.0\n", "\n## Unreleased\n", "\n## v3.0.0\n", "\n---\n", "\r\n", "\n> ", "\n    "),
     *("<!-- relnotes:begin v1.0.0 sum=0 -->\n", "<!-- relnotes:end -->\n", "\n[a]: b\n", "\ufeff"),
     *("\n### 下周工作\n", "\n[dev]\n", "\n- [x] @a (@b)", "在 2024 1:00 ", "写道：", "On 2024 @ "),
+    *("\n# a", " <!-- fold -->", "\n<!-- changes -->\n", " <!-- unreviewed abcdef -->", "{1}"),
+    *("\ncovers: ", "\n| a | b |\n|-|-|\n", "<summary>", "</summary>", "\n  - "),
 ]
