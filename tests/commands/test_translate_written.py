@@ -209,7 +209,7 @@ def test_a_models_new_translation_keeps_the_outdated_one_as_a_comment(repo):
 
 def next_release(repo):
     repo.release("v1.2.0", "More (#3)")
-    repo.write(".relnotes/v1.2.0.en.md", "---\nrest: omit\n---\n# Tensor views\n\n- It is fast. #3\n")
+    repo.write(".relnotes/v1.2.0.en.md", "---\nrest: omit\n---\n# Tensor views\n- Fast. #3\n")
 
 
 def test_reviewed_translations_of_earlier_releases_are_reused_and_shown_as_style(repo):
