@@ -152,6 +152,30 @@ def topics(folder: Path, runs: int) -> None:
             compare(title, {name: (command, clone) for name, clone in clones.items()}, runs)
 
 
+@main.command()
+@click.argument("folder", type=_NEW_FOLDER)
+@click.option("--oneflow", type=_FOLDER, help="A clone or a bundle of OneFlow, to time as well.")
+@click.option("--runs", default=3)
+def draft(folder: Path, oneflow: Path | None, runs: int) -> None:
+    """`draft` with no model. Ten times the PRs may cost 15 times, and OneFlow's release 5 s."""
+    sources = {
+        f"{size:,} PRs": (histories.generate(folder, histories.linear, size), histories.RELEASE)
+        for size in _EDITED_SIZES
+    }
+    if oneflow:
+        sources["OneFlow, 678 PRs"] = (oneflow, "v0.3.3..v0.4.0")
+    afresh = ["sh", "-c", 'rm -rf .relnotes; exec "$@"', "sh"]
+    remote = ["git", "remote", "set-url", "origin", "https://github.com/example/app"]
+    with tempfile.TemporaryDirectory() as scratch:
+        jobs = {}
+        for number, (name, (source, range_)) in enumerate(sources.items()):
+            clone = Path(scratch, str(number))
+            subprocess.run(["git", "clone", "--quiet", "--no-checkout", source, clone], check=True)
+            subprocess.run(remote, cwd=clone, check=True)
+            jobs[name] = ([*afresh, _RELNOTES, "draft", "--offline", range_], clone)
+        compare("draft", jobs, runs)
+
+
 def _write_topics(clone: Path) -> None:
     command = [_RELNOTES, "--offline", "--format", "json", histories.RELEASE]
     release = json.loads(subprocess.check_output(command, cwd=clone, stderr=subprocess.DEVNULL))

@@ -25,6 +25,7 @@ ORIGINS = {
     "oneflow": "https://github.com/Oneflow-Inc/oneflow",
     "vllm-ascend": "https://github.com/vllm-project/vllm-ascend",
     "fastdeploy": "https://github.com/PaddlePaddle/FastDeploy",
+    "pyg": "https://github.com/pyg-team/pytorch_geometric",
     "sa-token": "https://gitee.com/dromara/sa-token",
 }
 

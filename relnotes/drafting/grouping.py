@@ -28,6 +28,7 @@ def group_changes(
 
     bullets: dict[Topic, list[list[Line]]] = defaultdict(list)
     folded: dict[Topic, list[Line]] = defaultdict(list)
+    vague: dict[Topic, list[Line]] = defaultdict(list)
     noticed = []
     for line in read_lines(changes, topics.is_scope, language):
         first = line.entries[0]
@@ -38,6 +39,8 @@ def group_changes(
             bullets[topics.open_topic(first)].append([line])
         elif rules[0] and all(rules):
             folded[topics.folded_topic(rules[0].section or first.section)].append(line)
+        elif not line.scope and _is_vague(line.title, settings):
+            vague[topics.open_topic(first)].append(line)
         else:
             noticed.append(line)
 
@@ -47,7 +50,14 @@ def group_changes(
         bullets[votes.most_common(1)[0][0]].append(group)
     for topic, lines in folded.items():
         bullets[topic] += gather_related(merge_families(lines))
+    for topic, lines in vague.items():
+        bullets[topic].append(lines)
     return _as_markdown(bullets)
+
+
+def _is_vague(title: str, settings: Settings) -> bool:
+    """Titles such as "fix bug" tell a reader nothing, so a topic's share its last bullet."""
+    return any(pattern.fullmatch(title) for pattern in settings.lint.vague_titles)
 
 
 def _as_markdown(bullets: Mapping[Topic, Sequence[Sequence[Line]]]) -> str:

@@ -80,13 +80,19 @@ def _is_name(own: Sequence[str]) -> bool:
         return False
     if _PUNCTUATION.search(_CODE.sub("", " ".join(own))):
         return False
-    return bool(terms_of_word(own[0]) and terms_of_word(own[-1]))
+    return all(len(word) == 1 or terms_of_word(word) for word in (own[0], own[-1]))
 
 
 def _nouns(frame: _Frame) -> int:
     """Count the words that say what the family is about. An opening verb does not."""
     _, before, after = frame
-    return sum(bool(terms_of_word(word)) for word in (*before[1:], *after))
+    count = 0
+    for place, word in enumerate((*before, *after)):
+        if has_chinese(word):  # A run of characters may be several words, of about two each.
+            count += min(len(terms_of_word(word)), len(word) // 2)
+        elif place > 0 or not before:
+            count += bool(terms_of_word(word))
+    return count
 
 
 def _length(frame: _Frame) -> int:

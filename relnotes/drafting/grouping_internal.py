@@ -40,8 +40,11 @@ class InternalWork:
                 return rule
         if is_in_product and any(pattern.search(title) for pattern in self._rules.open_titles):
             return None
+        labels = self._keys(label.name for label in entry.labels)
+        if is_in_product and labels & self._noticed:  # The guesses disagree, so none counts.
+            labels = stated
         for rule, keys in self._by_label:
-            if keys & stated and not _holds(title, rule.unless):
+            if keys & labels and not _holds(title, rule.unless):
                 return rule
             if _holds(title, rule.title):
                 return rule

@@ -1,7 +1,9 @@
 """The lines of a draft, before related ones are gathered on one bullet."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from relnotes.drafting.by_title import title_in
 from relnotes.drafting.facts import ChangeFacts
@@ -9,6 +11,10 @@ from relnotes.model import Bullet, Entry, group_bullets
 from relnotes.text import normalize
 
 DAY = 24 * 60 * 60
+_LAST_STEP = re.compile(
+    r" ?[(（](?:\d{1,3}/(?:n|\d{1,3})|(?:part|batch|step) ?#?\d{1,3})[)）]$| part ?\d{1,3}$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +45,26 @@ def read_lines(
         title = _title(bullet, language)
         own = tuple(by_id[entry.commits[0]] for entry in bullet.entries)
         lines.append(Line(title=title, scope=_scope(own[0].entry, title, is_scope), changes=own))
-    return sorted(lines, key=lambda line: line.landed)
+    return _join_steps(sorted(lines, key=lambda line: line.landed))
+
+
+def _join_steps(lines: Sequence[Line]) -> list[Line]:
+    """Join titles that differ only in a step's number, even if the config prints no series."""
+    series: dict[tuple[str, str] | int, list[Line]] = defaultdict(list)
+    for index, line in enumerate(lines):
+        title, is_step = _LAST_STEP.subn("", line.title)
+        if is_step and title and not any(entry.breaking for entry in line.entries):
+            series[line.scope, normalize(title)].append(line)
+        else:
+            series[index].append(line)
+    joined = []
+    for steps in series.values():
+        line = steps[0]
+        if len(steps) > 1:
+            changes = tuple(change for step in steps for change in step.changes)
+            line = replace(line, title=_LAST_STEP.sub("", line.title), changes=changes)
+        joined.append(line)
+    return joined
 
 
 def _title(bullet: Bullet, language: str) -> str:

@@ -16,11 +16,13 @@ _FILES = 0.21
 _AUTHOR = 0.04
 _TIME = 0.33
 _FADING_TIME = 30 * DAY
-_LEAST_SIMILARITY = 0.5
+# On top of those. Work on something that was never released is one piece of news.
+_NEW_FILES = 0.3
+_LEAST_SIMILARITY = 0.51
 _LEAST_TITLE_SIMILARITY = 0.1
 # Every title is printed, so a bullet with more is no longer read at a glance.
-_MOST_LINES = 5
-_MOST_CHARACTERS = 280
+_MOST_CHANGES = 10
+_MOST_CHARACTERS = 400
 # These two keep the cost linear.
 _NEIGHBOURS = 6
 _MOST_FILES = 30
@@ -34,6 +36,7 @@ _Vector = dict[str, float]
 class _Signs:
     title: _Vector
     files: _Vector
+    new_files: _Vector
     author: str
     landed: int
 
@@ -58,17 +61,29 @@ def gather_related(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _fits(lines: Sequence[Line]) -> bool:
+    changes = sum(len(line.changes) for line in lines)
     length = sum(len(line.title) for line in lines)
-    return len(lines) <= _MOST_LINES and length <= _MOST_CHARACTERS
+    return changes <= _MOST_CHANGES and length <= _MOST_CHARACTERS
 
 
 def _read_signs(lines: Sequence[Line]) -> list[_Signs]:
     titles = _weigh([terms(f"{line.scope} {line.title}") for line in lines])
     files = _weigh([_places(line) for line in lines])
+    new_files = _weigh([_new_files(line) for line in lines])
     return [
-        _Signs(title=title, files=own, author=line.entries[0].author, landed=line.landed)
-        for line, title, own in zip(lines, titles, files, strict=True)
+        _Signs(
+            title=titles[index],
+            files=files[index],
+            new_files=new_files[index],
+            author=line.entries[0].author,
+            landed=line.landed,
+        )
+        for index, line in enumerate(lines)
     ]
+
+
+def _new_files(line: Line) -> list[str]:
+    return [path for change in line.changes for path in change.new_paths][:_MOST_FILES]
 
 
 def _places(line: Line) -> list[str]:
@@ -108,6 +123,7 @@ def _similarity(one: _Signs, other: _Signs) -> float:
     return (
         _TITLE * title
         + _FILES * _cosine(one.files, other.files)
+        + _NEW_FILES * _cosine(one.new_files, other.new_files)
         + _AUTHOR * (one.author == other.author)
         + _TIME * closeness
     )

@@ -6,9 +6,7 @@ from functools import lru_cache
 _HAN = "\u3400-\u9fff"
 _BRACKETS = r"()（）\[\]【】"
 _HAS_HAN = re.compile(f"[{_HAN}]")
-_CHINESE_VERBS = (
-    "新增|添加|增加|支持|实现|修复|修正|解决|优化|完善|更新|升级|删除|移除|重构|补充|调整|修改"
-)
+_CHINESE_VERBS = "新增|添加|增加|支持|实现|修复|修正|解决|优化|完善|更新|升级|删除|移除|重构|补充"
 _CHINESE_NOUNS = "模块|文档|接口|算子|模型|示例|插件|组件|方法|函数|功能|问题|错误"
 _CHINESE_WORD = f"{_CHINESE_VERBS}|{_CHINESE_NOUNS}|的"
 # Chinese has no spaces, so it is cut only at words that titles often have.
@@ -21,12 +19,13 @@ _PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|e[ds]|e|(?<!s)s)$")
 _LONGEST_TITLE = 300
 
-_LINKS = """a an the of for in on to with without from by at as into via when if is are be was not no
-it its this that or but after before instead than 的"""
+_LINKS = """a an the of for in on to with without from by at as into via when if is are be was not
+no it its this that or but after before instead than 的"""
 _COMMON = """add added adds new feat feature implement implemented implementation introduce support
 supported supports allow enable fix fixed fixes bug bugs bugfix hotfix issue issues error problem
 update updated updates improve improved refine optimize enhance better change changed modify make
-use using remove removed rm delete drop refactor dev some more minor small code and 功能 问题 错误"""
+use using remove removed rm delete drop refactor dev some more minor small code and
+功能 问题 错误 调整 修改"""
 LINKING_WORDS = frozenset(_LINKS.split())
 _EMPTY_WORDS = LINKING_WORDS.union(_COMMON.split(), _CHINESE_VERBS.split("|"))
 

@@ -177,6 +177,10 @@ class Repository:
         """Return every folder in a commit's tree."""
         return self.git.text("ls-tree", "-r", "-d", "-z", "--name-only", commit).split("\0")[:-1]
 
+    def files(self, commit: str) -> list[str]:
+        """Return every file in a commit's tree."""
+        return self.git.text("ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
+
     def added_in(self, path: str) -> str | None:
         """Return the commit that added the file which HEAD has at this path."""
         if not self._is_committed(path):

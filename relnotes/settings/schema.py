@@ -195,7 +195,7 @@ class Headings:
 class InternalRule:
     section: str = key("The section whose title it goes under. Default: the change's own.", "")
     paths: tuple[RepoPath, ...] = key("It changes only these files, or those of other rules.")
-    labels: tuple[Name, ...] = key("Or it has one of these labels, and not by a guess.")
+    labels: tuple[Name, ...] = key("Or it has one of these labels.")
     unless: Regex | None = key("`labels` do not count if its title holds this pattern.", None)
     title: Regex | None = key("Or its title holds this pattern.", None)
     whole_title: Regex | None = key("Or this is all its title, despite `open_titles`.", None)
