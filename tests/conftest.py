@@ -27,6 +27,14 @@ ORIGINS = {
     "fastdeploy": "https://github.com/PaddlePaddle/FastDeploy",
     "pyg": "https://github.com/pyg-team/pytorch_geometric",
     "sa-token": "https://gitee.com/dromara/sa-token",
+    "libuv": "https://github.com/libuv/libuv",
+    "ipython": "https://github.com/ipython/ipython",
+    "rust-clippy": "https://github.com/rust-lang/rust-clippy",
+    "etcd": "https://github.com/etcd-io/etcd",
+    "vant": "https://github.com/youzan/vant",
+    "nacos": "https://github.com/alibaba/nacos",
+    "flax": "https://github.com/google/flax",
+    "mmengine": "https://github.com/open-mmlab/mmengine",
 }
 
 

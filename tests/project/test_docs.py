@@ -17,7 +17,7 @@ from tests.support.builder import REMOTE, git
 from tests.support.checks import run
 
 ROOT = Path(__file__).parents[2]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def examples(page, language):
