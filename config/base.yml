@@ -150,14 +150,14 @@ draft:
       paths: [.pre-commit-config.yaml, .editorconfig, .gitignore, .clang-format, .clang-tidy,
               '.eslintrc*', '.prettierrc*', .flake8, .mailmap, .git-blame-ignore-revs]
       labels: [refactor, style, lint, cleanup, nfc]
-      unless: '^(?:add|remove|delete|drop|rename|move|migrate|provide|change)|^(?:新增|添加|移除|删除|迁移)|重命名|重构为'
-      title: '^(?:dev[ _])?(?:refactor|clean[ -]?up|tidy|simplify|reorgani[sz]e|reformat|format code)|^(?:remove|delete|drop|rm|del)\w?[ _].{0,40}(?<![a-z])(?:unused|useless|dead|redundant|unnecessary|duplicated?|outdated?|excessive)(?![a-z])|\b(?:pre-commit|clang-format|clang-tidy|code style|code format)|\brefactor(?:ing)?$|^重构|代码(?:格式|风格|清理)|(?:删除|移除|清理|去除)(?:无用|冗余|多余|未使用)'
+      unless: '^(?:add|remove|delete|drop|rename|move|migrate|simplify|provide|change)|^(?:新增|添加|移除|删除|迁移)|重命名|重构为'
+      title: '^(?:dev[ _])?(?:refactor|clean[ -]?up|tidy|simplify (?:the )?code|reorgani[sz]e|reformat|format code)|^(?:remove|delete|drop|rm|del)\w?[ _].{0,40}(?<![a-z])(?:unused|useless|dead|redundant|unnecessary|duplicated?|outdated?|excessive)(?![a-z])|\b(?:pre-commit|clang-format|clang-tidy|code style|code format)|\brefactor(?:ing)?$|^重构|代码(?:格式|风格|清理)|(?:删除|移除|清理|去除)(?:无用|冗余|多余|未使用)'
       whole_title: '(?:fix(?:e[ds])? )?(?:an? |some |minor )?(?:typos?|lint(?:ing|er)?|format(?:ting)?|fmt|style|indent(?:ation)?|comments?|whitespace)\.?|fix(?:e[ds])? (?:an? |some )?typos?\b.{0,80}|(?:修复|修正|订正)?(?:注释|文档)?错别字(?:修复|修正)?|(?:修正|完善|优化)注释'
     - section: build
       labels: [build]
       unless: '\b(?:switch|requir|drop|stop|enable|option|bump|upgrad)'
     - labels: [chore, internal]
-      whole_title: '(?:release:? (?:\S{1,60} )?|bump version to |now working on version )`?v?\d+(?:\.\d+)+\S{0,20}'
+      whole_title: '(?:release:? (?:\S{1,60} )?|bump version to |version: bump (?:up )?to |now working on version )`?v?\d+(?:\.\d+)+\S{0,20}'
 
 guess:
   # Tests and docs come along with most changes, and say little about them.

@@ -1,5 +1,6 @@
 """The headings under which a draft puts its bullets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import CATCH_ALL, Settings
 from relnotes.written import marks
 
+_BRANCH = re.compile(r"(?:release|stable|branch)[-/ ]?v?\d", re.IGNORECASE)
 _LONGEST_TOPIC = 40
 _SHORTEST_INNER_TOPIC = 5
 
@@ -62,6 +64,8 @@ class Topics:
 
     def is_scope(self, label: str) -> bool:
         """Return whether the label may say where in the project a change is."""
+        if _BRANCH.match(label):
+            return False
         return self._labels.kind(label) != "type" and self._labels.key(label) not in self._vague
 
     def open_topic(self, entry: Entry) -> Topic:

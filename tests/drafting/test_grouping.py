@@ -120,6 +120,7 @@ def test_related_changes_keep_every_title(repo):
         ("Refactor the parser and fix a crash", "src/a.c", False),
         ("重构解析器，修复内存泄漏", "src/a.c", False),
         ("refactor: rename `load` to `read`", "src/a.c", False),
+        ("Simplify the proxy settings", "src/a.c", False),
         ("Remove the `--fast` flag", "src/a.c", False),
         ("build: require CMake 3.20", "CMakeLists.txt", False),
         ("chore: drop Python 3.8", "setup.py", False),
@@ -140,6 +141,11 @@ def test_a_breaking_change_stands_open_and_first(repo):
 def test_a_scope_that_the_title_lacks_is_printed(repo):
     land(repo, "fix(Picker): keep the value")
     assert bullets(draft(repo)) == ["Picker: keep the value #1"]
+
+
+def test_a_branch_is_no_scope(repo):
+    land(repo, "[release-1.0] Keep the value")
+    assert bullets(draft(repo)) == ["Keep the value #1"]
 
 
 def test_the_config_adds_internal_work(repo):
