@@ -1,0 +1,1 @@
+"""Taking finished or hand-edited notes back as the written file."""

@@ -1,0 +1,97 @@
+"""Undoing what printing did to single bullets: links, upgrade notes and a model's marks."""
+
+import re
+from collections.abc import Sequence
+
+from relnotes.importing.frame import any_language
+from relnotes.importing.lines import Changes, changed, key_of, lines_of
+from relnotes.importing.paired import lines_with
+from relnotes.model import ANY_LANGUAGE, Entry, Release
+from relnotes.rendering.languages import Language
+from relnotes.written import marks
+from relnotes.written.citations import CitationReader
+from relnotes.written.document import Block, Document, parse_document
+
+
+def with_plain_citations(text: str, reader: CitationReader) -> str:
+    """Write a link to one of the release's changes as `#12`, where that is printed the same."""
+    document = parse_document(text)
+    lines = list(document.lines)
+    for block in document.blocks:
+        for number in range(block.start, block.stop):
+            lines[number] = _plain(lines[number], reader)
+    return "\n".join(lines)
+
+
+def _plain(line: str, reader: CitationReader) -> str:
+    citations = reader.find(line)
+    pieces, done = [], 0
+    for citation in citations:
+        if citation.entry is None or citation.has_words:
+            continue
+        if citation.markdown == f"[{citation.reference}]({citation.entry.url})":
+            pieces += [line[done : citation.start], citation.reference]
+            done = citation.stop
+    plain = "".join(pieces) + line[done:]
+    # Without its brackets, a reference may run into the word beside it.
+    is_same = [c.markdown for c in reader.find(plain)] == [c.markdown for c in citations]
+    return plain if is_same else line
+
+
+def with_one_warning(
+    text: str,
+    release: Release,
+    reader: CitationReader,
+    languages: Sequence[Language],
+    upgrade_words: re.Pattern[str] | None,
+) -> str:
+    """Keep printed notes from getting a breaking change, or its upgrade note, a second time."""
+    document = parse_document(text)
+    breaking = any_language(languages, lambda language: language.gettext("Breaking"))
+    changes: Changes = {}
+    seen: set[Entry] = set()
+    for index, block in enumerate(document.blocks):
+        if block.kind != "item" or block.is_folded:
+            continue
+        entries = [e for e in reader.entries(block.text) if e.breaking and e not in seen]
+        if not entries:
+            continue
+        if upgrade_words and any(map(upgrade_words.search, block.topic)):
+            inner = [b for b in document.blocks[index + 1 :] if b.start < block.end]
+            notes = [_note_keys(entry, release) for entry in entries if entry.note]
+            last = inner[len(inner) - len(notes) :] if len(inner) >= len(notes) else []
+            is_same = [key_of(b.text) in keys for b, keys in zip(last, notes, strict=False)]
+            if len(last) == len(notes) and all(is_same):
+                changes.update({range(note.start, note.stop): [] for note in last})
+                seen.update(entries)
+                continue
+        elif not re.match(rf"\*\*{breaking}\*\*", block.text):
+            continue
+        seen.update(entries)
+        changes[range(block.start, block.stop)] = lines_with(block, f"{block.text} {marks.WARNS}")
+    return changed(document, changes)
+
+
+def _note_keys(entry: Entry, release: Release) -> set[str]:
+    note = entry.note or ""
+    translated = {code: done[note] for code, done in release.translations.items() if note in done}
+    texts = list({ANY_LANGUAGE: note, **translated, **entry.notes}.values())
+    return set(map(key_of, texts))
+
+
+def with_unreviewed_marks(text: str, old: Document) -> str:
+    """Mark again each text of a model's that has come back as it went."""
+    unreviewed: dict[str, Block] = {}
+    for line in lines_of(old):
+        if line.block and line.block.is_unreviewed:
+            unreviewed[line.key] = line.block
+    document = parse_document(text)
+    changes: Changes = {}
+    for block in document.blocks:
+        before = unreviewed.get(key_of(block.text))
+        if before and block.kind != "heading":
+            marked = marks.mark_unreviewed(before.text, before.flags)
+            if block.warns:
+                marked += f" {marks.WARNS}"
+            changes[range(block.start, block.stop)] = lines_with(block, marked)
+    return changed(document, changes)

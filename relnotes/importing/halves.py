@@ -1,0 +1,121 @@
+"""What is known of a release's texts in two languages, and the translations that come home."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from relnotes.edits.translations import is_in
+from relnotes.importing.lines import key_of
+from relnotes.model import ANY_LANGUAGE, Release, all_sections
+from relnotes.pipeline.build import Built
+from relnotes.written.citations import CitationReader
+from relnotes.written.sentences import Sentence, split_sentence
+from relnotes.written.topics import KnownTitles
+
+# The labels and the bold mark that a template puts before a title.
+LABELS = re.compile(r"(?:\*\*[^*\n]{1,80}\*\* |(?:\\?\[[^\[\]\n]{1,60}\])+ )*")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Translation:
+    text: str
+    is_unreviewed: bool
+
+
+class Halves:
+    """The texts in the file's language, `own`, and in the `other` one."""
+
+    def __init__(
+        self, built: Built, reader: CitationReader, titles: KnownTitles, own: str, other: str
+    ) -> None:
+        self.own = own
+        self.other = other
+        self.reader = reader
+        self.found: dict[str, Translation] = {}
+        """By message id, the translations that the PO file must get."""
+        self._titles = titles
+        self._current = built.release.translations.get(other, {})
+        reviewed = built.stored.translations.get(other, {})
+        by_machine = built.stored.machine_translations.get(other, {})
+        self._by_machine = {key_of(t) for id_, t in by_machine.items() if id_ not in reviewed}
+        self.pairs = list(_known_pairs(built.release, own, other))
+        self._own_texts = {key_of(text) for text, _ in self.pairs}
+        self._sources = {key_of(translation): text for text, translation in self.pairs}
+
+    def sentence(self, text: str) -> Sentence:
+        return split_sentence(text, self.reader.find(text))
+
+    def is_own(self, text: str) -> bool:
+        """Return whether this is a text in the file's language that has a translation."""
+        if self.other in self._titles.translations(text):
+            return True
+        return not self._own_texts.isdisjoint(self._keys(text))
+
+    def source_of(self, text: str) -> str | None:
+        """Return the text that this is the translation of, if it is one."""
+        for key in self._keys(text):
+            if key in self._sources:
+                return self._sources[key]
+        return self._titles.translations(text).get(self.own)
+
+    def look_right(self, own: str, other: str) -> bool:
+        """Return whether the two are in different scripts, each in that of its language."""
+        if "en" in (self.own, self.other):
+            english, foreign = (own, other) if self.own == "en" else (other, own)
+            return is_in(english, "en") and not is_in(foreign, "en")
+        return is_in(own, self.own) and is_in(other, self.other)
+
+    def add(self, own: str, other: str) -> None:
+        """Note a translation, unless the notes have it anyway."""
+        message_id = self.sentence(own).message_id
+        text = self._with_placeholders(other, self.sentence(own))
+        known = self._current.get(message_id) or self._titles.translations(own).get(self.other)
+        if text and key_of(text) != key_of(known or message_id):
+            is_unreviewed = not self._by_machine.isdisjoint(self._keys(other))
+            self.found[message_id] = Translation(text=text, is_unreviewed=is_unreviewed)
+
+    def _with_placeholders(self, text: str, source: Sentence) -> str:
+        """A translation may have the citations in another order, or leave some to its end."""
+        sentence = self.sentence(text)
+        numbers = {key_of(group.markdown): n for n, group in enumerate(source.inner, start=1)}
+
+        def renumbered(placeholder: re.Match[str]) -> str:
+            index = int(placeholder[1]) - 1
+            if not 0 <= index < len(sentence.inner):
+                return placeholder[0]
+            markdown = sentence.inner[index].markdown
+            if source.last and key_of(markdown) == key_of(source.last.markdown):
+                return ""
+            number = numbers.get(key_of(markdown))
+            return f"{{{number}}}" if number else markdown
+
+        return re.sub(r"\{(\d{1,3})\}", renumbered, sentence.message_id).strip()
+
+    def _keys(self, text: str) -> list[str]:
+        words = self.sentence(text).message_id
+        return [key_of(words), key_of(words[label_length(words) :])]
+
+
+def label_length(text: str) -> int:
+    labels = LABELS.match(text)
+    return labels.end() if labels else 0
+
+
+def _known_pairs(release: Release, own: str, other: str) -> Iterator[tuple[str, str]]:
+    yield from release.translations.get(other, {}).items()
+    for text, translation in release.translations.get(own, {}).items():
+        yield translation, text
+    texts = [dict(section.title) for section in all_sections(release.sections)]
+    for entry in release.entries:
+        texts.append({ANY_LANGUAGE: entry.title, **entry.titles})
+        texts.append({ANY_LANGUAGE: entry.note or "", **entry.notes})
+        if entry.step:
+            texts.append({ANY_LANGUAGE: entry.step.title, **entry.step.titles})
+    yield from _differing(texts, own, other)
+
+
+def _differing(texts: Iterable[dict[str, str]], own: str, other: str) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        first, second = (text.get(code, text.get(ANY_LANGUAGE)) for code in (own, other))
+        if first and second and first != second:
+            yield first, second

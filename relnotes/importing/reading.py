@@ -1,0 +1,150 @@
+"""Imported notes as the text of a written file, without what printing added to them."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from relnotes.drafting.target import language_of
+from relnotes.importing import bullets, kept
+from relnotes.importing.folds import with_fold_marks
+from relnotes.importing.frame import Frame, Part
+from relnotes.importing.halves import Halves, Translation
+from relnotes.importing.lines import joined, keys_in, lines_of
+from relnotes.importing.paired import unpair
+from relnotes.importing.source import Source
+from relnotes.importing.stacked import unstack
+from relnotes.pipeline.build import Built
+from relnotes.pipeline.outline import citation_reader, known_titles
+from relnotes.rendering.document import render_document
+from relnotes.rendering.languages import file_code, load_languages
+from relnotes.rendering.prose import as_markdown
+from relnotes.workspace import Workspace
+from relnotes.written.document import parse_document
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    text: str
+    other_language: str | None
+    translations: dict[str, Translation]
+    doubtful: Sequence[str]
+    """What was left in two languages."""
+
+
+class NotesReader:
+    def __init__(self, workspace: Workspace, built: Built, source: Source) -> None:
+        release = built.release
+        self._built = built
+        self._source = source
+        self._config = workspace.settings
+        # --lang chooses the file here, and the notes may have been printed in other languages.
+        codes = [*self._config.languages, *release.style.languages]
+        self._languages = load_languages(codes, release.style.catalogs)
+        self._reader = citation_reader(release, built.collected, workspace.run_settings)
+        frame = Frame(release, self._languages)
+        self.parts: list[Part] = []
+        for text in frame.split_languages(source.notes):
+            bare = frame.remove(text)
+            text = with_fold_marks(bare.text, self._languages)
+            is_printed = bare.is_printed or source.has_markers or self._has_our_headings(text)
+            self.parts.append(replace(bare, text=text, is_printed=is_printed))
+
+    def wording(self) -> list[str]:
+        """Return the texts that tell the language of the notes. Pairs and stacks tell none."""
+        texts = _unpaired_texts(self.parts[0].text)
+        if len(self.parts) > 1 or not texts:
+            return [entry.title for entry in self._built.release.entries]
+        return texts
+
+    def part_in(self, language: str) -> Part:
+        """Return the document that is in this language, else the first."""
+        if len(self.parts) == len(self._languages):
+            by_script = [part for part in self.parts if _language_of(part) == language]
+            if len(by_script) == 1:
+                return by_script[0]
+            for part, one in zip(self.parts, self._languages, strict=True):
+                if file_code(one.code) == language:
+                    return part
+        return next((p for p in self.parts if _language_of(p) == language), self.parts[0])
+
+    def read(self, language: str, others: Sequence[Part], printed: Set[str]) -> Reading:
+        """Return the notes in one language. `others` are the documents that translate them."""
+        part = self.part_in(language)
+        codes = [file_code(one.code) for one in self._languages]
+        other = next((code for code in codes if code != language), None)
+        titles = known_titles(self._config)
+        halves = Halves(self._built, self._reader, titles, language, other or language)
+        text = part.text
+        doubtful: list[str] = []
+        if part.is_printed:
+            text = self._without_generated(text)
+        if other and not others and (part.is_printed or halves.pairs):
+            written = set().union(*(keys_in(f.document) for f in self._built.stored.written))
+            text, doubtful = unpair(text, halves, written)
+        closing = [part.after]
+        for one in others:
+            if one is others[0] and other:
+                ours = self._without_generated(one.text)
+                left = unstack(text, ours, halves, printed | self.generated)
+            else:
+                left = [one.text]
+            doubtful += left
+            closing += [*left, kept.without_lines(one.after, keys_in(parse_document(part.after)))]
+        if part.is_printed:
+            words = self._config.headings.upgrade_words
+            release = self._built.release
+            text = bullets.with_one_warning(text, release, self._reader, self._languages, words)
+        text = kept.with_closing(_at_top_level(text), joined(map(_at_top_level, closing)))
+        return Reading(
+            text=bullets.with_plain_citations(text, self._reader),
+            other_language=other,
+            translations=halves.found,
+            doubtful=doubtful,
+        )
+
+    def with_words_around(self, text: str) -> str:
+        """Add what people wrote above and below the markers."""
+        above, below = (
+            bullets.with_plain_citations(_at_top_level(words), self._reader)
+            for words in (self._source.above, self._source.below)
+        )
+        return kept.with_closing(joined([above, text]), below)
+
+    @cached_property
+    def generated(self) -> set[str]:
+        """The keys of the lines that relnotes prints where nobody has written any."""
+        release = replace(self._built.release, written=None, highlights={}, closing={})
+        codes = tuple(language.code for language in self._languages)
+        keys: set[str] = set()
+        for arrangement in {codes, codes[::-1], *((code,) for code in codes)}:
+            style = replace(release.style, languages=arrangement, bilingual="paired")
+            keys |= keys_in(parse_document(render_document(release, style)))
+        return keys
+
+    def _has_our_headings(self, text: str) -> bool:
+        """A template may have no heading of its own, and a footer that others print too."""
+        lines = lines_of(parse_document(text))
+        return any(line.block and line.block.has_fold_mark for line in lines) or any(
+            line.key in self.generated and " / " in line.text for line in lines
+        )
+
+    def _without_generated(self, text: str) -> str:
+        names = list(self._config.headings.rest.values())
+        titles = {*names, *(f"{one} / {other}" for one in names for other in names)}
+        files = self._built.stored.written
+        if any(heading.text in titles for file in files for heading in file.document.headings):
+            return text  # The fold is the file's own.
+        return kept.without_rest(text, titles, self.generated)
+
+
+def _unpaired_texts(text: str) -> list[str]:
+    blocks = parse_document(text).blocks
+    return [b.text for b in blocks if b.kind != "heading" and " / " not in b.text]
+
+
+def _language_of(part: Part) -> str:
+    return language_of(heading.text for heading in parse_document(part.text).headings)
+
+
+def _at_top_level(text: str) -> str:
+    return as_markdown(text, 1) if text.strip() else ""
