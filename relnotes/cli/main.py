@@ -1,5 +1,6 @@
 """The entry point: `relnotes [RANGE]`, and the other commands behind their names."""
 
+import keyword
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -20,6 +21,7 @@ from relnotes.options import Options
 # Each command, and its module. Only the one that runs is loaded.
 _COMMANDS = {
     "draft": "draft",
+    "import": "import_notes",
     "publish": "publish",
     "changelog": "changelog",
     "init": "init",
@@ -51,7 +53,10 @@ Examples:
 
 def load_command(name: str) -> click.Command:
     module = import_module(f"relnotes.cli.{_COMMANDS[name]}")
-    command: click.Command = getattr(module, name.replace("-", "_"))
+    function = name.replace("-", "_")
+    if keyword.iskeyword(function):
+        function += "_"
+    command: click.Command = getattr(module, function)
     return command
 
 

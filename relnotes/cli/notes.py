@@ -6,10 +6,11 @@ from relnotes.api import render
 from relnotes.cli.common import format_of, open_run, print_to
 from relnotes.cli.summary import print_summary
 from relnotes.errors import UsageError
+from relnotes.importing.printed import PrintRecord, stored_keys
 from relnotes.messages import Message
 from relnotes.model import Format
 from relnotes.options import Options
-from relnotes.pipeline.build import build_release
+from relnotes.pipeline.build import build
 from relnotes.pipeline.ranges import find_range
 
 
@@ -22,8 +23,10 @@ def print_notes(
     if format_ == "json" and options.get("template"):
         format_ = "text"  # The template writes the file that ends in .json.
     with open_run(options) as workspace:
-        release = build_release(workspace, find_range(workspace, range_))
+        built = build(workspace, find_range(workspace, range_))
+        release = built.release
         with workspace.reporter.working(Message("Writing")):
             text = render(release, format_)
         print_to(output, text)
+        PrintRecord(workspace.repository.root, release.previous).add(stored_keys(built.stored))
         print_summary(release)

@@ -12,10 +12,12 @@ from relnotes.cli.summary import REVIEW_HINT, count_unreviewed, print_summary
 from relnotes.commands.publish import save_release
 from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.importing.printed import PrintRecord, fingerprint, stored_keys
+from relnotes.importing.receipt import read_receipts
 from relnotes.messages import Message
 from relnotes.model import Release
 from relnotes.options import Options
-from relnotes.pipeline.build import build_release
+from relnotes.pipeline.build import build
 from relnotes.pipeline.ranges import find_range
 from relnotes.rendering.document import render_document
 from relnotes.writing import write_atomically
@@ -70,8 +72,15 @@ def publish(
                 Message("there is no tag to publish here", hint="name one, or pass --name VERSION")
             )
         forge = workspace.releases()
-        release = build_release(workspace, resolved)
-        request = PublishOptions(final=final, force=force, update_published=update_published)
+        built = build(workspace, resolved)
+        release, keys = built.release, stored_keys(built.stored)
+        request = PublishOptions(
+            final=final,
+            force=force,
+            update_published=update_published,
+            words=fingerprint(keys) if keys else None,
+            imported=read_receipts(built.stored.written),
+        )
         make_plan = partial(plan_release, release, workspace.repository.tags, forge, request)
         plan = make_plan()
         if plan.wanted and not plan.wanted.draft:
@@ -87,6 +96,7 @@ def publish(
         if dry_run:
             _show_plan(plan, release.version)
         else:
+            PrintRecord(workspace.repository.root, release.previous).add(keys)
             plan_again = partial(make_plan, first=plan)
             plan, saved = save_release(plan, plan_again, forge, workspace.reporter)
             workspace.reporter.flush()

@@ -115,7 +115,7 @@ class Importer:
         stored = self._built.stored
         old = target.read(target.start)
         is_written = any(f.language in (target.language, ANY_LANGUAGE) for f in stored.written)
-        text = self._without_other_highlights(reading.text, target)
+        text = reading.text
         own_keys = keys_in(parse_document(text))
         base = self._base(own_keys)
         if is_written and _language_of(old.document) != _language_of(parse_document(text)):
@@ -148,22 +148,12 @@ class Importer:
         source = self._source
         name = key_of(source.name)
         if source.made_from is None:
-            return closest(self._states, keys, name)
+            return closest(self._states, keys - self._notes.generated, name)
         candidates = [self._stored_keys, *(state.keys for state in self._states)]
         base = next((c for c in candidates if fingerprint(c) == source.made_from), frozenset())
         # What an earlier import took from this release was in it too.
-        last = self._states[-1] if self._states else None
-        return base | last.keys if last and last.source == name else base
-
-    def _without_other_highlights(self, text: str, target: Target) -> str:
-        """The highlights that stay in a file of their own are printed from there."""
-        stored = self._built.stored
-        own = keys_in(parse_document(target.start))
-        keys: set[str] = set()
-        for language, words in (*stored.highlights.items(), *stored.closing.items()):
-            if language != target.language:
-                keys |= keys_in(parse_document(words))
-        return kept.without_lines(text, keys - own) if keys - own else text
+        earlier = [state.keys for state in self._states if state.source == name]
+        return base.union(*earlier[-1:])
 
     def _replaced_lines(self, old: WrittenFile, text: str, base: Set[str]) -> list[Replaced]:
         present = keys_in(parse_document(text))

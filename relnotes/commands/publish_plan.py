@@ -8,6 +8,7 @@ from relnotes.commands.publish_limit import body_limit, render_within_limit
 from relnotes.errors import RelnotesError
 from relnotes.files import line_end
 from relnotes.forge.api import ForgeRelease, Releases, WantedRelease
+from relnotes.importing.receipt import NOTHING, Receipt, ReleaseText
 from relnotes.messages import Message
 from relnotes.model import Release
 from relnotes.rendering.document import release_name
@@ -16,11 +17,15 @@ from relnotes.versions import parse_version
 
 @dataclass(frozen=True, kw_only=True)
 class PublishOptions:
-    """The flags of `relnotes publish`."""
+    """The flags of `relnotes publish`, and what it must know of the written files."""
 
     final: bool = False
     force: bool = False
     update_published: bool = False
+    words: str | None = None
+    """Their fingerprint, by which an import tells whether they have changed since."""
+    imported: tuple[Receipt, ...] = ()
+    """The texts of the release that they have taken."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +97,7 @@ def plan_release(
     is_pushed = is_published or forge.has_tag(tag)
     warnings += _check_tag(release, tags, is_pushed=is_pushed, is_final=options.final)
 
-    body = _Body(existing, tag)
+    body = _Body(existing, tag, options)
     limit = body_limit(forge, existing.body if existing else "")
     text, dropped = render_within_limit(release, lambda text: limit.allows(body.holding(text)))
     if dropped:
@@ -101,7 +106,15 @@ def plan_release(
     is_forced = options.force and (first is None or first.between_markers == between_markers)
     new_body = body.holding(text)
     conflict = None
-    if existing and body.block and body.block.is_edited and not is_forced:
+    if existing and body.changed_since_import and not is_forced:
+        conflict = RelnotesError(
+            Message(
+                "{url} was edited after it was imported",
+                hint="run `relnotes import --release` again",
+                url=existing.url,
+            )
+        )
+    elif existing and body.block and body.is_edited and not is_forced:
         if body.block.was_made_from(text):
             new_body = existing.body
             warnings.append(
@@ -111,8 +124,8 @@ def plan_release(
             conflict = RelnotesError(
                 Message(
                     "the text between the markers of {url} was edited",
-                    hint="see the difference with --dry-run, move your words outside the markers, "
-                    "and pass --force",
+                    hint="keep the edits with `relnotes import --release`, or see them with "
+                    "--dry-run and overwrite them with --force",
                     url=existing.url,
                 )
             )
@@ -180,25 +193,37 @@ def _check_tag(
 class _Body:
     """A release's text, around the place where the notes go."""
 
-    def __init__(self, existing: ForgeRelease | None, tag: str) -> None:
+    def __init__(self, existing: ForgeRelease | None, tag: str, options: PublishOptions) -> None:
         self._text = existing.body if existing else ""
         self._tag = tag
-        self._lines = markers.split_lines(self._text)
-        blocks = markers.find_blocks(self._lines, existing.url if existing else "")
-        # A draft that was moved to this tag still has the old one in its marker.
-        own = [block for block in blocks if block.name == tag] or blocks
-        self.block = own[0] if own else None
+        self._fields = {"words": options.words} if options.words else {}
+        parts = ReleaseText(self._text, tag, existing.url if existing else "")
+        self.block = parts.block
+        now = parts.receipt
+        never = Receipt(now.generated, NOTHING, NOTHING, NOTHING)
+        taken = next((r for r in options.imported if r.generated == now.generated), never)
+        # What was imported is in the notes now, and would stand twice.
+        self._above = "" if now.above == taken.above != NOTHING else parts.above
+        self._below = "" if now.below == taken.below != NOTHING else parts.below
+        self._is_whole = (self._above, self._below) == (parts.above, parts.below)
+        is_imported = taken is not never and now.between == taken.between
+        self.is_edited = bool(self.block and self.block.is_edited and not is_imported)
+        around = ((now.above, taken.above), (now.below, taken.below))
+        self.changed_since_import = any(
+            NOTHING not in sums and sums[0] != sums[1] for sums in around
+        )
 
     def holding(self, notes: str) -> str:
         """Return the release's text with these notes between its markers."""
         block = self.block
         newline = line_end(self._text)
-        new = markers.wrap(self._tag, notes).replace("\n", newline)
+        new = markers.wrap(self._tag, notes, **self._fields).replace("\n", newline)
         if block is None:
-            return f"{self._text}{newline * 2}{new}" if self._text.strip() else new
-        if block.name == self._tag and block.was_made_from(notes) and not block.is_edited:
+            return f"{self._above}{newline * 2}{new}" if self._above.strip() else new
+        is_same = block.name == self._tag and block.was_made_from(notes) and not block.is_edited
+        if is_same and self._is_whole:
             return self._text
-        return "".join([*self._lines[: block.start], new, *self._lines[block.stop :]])
+        return self._above + new + self._below
 
 
 def releases_of(tag: str, releases: Sequence[ForgeRelease]) -> list[ForgeRelease]:

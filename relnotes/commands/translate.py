@@ -61,7 +61,7 @@ class Catalog:
             glossary=glossary_for(workspace, language),
             reviewed=reviewed_translations(workspace, built, language),
         )
-        self._header = _header(built.release, self._guide.locale)
+        self._header = catalog_header(built.release, self._guide.locale)
         self._document = PoFile("", "")
 
     def update(self) -> None:
@@ -153,7 +153,7 @@ class Catalog:
         return list(items.values())
 
 
-def _header(release: Release, locale: Locale) -> str:
+def catalog_header(release: Release, locale: Locale) -> str:
     """Return a new file's header. It has the release's date, so any day's run writes the same."""
     version = one_line(release.version)
     fields = {

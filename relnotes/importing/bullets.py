@@ -48,6 +48,8 @@ def with_one_warning(
     """Keep printed notes from getting a breaking change, or its upgrade note, a second time."""
     document = parse_document(text)
     breaking = any_language(languages, lambda language: language.gettext("Breaking"))
+    # A flat list has no heading for them, and its template need not mark them.
+    is_unmarked = release.style.layout == "flat" and not release.written
     changes: Changes = {}
     seen: set[Entry] = set()
     for index, block in enumerate(document.blocks):
@@ -65,7 +67,7 @@ def with_one_warning(
                 changes.update({range(note.start, note.stop): [] for note in last})
                 seen.update(entries)
                 continue
-        elif not re.match(rf"\*\*{breaking}\*\*", block.text):
+        elif not is_unmarked and not re.match(rf"\*\*{breaking}\*\*", block.text):
             continue
         seen.update(entries)
         changes[range(block.start, block.stop)] = lines_with(block, f"{block.text} {marks.WARNS}")

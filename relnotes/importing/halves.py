@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from relnotes.edits.translations import is_in
 from relnotes.importing.lines import key_of
@@ -13,7 +14,8 @@ from relnotes.written.sentences import Sentence, split_sentence
 from relnotes.written.topics import KnownTitles
 
 # The labels and the bold mark that a template puts before a title.
-LABELS = re.compile(r"(?:\*\*[^*\n]{1,80}\*\* |(?:\\?\[[^\[\]\n]{1,60}\])+ )*")
+_LABELS = re.compile(r"(?:\*\*[^*\n]{1,80}\*\* |(?:\\?\[[^\[\]\n]{1,60}\])+ )*")
+_ALIKE = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,7 @@ class Halves:
         by_machine = built.stored.machine_translations.get(other, {})
         self._by_machine = {key_of(t) for id_, t in by_machine.items() if id_ not in reviewed}
         self.pairs = list(_known_pairs(built.release, own, other))
+        self._paired_prs = {b.prs for b in built.release.bullets if other in b.text}
         self._own_texts = {key_of(text) for text, _ in self.pairs}
         self._sources = {key_of(translation): text for text, translation in self.pairs}
 
@@ -64,6 +67,20 @@ class Halves:
             english, foreign = (own, other) if self.own == "en" else (other, own)
             return is_in(english, "en") and not is_in(foreign, "en")
         return is_in(own, self.own) and is_in(other, self.other)
+
+    def cites_as_a_pair(self, text: str) -> bool:
+        """Return whether a bullet that has a translation cites the same PRs."""
+        prs = tuple(entry.pr for entry in self.reader.entries(text) if entry.pr)
+        return bool(prs) and prs in self._paired_prs
+
+    def resemble_a_pair(self, own: str, other: str) -> bool:
+        """Return whether both are much like the halves of one known pair."""
+        translations = dict(self.pairs)
+        other_words = self.sentence(other).message_id
+        for text in get_close_matches(self.sentence(own).message_id, translations, cutoff=_ALIKE):
+            if get_close_matches(other_words, [translations[text]], cutoff=_ALIKE):
+                return True
+        return False
 
     def add(self, own: str, other: str) -> None:
         """Note a translation, unless the notes have it anyway."""
@@ -97,7 +114,7 @@ class Halves:
 
 
 def label_length(text: str) -> int:
-    labels = LABELS.match(text)
+    labels = _LABELS.match(text)
     return labels.end() if labels else 0
 
 

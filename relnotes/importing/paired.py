@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from difflib import get_close_matches
 
 from relnotes.importing.folds import folded_heading
 from relnotes.importing.halves import Halves, label_length
@@ -127,5 +126,4 @@ class _Splitter:
             return False
         if halves.is_own(own) or halves.source_of(other):
             return True
-        words = halves.sentence(own).message_id
-        return bool(get_close_matches(words, [text for text, _ in halves.pairs], 1, 0.5))
+        return halves.cites_as_a_pair(own) or halves.resemble_a_pair(own, other)

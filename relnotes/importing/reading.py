@@ -9,8 +9,9 @@ from relnotes.importing import bullets, kept
 from relnotes.importing.folds import with_fold_marks
 from relnotes.importing.frame import Frame, Part
 from relnotes.importing.halves import Halves, Translation
-from relnotes.importing.lines import joined, keys_in, lines_of
+from relnotes.importing.lines import joined, keys_in
 from relnotes.importing.paired import unpair
+from relnotes.importing.printed import stored_keys
 from relnotes.importing.source import Source
 from relnotes.importing.stacked import unstack
 from relnotes.pipeline.build import Built
@@ -46,7 +47,7 @@ class NotesReader:
         for text in frame.split_languages(source.notes):
             bare = frame.remove(text)
             text = with_fold_marks(bare.text, self._languages)
-            is_printed = bare.is_printed or source.has_markers or self._has_our_headings(text)
+            is_printed = bare.is_printed or source.has_markers or self._is_mostly_ours(text)
             self.parts.append(replace(bare, text=text, is_printed=is_printed))
 
     def wording(self) -> list[str]:
@@ -74,7 +75,7 @@ class NotesReader:
         other = next((code for code in codes if code != language), None)
         titles = known_titles(self._config)
         halves = Halves(self._built, self._reader, titles, language, other or language)
-        text = part.text
+        text = self._without_other_highlights(part.text, language)
         doubtful: list[str] = []
         if part.is_printed:
             text = self._without_generated(text)
@@ -84,8 +85,8 @@ class NotesReader:
         closing = [part.after]
         for one in others:
             if one is others[0] and other:
-                ours = self._without_generated(one.text)
-                left = unstack(text, ours, halves, printed | self.generated)
+                theirs = self._without_other_highlights(self._without_generated(one.text), language)
+                left = unstack(text, theirs, halves, printed | self.generated)
             else:
                 left = [one.text]
             doubtful += left
@@ -121,12 +122,23 @@ class NotesReader:
             keys |= keys_in(parse_document(render_document(release, style)))
         return keys
 
-    def _has_our_headings(self, text: str) -> bool:
-        """A template may have no heading of its own, and a footer that others print too."""
-        lines = lines_of(parse_document(text))
-        return any(line.block and line.block.has_fold_mark for line in lines) or any(
-            line.key in self.generated and " / " in line.text for line in lines
-        )
+    def _is_mostly_ours(self, text: str) -> bool:
+        """A template may have no heading, and a footer that other tools print too."""
+        keys = keys_in(parse_document(text))
+        ours = keys & (self.generated | stored_keys(self._built.stored))
+        return 2 * len(ours) > len(keys)
+
+    def _without_other_highlights(self, text: str, language: str) -> str:
+        """The highlights that stay in a file of their own are printed from there."""
+        stored = self._built.stored
+        own: set[str] = set()
+        others: set[str] = set()
+        for file in stored.written:
+            own |= keys_in(file.document)
+        for code, words in (*stored.highlights.items(), *stored.closing.items()):
+            keys = own if code == language else others
+            keys |= keys_in(parse_document(words))
+        return kept.without_lines(text, others - own) if others - own else text
 
     def _without_generated(self, text: str) -> str:
         names = list(self._config.headings.rest.values())

@@ -53,7 +53,7 @@ def from_release(body: str, tag: str, url: str) -> Source:
         above=above,
         below=below,
         has_markers=True,
-        made_from=text.block.fields.get("words"),
+        made_from=text.block.fields.get("words", ""),
         receipt=text.receipt,
     )
 

@@ -30,7 +30,8 @@ def unstack(own: str, other: str, halves: Halves, printed: Container[str]) -> li
             left += theirs
             continue
         for source, line in zip(ours, theirs, strict=True):
-            if line.key in present or line.key in printed:
+            is_untranslated = not halves.look_right(source.text, line.text)
+            if line.key in present or (line.key in printed and is_untranslated):
                 continue
             if line.block is None or not _add(source, line, halves):
                 left.append(line)
@@ -45,7 +46,7 @@ def _identity(line: Line, text: str, halves: Halves) -> str:
 
 
 def _kinds(lines: Sequence[Line]) -> list[tuple[str, int] | None]:
-    return [line.block and (line.block.kind, line.block.level) for line in lines]
+    return [(line.block.kind, line.block.level) if line.block else None for line in lines]
 
 
 def _add(source: Line, line: Line, halves: Halves) -> bool:

@@ -40,6 +40,8 @@ class Block:
     has_fold_mark: bool = False
     is_unreviewed: bool = False
     flags: tuple[str, ...] = ()
+    warns: bool = False
+    """Its breaking changes need no other bullet, and no upgrade note."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,6 +189,7 @@ class _BlockReader:
         end = end or stop
         while end > stop and not self._lines[end - 1].strip():
             end -= 1
+        content, warns = marks.split_warns(content)
         text, is_unreviewed, flags = marks.split_unreviewed(content)
         block = Block(
             kind=kind,
@@ -200,6 +203,7 @@ class _BlockReader:
             is_folded=self._is_folded,
             is_unreviewed=is_unreviewed,
             flags=flags,
+            warns=warns,
         )
         self.blocks.append(block)
 

@@ -8,10 +8,12 @@ from relnotes.rendering.markdown import split_code
 
 FOLD = "<!-- fold -->"
 CHANGES = "<!-- changes -->"
+WARNS = "<!-- warns -->"
 
 _FOLD = re.compile(r"[ \t]?<!--\s*fold\s*-->", re.IGNORECASE)
 _CHANGES = re.compile(r"\s*<!--\s*changes\s*-->\s*", re.IGNORECASE)
-_PLACING = re.compile(r"[ \t]?<!--\s*(?:fold|changes)\s*-->", re.IGNORECASE)
+_PLACING = re.compile(r"[ \t]?<!--\s*(?:fold|changes|warns)\s*-->", re.IGNORECASE)
+_WARNS = re.compile(r"[ \t]?<!--\s*warns\s*-->", re.IGNORECASE)
 _UNREVIEWED = re.compile(
     r"[ \t]?<!--\s*unreviewed\s+(?P<checksum>[0-9a-f]{6})(?:, check: (?P<flags>[^<>\n]*?))?\s*-->",
     re.IGNORECASE,
@@ -33,6 +35,12 @@ def split_fold(heading: str) -> tuple[str, bool]:
 def without_marks(text: str) -> str:
     """Return a text without any comment of relnotes'. In code, those are text."""
     return without_unreviewed(_without(_PLACING, text))
+
+
+def split_warns(text: str) -> tuple[str, bool]:
+    """Return a bullet without the comment that it says all of its breaking changes itself."""
+    words = _without(_WARNS, text)
+    return words, words != text
 
 
 def mark_unreviewed(text: str, flags: Sequence[str] = ()) -> str:

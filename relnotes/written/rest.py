@@ -76,6 +76,8 @@ def _upgrade_bullets(
     words = headings.upgrade_words
     for cited in blocks:
         block = cited.block
+        if block.warns and not block.is_folded:
+            warned_of |= _ids([cited])
         if block.is_folded or not (words and any(map(words.search, block.topic))):
             continue
         for entry in unique_entries(cited.citations):
