@@ -49,7 +49,7 @@ def with_one_warning(
     document = parse_document(text)
     breaking = any_language(languages, lambda language: language.gettext("Breaking"))
     # A flat list has no heading for them, and its template need not mark them.
-    is_unmarked = release.style.layout == "flat" and not release.written
+    is_unmarked = release.style.layout == "flat"
     changes: Changes = {}
     seen: set[Entry] = set()
     for index, block in enumerate(document.blocks):

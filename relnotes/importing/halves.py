@@ -48,6 +48,9 @@ class Halves:
     def sentence(self, text: str) -> Sentence:
         return split_sentence(text, self.reader.find(text))
 
+    def is_title(self, text: str) -> bool:
+        return bool(self._titles.translations(text))
+
     def is_own(self, text: str) -> bool:
         """Return whether this is a text in the file's language that has a translation."""
         if self.other in self._titles.translations(text):

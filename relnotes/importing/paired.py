@@ -63,6 +63,8 @@ class _Splitter:
         """Each of two paired paragraphs has all the citations."""
         if key_of(first) in self._written and key_of(second) in self._written:
             return None
+        if self._halves.is_title(first) or self._halves.is_title(second):
+            return None  # It stands in place of a heading.
         cited = [{c.reference for c in self._halves.reader.find(t)} for t in (first, second)]
         for own, other in ((first, second), (second, first)):
             is_known = self._halves.is_own(own) and self._halves.source_of(other)

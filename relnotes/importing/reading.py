@@ -79,7 +79,7 @@ class NotesReader:
         doubtful: list[str] = []
         if part.is_printed:
             text = self._without_generated(text)
-        if other and not others and (part.is_printed or halves.pairs):
+        if other and not others and (part.is_printed or self._built.release.translations):
             written = set().union(*(keys_in(f.document) for f in self._built.stored.written))
             text, doubtful = unpair(text, halves, written)
         closing = [part.after]

@@ -98,6 +98,12 @@ def test_text_from_a_page_gets_its_bullets_titles_and_code(repo):
     assert body(repo, ".relnotes/v1.1.0.zh.md") == expected
 
 
+def test_a_title_above_a_paragraph_is_no_pair(repo):
+    repo.write(PO, 'msgid "Tensors"\nmsgstr "张量"\n')
+    take(repo, "Highlights\n\n切片来了。\n", "--lang", "en")
+    assert body(repo) == "Highlights\n\n切片来了。\n"
+
+
 def test_githubs_generated_notes(repo):
     take(
         repo,
