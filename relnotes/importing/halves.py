@@ -97,13 +97,13 @@ class Halves:
     def _with_placeholders(self, text: str, source: Sentence) -> str:
         """A translation may have the citations in another order, or leave some to its end."""
         sentence = self.sentence(text)
-        numbers = {key_of(group.markdown): n for n, group in enumerate(source.inner, start=1)}
+        numbers = {key_of(group.markdown): n for n, group in source.inner.items()}
 
         def renumbered(placeholder: re.Match[str]) -> str:
-            index = int(placeholder[1]) - 1
-            if not 0 <= index < len(sentence.inner):
+            group = sentence.inner.get(int(placeholder[1]))
+            if group is None:
                 return placeholder[0]
-            markdown = sentence.inner[index].markdown
+            markdown = group.markdown
             if source.last and key_of(markdown) == key_of(source.last.markdown):
                 return ""
             number = numbers.get(key_of(markdown))

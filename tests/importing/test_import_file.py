@@ -228,6 +228,13 @@ def test_changed_halves_go_to_the_file_and_the_po_file(repo, style, edits):
     assert stored(repo) == first
 
 
+def test_a_citation_inside_a_changed_sentence(repo):
+    repo.write(FILE, "---\nrest: omit\n---\n- Since #1 it slices.\n")
+    repo.write(PO, 'msgid "Since {1} it slices."\nmsgstr "自 {1} 起支持切片。"\n')
+    take(repo, notes(repo).replace("支持切片", "可以切片"))
+    assert repo.notes().translations["zh"] == {"Since {1} it slices.": "自 {1} 起可以切片。"}
+
+
 def test_what_is_no_known_pair_stays_and_is_named(repo):
     bilingual(repo)
     result = take(repo, notes(repo).replace("- 加载更快", "- 感谢 / With thanks\n- 加载更快"))

@@ -122,6 +122,8 @@ def test_the_example_commands_run(sample, github, monkeypatch, command):
     github.tags.add("v1.2.0")
     issue = {"title": "2024.09.09~2024.09.23", "body": "- [ ] @dev", "comments": []}
     github.issue = issue
+    if "--release" in command:
+        github.release("v1.2.0", body="- Fixed #123", draft=True)
     files = {"rollup.json": json.dumps(issue), "pulls.json": "[]"}
     files |= dict.fromkeys(["notes.md", "notes.zh.md", "notes.en.md"], "- #13")
     files["reports/dev/2024.09.09~2024.09.23.md"] = "### Done\nIt"
