@@ -1,6 +1,9 @@
-"""Build a small sample history and print its notes.
+"""Take a small sample history to a written release in two languages.
 
-usage: python scripts/demo.py [FOLDER]     (the sample stays in FOLDER, if one is given)
+usage: python scripts/demo.py            print that release
+       python scripts/demo.py FOLDER     only build the history, in FOLDER
+
+No model runs here: demo_answers/ holds model-written answers to the two briefs.
 """
 
 import os
@@ -8,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+ANSWERS = Path(__file__).resolve().parent / "demo_answers"
 
 
 class Sample:
@@ -49,17 +54,32 @@ def build(folder: Path) -> None:
     sample.commit('Revert "Try a new allocator (#14)" (#16)', "alloc.c")
     sample.commit("feat!: Drop Python 3.8 (#17)", "setup.py")
     sample.commit("Fix parsing of Maybe<bool> (#18)", "parse.c")
+    sample.commit("[feature][op] Add a `mish` kernel (#19)", "mish.c")
+    sample.commit("[ci] Cache the compiler between jobs (#20)", "ci.yml")
+    sample.commit("[test] Test the new kernels (#21)", "test_kernels.py")
     sample.commit("Bump v1.1.0", "version.txt")
     sample.git("tag", "v1.1.0")
 
 
-def main() -> int:
+def write_release(folder: Path) -> None:
+    def relnotes(*args: str | Path, is_quiet: bool = True) -> None:
+        command = [sys.executable, "-m", "relnotes", *args, "v1.1.0", "--offline", "-C", folder]
+        subprocess.run(command, check=True, capture_output=is_quiet)
+
+    relnotes("draft", "--answer", ANSWERS / "draft.md")
+    relnotes("translate", "--to", "zh", "--answer", ANSWERS / "translate.txt")
+    relnotes("accept")
+    relnotes(is_quiet=False)
+
+
+def main() -> None:
+    if sys.argv[1:]:
+        build(Path(sys.argv[1]))
+        return
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(sys.argv[1] if sys.argv[1:] else scratch)
-        build(folder)
-        command = [sys.executable, "-m", "relnotes", "v1.1.0", "--offline", "-C", str(folder)]
-        return subprocess.run(command, check=False).returncode
+        build(Path(scratch))
+        write_release(Path(scratch))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -105,7 +105,7 @@ COMMANDS = {
     for page in PAGES
     for example in examples(page, "sh")
     for line in example.splitlines()
-    if line.startswith("relnotes") and "|" not in line
+    if line.startswith("relnotes") and not re.search(r"[|]|--(?:writer|endpoint|answer)", line)
 }
 # The sample is too small to learn from, the audited notes lack changes, and it has no changelog.
 FINDS_SOMETHING = ("relnotes learn", "relnotes audit", "relnotes changelog --check")
