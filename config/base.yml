@@ -13,6 +13,7 @@ labels:
              feature, bugfix, fixbug, hotfix]
   not_labels:
     - '(?:releases?/)?v?\d+(?:\.[\dx]+)+[\w.-]{0,12}|main|master|develop'  # a branch
+    - '(?:release|rel|stable|branch|maint(?:enance)?|support|lts)[-/_ ]?(?:branch\.[a-z]{0,8}|v)?\d[\w./-]{0,30}|v?\d[\d.x]{0,12} (?:backport|lts)'
     - 'wip|draft|dnm|do not merge|(?:skip ci|ci skip)'                      # a status
     - '(?:cherr?y[-_ ]?pick(?:ed)?|back-?port)(?:\W.{0,60})?'
   aliases:
@@ -39,6 +40,19 @@ titles:
   bumps:
     - '^(?:bump|upgrade|update) \S{1,200} (?:requirement )?from (?P<old>\S{1,60}) to (?P<new>\S{1,60})'
     - '^update (?:dependency|module) \S{1,200} to (?P<new>v?\d\S{0,60})'
+
+backports:
+  wrappers:
+    # Backport PR #12 on branch 2.2.x (Title); Pick PR #12 (Title) into release-2.2
+    - '^(?:backport|(?:🤖 )?pick) PR #\d+ (?:on branch \S+ )?\((?P<title>.+?)\)(?: into \S+)?(?: \(#\d+\)){0,3}$'
+    # Backport "Title" to 2.2; Backport of Title into release/2.2.x
+    - '^(?:backport|cherry.?pick) (?:"|of (?=[^#]+ into ))(?P<title>.+?)(?:"(?: (?:to|into|onto) .{1,40})?| into \S*\d\S{0,20})$'
+    # Backport PR #12: Title; Automated cherry pick of #12: Title; cherry-pick(#12): Title
+    - '^(?:(?:semi-)?auto\w{0,5}[ -]|manual )?(?:back-?port|cherry.?pick)(?:ed)?(?:\([^()]{1,40}\)|(?:,? (?:of|from|for|to|into|on|onto|and|prs?|branch|[^\s:\d]{0,20}\d[^\s:]{0,40}+)){0,12}) ?(?::\s|：|- )'
+    # (cherry-pick) Title; release-2.2: Title; v2.2: Title (backport of #12)
+    - '^(?:\((?:back-?port|cherry.?pick)[^()]{0,40}\):?|🍒|(?:release|branch|stable)[-/]v?\d+\.[\w.-]{1,20}:|v\d+\.\d+:(?=.*\(backport)) '
+    # Title (backport #12); Title (cherry-pick #12 for 2.2); Title [backport 2.2]
+    - ' [(\[](?:back-?port|cherry.?pick|uplift)(?:ed)?(?: (?:of|from|to|for|pr|commit)){0,2}(?::? \S{0,20}\d[^()\[\]]{0,60})?[)\]](?=$| \(#)'
 
 credit:
   bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions, copilot,

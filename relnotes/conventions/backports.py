@@ -26,6 +26,7 @@ _STATEMENT = re.compile(
 _PORT = re.compile(r"back[- ]?port")
 _CLAUSE_START = re.compile(r"\. |[\n。(]")
 _NUMBER = rf"{DIGITS}+(?!\.?\d)"  # `1.2` is a version.
+_BACKPORT_BRANCH = re.compile(r"back[-_]?port|cherry[-_]?pick|\bbp[-/]", re.IGNORECASE)
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
 
@@ -48,6 +49,11 @@ def picked_from(commit: Commit) -> list[str]:
     if "ed from " in body and ("icked from " in body or "orted from " in body):
         return _PICKED_COMMIT.findall(body)
     return []
+
+
+def is_backport_branch(name: str) -> bool:
+    """Return whether a branch's name, or a merge's subject that holds it, says it is a backport."""
+    return bool(_BACKPORT_BRANCH.search(name)) and "revert" not in name.lower()
 
 
 def count_bullets(body: str) -> int:

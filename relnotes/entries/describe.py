@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from relnotes.conventions.bodies import breaking_note, listed_values, release_notes
 from relnotes.conventions.titles import Title, parse_title
+from relnotes.conventions.wrappers import unwrap_title
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
 from relnotes.records import Change, Person, Pull
@@ -67,7 +68,8 @@ def describe(
     """Read a change's title, author and labels. Its PR's data, if any, goes before git's."""
     pull = pull or _NO_PULL
     raw = raw_title(change, pull)
-    title = parse_title(raw, label_set.is_prefix)
+    inner = unwrap_title(raw, change, settings.backports.wrappers, label_set.is_label)
+    title = parse_title(inner, label_set.is_prefix)
     from_forge = [name for name in map(one_line, pull.labels) if name]
     # The commit's own brackets may be out of date, so they count only when nothing else does.
     if pull.title and not title.tags and all(map(label_set.is_hidden, from_forge)):

@@ -201,7 +201,9 @@ def _describe_all(
 
 def _credited_to(original: Change, backport: PendingEntry, data: ChangeData) -> PendingEntry:
     pull = data.pulls.by_number.get(original.pr or 0)
-    return replace(backport, person=original.author, login=pull.author if pull else None)
+    title = backport.title.removesuffix(f" (#{original.pr})")
+    login = pull.author if pull else None
+    return replace(backport, title=title, person=original.author, login=login)
 
 
 def _unknown_numbers(

@@ -97,6 +97,14 @@ class TitleRules:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BackportRules:
+    wrappers: tuple[Regex, ...] = key(
+        "Words around a backport's title. The match is cut out, but for its group `title`.",
+        adds=True,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Exclusions:
     labels: tuple[Name, ...] = key("Leave out changes with one of these labels.", adds=True)
     authors: tuple[str, ...] = key("Leave out these logins, names or e-mail addresses.", adds=True)
@@ -249,6 +257,7 @@ class Settings:
     )
     labels: LabelRules = key("How labels are read.", LabelRules)
     titles: TitleRules = key("How titles are read.", TitleRules)
+    backports: BackportRules = key("How backports are read.", BackportRules)
     sections: tuple[SectionRule, ...] = key("The sections, by priority.")
     exclude: Exclusions = key("What is left out.", Exclusions)
     guess: Guessing = key("How missing labels are guessed.", Guessing)
