@@ -54,6 +54,17 @@ backports:
     # Title (backport #12); Title (cherry-pick #12 for 2.2); Title [backport 2.2]
     - ' [(\[](?:back-?port|cherry.?pick|uplift)(?:ed)?(?: (?:of|from|to|for|pr|commit)){0,2}(?::? \S{0,20}\d[^()\[\]]{0,60})?[)\]](?=$| \(#)'
 
+tags:
+  not_releases:
+    - '\d[-._]?dev[-._]?0?$'                                     # where work began
+    - '\d[-._](?:snapshot|init|start|begin|base|branchpoint)$'
+    - '^(?:issue|bug|pr|ticket|backup|test|tmp|wip)[-_/]?\d+$'   # numbered, but not a run
+  not_packages: [release, releases, rel, version, versions, tag, tags, stable, build, nightly,
+                 snapshot, hotfix, upstream, debian, archive, deploy, prod, staging, test]
+  package_parents: [packages, crates, libs, apps, modules, plugins, services, charts, sdk]
+  manifests: [package.json, go.mod, Cargo.toml, pyproject.toml, setup.py, pom.xml, build.gradle,
+              build.gradle.kts, Chart.yaml, pubspec.yaml, composer.json]
+
 credit:
   bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions, copilot,
          'noreply@*', '*agent@*']

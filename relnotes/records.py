@@ -60,6 +60,8 @@ class ResolvedRange:
     head_name: str = "HEAD"
     """What the forge would call a head that has no tag."""
     misplaced: bool = False
+    folders: tuple[str, ...] = ()
+    """Those of the package that its tag names, where no option or config gives the paths."""
     warnings: tuple[Message, ...] = ()
 
 

@@ -20,6 +20,7 @@ _NUMBER_FORMS = [
 _FINAL_WORDS = {"", "final", "ga", "release", "stable", "lts"}
 _PEP440_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
 _COMPACT_DATE = re.compile(r"^(\d{4})(\d\d)(\d\d)\b")
+_COUNTED = re.compile(r"(?P<prefix>\D*)(?P<number>[0-9]{1,18})")
 _FIRST_YEAR = 1900
 _LONGEST_TAG = 255
 
@@ -48,6 +49,10 @@ class Version:
     @property
     def is_final(self) -> bool:
         return self.order.past_pre_releases and self.order.dev == math.inf
+
+    @property
+    def is_date(self) -> bool:
+        return len(self.written) > 1 and self.written[0] >= _FIRST_YEAR
 
     @property
     def series(self) -> tuple[int, ...]:
@@ -95,6 +100,22 @@ def parse_version(tag: str) -> Version | None:
     written = tuple(map(int, _split_number(match["number"])))
     order = _order(list(written), tag[match.end() :].lower())
     return Version(tag[: match.start()].casefold(), order, written)
+
+
+def parse_counted(tag: str) -> Version | None:
+    """Read a tag like `r10` or `build-7` as a version. Only the other tags tell if it is one."""
+    match = _COUNTED.fullmatch(tag)
+    if match is None:
+        return None
+    number = int(match["number"])
+    return Version(match["prefix"].casefold(), _Order((number,), True), (number,))
+
+
+def next_counted(tag: str) -> str:
+    """Return the tag that follows one like `r10` or `build-007`."""
+    prefix = tag.rstrip("0123456789")
+    digits = tag[len(prefix) :]
+    return prefix + str(int(digits) + 1).zfill(len(digits))
 
 
 @lru_cache(maxsize=65536)

@@ -128,6 +128,7 @@ def open_workspace(options: Options, reporter: Reporter, *, needs_forge: bool = 
     repository = open_repository(options)
     with repository.reading_ahead():
         context = open_context(options, reporter, repository)
+    repository.tags.not_releases = context.settings.tags.not_releases
     return Workspace(
         **vars(context),
         commits=CommitReader(repository),

@@ -5,7 +5,7 @@ A release's heading stands above its markers, so that people can write under it.
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -24,7 +24,7 @@ from relnotes.files import line_end
 from relnotes.messages import Location, Message
 from relnotes.model import Release
 from relnotes.rendering.document import render_document, render_part
-from relnotes.versions import Version, parse_version
+from relnotes.versions import parse_version
 
 _LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
 _HEADING = re.compile(r"#{1,6} .*\n")
@@ -89,21 +89,28 @@ class Outcome:
 
 
 def update_changelog(
-    text: str, where: str, releases: Sequence[Notes], *, force: bool, replace_prereleases: bool
+    text: str,
+    where: str,
+    releases: Sequence[Notes],
+    *,
+    force: bool,
+    replace_prereleases: bool,
+    history: Sequence[str] = (),
 ) -> Outcome:
     """Write the releases, which run highest first, into a changelog's text.
 
-    With `replace_prereleases`, a final release replaces its pre-releases.
+    With `replace_prereleases`, a final release replaces its pre-releases. `history` names the
+    releases, oldest first, where their versions do not tell that order.
     """
     if not text.lstrip("\ufeff").strip():
         text += releases[0].file_title
-    return _Changelog(text, where, force=force).update(
+    return _Changelog(text, where, history, force=force).update(
         releases, replace_prereleases=replace_prereleases
     )
 
 
 class _Changelog:
-    def __init__(self, text: str, where: str, *, force: bool) -> None:
+    def __init__(self, text: str, where: str, history: Sequence[str], *, force: bool) -> None:
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._lines = markers.split_lines(text.removeprefix(self._mark))
         self._newline = line_end(text)
@@ -116,8 +123,9 @@ class _Changelog:
                     at=Location(where, self._outline.unclosed + 1),
                 )
             )
-        versions = [parse_version(section.name) for section in self._outline.sections]
-        self._is_oldest_first = _is_oldest_first([version for version in versions if version])
+        self._ranks = {rough_key(name): rank for rank, name in enumerate(history)}
+        names = [section.name for section in self._outline.sections]
+        self._is_oldest_first = _is_oldest_first(names, self._ranks)
         hand_written = [section for section in self._outline.sections if not section.block]
         self._last_hand_written = hand_written[-1] if hand_written else None
         self._where = where
@@ -217,12 +225,11 @@ class _Changelog:
         sections = self._outline.sections
         has_comparable = False
         for section in sections:
-            versions = comparable(section.name, name)
-            if versions is None:
+            is_later = _is_later(section.name, name, self._ranks)
+            if is_later is None:
                 continue
             has_comparable = True
-            theirs, ours = versions
-            if (theirs.order > ours.order) == self._is_oldest_first:
+            if is_later == self._is_oldest_first:
                 return section.start
         if self._is_oldest_first:
             unreleased = (section.start for section in sections if section.name == UNRELEASED)
@@ -253,11 +260,25 @@ class _Changelog:
         return "".join([self._mark, *pieces, *self._lines[done:]])
 
 
-def _is_oldest_first(versions: Sequence[Version]) -> bool:
-    """Return whether most releases in the file are followed by a higher one."""
-    neighbours = list(pairwise(versions))
-    rising = sum(above.order < below.order for above, below in neighbours)
-    return rising > len(neighbours) / 2
+def _is_later(heading: str, name: str, ranks: Mapping[Hashable, int]) -> bool | None:
+    """Return whether a heading's release came after the named one, or None if nothing tells."""
+    if rough_key(heading) in ranks and rough_key(name) in ranks:
+        return ranks[rough_key(heading)] > ranks[rough_key(name)]
+    versions = comparable(heading, name)
+    return versions[0].order > versions[1].order if versions else None
+
+
+def _is_oldest_first(names: Sequence[str], ranks: Mapping[Hashable, int]) -> bool:
+    """Return whether most releases in the file are followed by a later one."""
+    releases = [name for name in names if parse_version(name) or rough_key(name) in ranks]
+    rises = []
+    for above, below in pairwise(releases):
+        first, second = parse_version(above), parse_version(below)
+        if rough_key(above) in ranks and rough_key(below) in ranks:
+            rises.append(ranks[rough_key(above)] < ranks[rough_key(below)])
+        elif first and second and first.is_date == second.is_date:
+            rises.append(first.order < second.order)
+    return sum(rises) > len(rises) / 2
 
 
 def _is_superseded(

@@ -16,6 +16,7 @@ from relnotes.cli.reporter import TerminalReporter
 from relnotes.cli.summary import count_entries, print_summary
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import short_path
+from relnotes.history.previous import order_of_history
 from relnotes.messages import Location, Message, joined, listing
 from relnotes.model import Release
 from relnotes.options import Options
@@ -60,10 +61,11 @@ def changelog(
         console.say(Message("there are no changes, so {file} is left as it is", file=name))
         return
 
+    history = order_of_history(workspace.repository, tag or "")
     with locked(path):
         file = open_changelog(path)
         outcome = update_changelog(
-            file.text, name, releases, force=force, replace_prereleases=everything
+            file.text, name, releases, force=force, replace_prereleases=everything, history=history
         )
         warnings = _kept_sections(outcome, name)
         if outcome.conflicts and not everything:

@@ -1,5 +1,6 @@
 """The files that `.relnotes/` holds at one moment, and which of them are for a release."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,6 +61,15 @@ def parse_name(name: str, shown: str) -> StoredFile:
     return StoredFile(name, shown, stem, language, kind)
 
 
+def base_version(resolved: ResolvedRange) -> Version | None:
+    """Return the version of a range's base, unless it is of another scheme than the release."""
+    version = parse_version(resolved.name or "")
+    base = parse_version(resolved.previous or "")
+    if base and version and base.is_date != version.is_date:
+        return None
+    return base
+
+
 class Listing:
     """Use one for one job, and then ask the folder for a new one."""
 
@@ -79,11 +89,13 @@ class Listing:
             bare = _ENDINGS.sub("", file.stem)
             if (bare != file.stem or not file.kind) and not _MADE_BY_TOOLS.search(file.name):
                 self._with_odd_endings.append((file, bare))
+            elif file.kind and "/" in file.stem and not parse_version(file.stem):
+                self._with_odd_endings.append((file, posixpath.dirname(file.stem)))
 
     def files_for(self, resolved: ResolvedRange) -> list[tuple[StoredFile, bool]]:
         """List a release's files, the most specific last, each with whether it is its own."""
         version = parse_version(resolved.name or "")
-        base = parse_version(resolved.previous or "")
+        base = base_version(resolved)
         inherited: list[tuple[Version, StoredFile]] = []
         unreleased = []
         named = []
@@ -125,19 +137,19 @@ class Listing:
         if tag is None:
             return resolved.tag is None
         version = parse_version(resolved.name or "")
-        return version is not None and parse_version(tag) == version
+        return tag == resolved.name or (version is not None and parse_version(tag) == version)
 
     def _find_tag(self, file: StoredFile) -> str | None:
         repository = self._repository
         commit = repository.added_in(file.name)
         if commit:
-            later = previous.releases(repository.tags_containing(commit))
+            later = previous.releases_among(repository, repository.tags_containing(commit))
             return later[-1].tag.name if later else None
         start = self._noted_start(file)
         if start:
             return self._first_tag_after(start)
         [head] = repository.resolve(["HEAD"])
-        at_head = previous.releases(repository.tags.on([head] if head else []))
+        at_head = previous.releases_among(repository, repository.tags.on([head] if head else []))
         return at_head[0].tag.name if at_head else None
 
     def _noted_start(self, file: StoredFile) -> Version | None:
@@ -151,7 +163,11 @@ class Listing:
 
     def _first_tag_after(self, start: Version) -> str | None:
         releases = previous.with_prefix(self._repository, start.tag_prefix)
-        higher = [tag.name for tag, version in reversed(releases) if start.precedes(version)]
+        own = next((one for one in releases if one.version == start), None)
+        if own:
+            higher = [one.tag.name for one in reversed(releases) if own.is_below(one)]
+        else:
+            higher = [one.tag.name for one in reversed(releases) if start.precedes(one.version)]
         passed = self._repository.tags_before("HEAD", higher)
         return next((name for name in higher if name in passed), None)
 

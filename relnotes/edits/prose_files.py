@@ -1,17 +1,20 @@
 """Which Markdown files are a release's highlights, and which its written notes."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
 from relnotes.edits.highlights import checked_prose, split_prose
-from relnotes.edits.listing import Listing, StoredFile
+from relnotes.edits.listing import Listing, StoredFile, base_version
 from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.records import ResolvedRange
 from relnotes.versions import Version, parse_version
 from relnotes.written.front_matter import WrittenFile, read_written, with_front_matter
 from relnotes.written.join import join_texts, without_repeats
+
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ def read_prose(
 ) -> Prose:
     """Read the release's Markdown files, and those of the pre-releases that it holds."""
     version = parse_version(resolved.name or "")
-    base = parse_version(resolved.previous or "")
+    base = base_version(resolved)
     own_texts, inherited = [], []
     for file, is_own in listing.files_for(resolved):
         other = listing.version_of(file)
@@ -159,4 +162,9 @@ def _is_rewritten(language: str, own: Mapping[str, _Text]) -> bool:
     """Whether a release's own highlights take the place of inherited ones in this language."""
     if language == ANY_LANGUAGE and len(own) > 1:
         return True
-    return language in own or ANY_LANGUAGE in own
+    if language in own:
+        return True
+    if ANY_LANGUAGE not in own:
+        return False
+    plain_language = "zh" if _CHINESE.search(own[ANY_LANGUAGE].markdown) else "en"
+    return language.partition("_")[0] == plain_language

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from babel import Locale, UnknownLocaleError
+
 from relnotes.edits.folder import Folder
 from relnotes.edits.listing import Listing, StoredFile
 from relnotes.edits.po_file import read_translations
@@ -10,6 +12,7 @@ from relnotes.edits.prose_files import read_prose
 from relnotes.edits.schema import Edits, combine, read_edits
 from relnotes.history.repository import Repository
 from relnotes.messages import Message
+from relnotes.model import ANY_LANGUAGE
 from relnotes.records import ResolvedRange
 from relnotes.written.front_matter import WrittenFile
 
@@ -73,6 +76,16 @@ class EditStore:
                         file=file.shown,
                     )
                 )
+        for file, is_own in files:
+            if is_own and not _is_language(file.language):
+                warnings.append(
+                    Message(
+                        "{file} is not used, since '{code}' is not a language",
+                        hint="name it with a code such as zh or en, or with none",
+                        file=file.shown,
+                        code=file.language,
+                    )
+                )
         return ReleaseEdits(
             edits=combine(edits),
             highlights=prose.highlights,
@@ -88,3 +101,13 @@ class EditStore:
         if is_own:
             return edits
         return replace(edits, name={}, base=None, inherited_files=frozenset([file.shown]))
+
+
+def _is_language(code: str) -> bool:
+    if code == ANY_LANGUAGE:
+        return True
+    try:
+        Locale.parse(code)
+    except (ValueError, UnknownLocaleError):
+        return False
+    return True

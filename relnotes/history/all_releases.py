@@ -7,6 +7,7 @@ from relnotes.history import previous
 from relnotes.history.commits import CommitReader
 from relnotes.history.ranges import TAGS_HINT
 from relnotes.history.repository import Repository
+from relnotes.history.schemes import Released
 from relnotes.history.snapshot import Snapshot
 from relnotes.messages import Message
 from relnotes.records import ResolvedRange, Tag
@@ -43,11 +44,13 @@ def every_release(
     return ranges, snapshot
 
 
-def _with_own_range(releases: list[previous.Released]) -> list[previous.Released]:
-    """Drop a version's second tag, and the pre-releases that a final release follows."""
-    kept: list[previous.Released] = []
+def _with_own_range(releases: list[Released]) -> list[Released]:
+    """Drop strays, a version's second tag, and the pre-releases that a final release follows."""
+    kept: list[Released] = []
     has_final = False
     for release in releases:
+        if release.is_stray:
+            continue
         is_repeat = bool(kept) and kept[-1].version == release.version
         if not is_repeat and (release.version.is_final or not has_final):
             kept.append(release)

@@ -33,6 +33,8 @@ class DiffReader:
         self._diffs: dict[str, Diff] = {}
         self._coming: dict[str, Future[dict[str, Diff]]] = {}
         self._pool = ThreadPoolExecutor(_PROCESSES)
+        self.unreadable: set[str] = set()
+        """The commits whose trees the clone lacks."""
         self.warnings: list[Message] = []
 
     def close(self) -> None:
@@ -63,6 +65,7 @@ class DiffReader:
                 self._diffs |= batch.result()
             except GitError:
                 self._warn()
+                self.unreadable.update(id_ for id_ in wanted if self._coming[id_] is batch)
         return {id_: self._diffs.setdefault(id_, _NOTHING) for id_ in wanted}
 
     def may_touch(self, commits: Sequence[Commit], paths: Collection[str]) -> list[Commit]:

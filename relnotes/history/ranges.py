@@ -11,6 +11,7 @@ from relnotes.history import previous
 from relnotes.history.commits import FETCH_HINT
 from relnotes.history.git import GitError
 from relnotes.history.repository import Repository
+from relnotes.history.schemes import Released
 from relnotes.messages import Message
 from relnotes.records import ResolvedRange, Tag
 from relnotes.text import one_line
@@ -174,7 +175,7 @@ def _likely_name(repository: Repository, name: str) -> str | None:
     """Return the tag or branch that was probably meant, preferring a tag of the same version."""
     if version := parse_version(name):
         releases = previous.releases(repository.tags.values())
-        same = [tag.name for tag, other in releases if other.order == version.order]
+        same = [other.tag.name for other in releases if other.version.order == version.order]
         if same:
             return closest(name, same) or same[0]
     return closest(name, [*repository.tags, *repository.branches()])
@@ -191,8 +192,12 @@ def _refuse_backwards(repository: Repository, base: _End, head: _End) -> None:
         return
     first = parse_version(base.name) if base.tag else None
     second = parse_version(head.name) if head.tag else None
-    if first and second and first.tag_prefix == second.tag_prefix:
+    if head.tag and first and second and first.tag_prefix == second.tag_prefix:
         is_backwards = second.precedes(first)
+        releases, target = previous.around(repository, head.tag, second)
+        for release in releases:
+            if release.tag == base.tag:
+                is_backwards = target.is_below(release)
     else:
         is_backwards = repository.common_ancestors([base.commit, head.commit]) == [head.commit]
     if is_backwards:
@@ -213,16 +218,20 @@ def _tag_at(
     if name:
         tag = repository.tags.get(name)
         return tag if tag and tag.commit == commit else None
-    start = parse_version(base.name) if base and base.tag else None
+    start = repository.tags.version_of(base.name) if base and base.tag else None
 
-    def candidates(releases: list[previous.Released]) -> list[previous.Released]:
+    def candidates(releases: list[Released]) -> list[Released]:
         here = [release for release in releases if release.tag.commit == commit]
+        here.sort(key=lambda release: release.is_stray)
+        for release in releases:
+            if base and release.tag == base.tag:
+                return [other for other in here if release.is_below(other)]
         return [release for release in here if not start or start.precedes(release.version)]
 
     # Most often the tag has the expected prefix, and the others need not be looked at.
     found = candidates(previous.with_prefix(repository, tag_prefix or ""))
     if not found and tag_prefix is None:
-        found = candidates(previous.releases(repository.tags.on({commit})))
+        found = candidates(previous.releases_among(repository, repository.tags.on({commit})))
         found = previous.main_releases(found, None)
     return found[0].tag if found else None
 
@@ -234,11 +243,11 @@ def _previous_tag(
     name: str | None,
     tag_prefix: str | None,
 ) -> Tag | None:
-    if head.tag and (version := parse_version(head.tag.name)):
-        releases = previous.with_prefix(repository, version.tag_prefix)
-        return previous.before_version(repository, releases, previous.Released(head.tag, version))
-    if name and (version := parse_version(name)):
-        return previous.before_name(repository, version, head.commit, date)
+    if head.tag and (version := repository.tags.version_of(head.tag.name)):
+        return previous.before_version(repository, *previous.around(repository, head.tag, version))
+    if name and (version := repository.tags.version_of(name)):
+        planned = previous.planned_tag(head.commit, date)
+        return previous.before_version(repository, *previous.around(repository, planned, version))
     releases = previous.project_releases(repository, tag_prefix)
     until = head.tag.date if head.tag else None  # A tag's notes do not change with time.
     return previous.before_commit(repository, releases, head.commit, until)
@@ -246,11 +255,10 @@ def _previous_tag(
 
 def _check_position(repository: Repository, head: _End) -> list[Message]:
     """Warn if the head's tag is on a newer commit than a higher version's."""
-    version = parse_version(head.name)
+    version = repository.tags.version_of(head.name)
     if head.tag is None or version is None:
         return []
-    releases = previous.with_prefix(repository, version.tag_prefix)
-    later = previous.misplaced(repository, releases, previous.Released(head.tag, version))
+    later = previous.misplaced(repository, *previous.around(repository, head.tag, version))
     if later is None:
         return []
     warning = Message(
@@ -296,9 +304,9 @@ def _check_first_release(repository: Repository, head: _End, name: str | None) -
     if version is None:
         return []
     others = [
-        tag.name
-        for tag, other in previous.releases(repository.tags.values())
-        if other.tag_prefix != version.tag_prefix and other.order < version.order
+        other.tag.name
+        for other in previous.releases(repository.tags.values())
+        if other.version.tag_prefix != version.tag_prefix and other.version.order < version.order
     ]
     ancestors = repository.tags_before(head.commit, others)
     earlier = next((tag for tag in others if tag in ancestors), None)

@@ -1,12 +1,15 @@
 """A repository's tags. Git reads a tag's object only when that tag is asked for."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from relnotes.history.dates import commit_dates, parse_date
 from relnotes.history.git import Git
 from relnotes.records import Tag
-from relnotes.versions import names_with_prefix
+from relnotes.versions import Version, names_with_prefix, parse_counted, parse_version
 
 _LIST_NAMES = ("rev-parse", "--symbolic", "--tags")
 _FIELDS = (
@@ -35,6 +38,8 @@ class Tags(Mapping[str, Tag]):
         self._listing: Callable[[], bytes] | None = None
         self._read: dict[str, Tag | None] = {}
         self._by_prefix: dict[str, list[Tag]] = {}
+        self.not_releases: Sequence[re.Pattern[str]] = ()
+        """The config's patterns. They are set once it is read, which needs the repository."""
 
     def __getitem__(self, name: str) -> Tag:
         found = self.named([name])
@@ -71,7 +76,36 @@ class Tags(Mapping[str, Tag]):
         if tag_prefix not in self._by_prefix:
             names = sorted(names_with_prefix(self.names, tag_prefix))
             self._by_prefix[tag_prefix] = self.named(names)
-        return self._by_prefix[tag_prefix]
+        return self._by_prefix[tag_prefix] or self.runs.get(tag_prefix, [])
+
+    def version_of(self, name: str) -> Version | None:
+        """Return the version that a name has here. It need not be a tag yet."""
+        if version := parse_version(name):
+            return version
+        counted = parse_counted(name)
+        return counted if counted and counted.tag_prefix in self.runs else None
+
+    def is_no_release(self, name: str) -> bool:
+        """Return whether the config says so of a tag, as of one that marks where work began."""
+        return any(pattern.search(name) for pattern in self.not_releases)
+
+    @cached_property
+    def runs(self) -> dict[str, list[Tag]]:
+        """By prefix, the tags like `r8`, `r9`, `r10`, in a repository where none is a version."""
+        if any(map(parse_version, self.names)):
+            return {}
+        numbered = defaultdict(list)
+        for name in self.names:
+            counted = parse_counted(name)
+            if counted and not self.is_no_release(name):
+                numbered[counted.tag_prefix].append((counted.written, name))
+        runs = {}
+        for prefix, names in sorted(numbered.items()):
+            tags = self.named(name for _, name in sorted(names))
+            rising = sum(low.committed <= high.committed for low, high in pairwise(tags))
+            if rising > (len(tags) - 1) / 2 > 0:
+                runs[prefix] = tags
+        return runs
 
     def on(self, commits: Collection[str]) -> list[Tag]:
         """Return the tags that are on these commits."""

@@ -16,7 +16,7 @@ from relnotes.edits.store import ReleaseEdits
 from relnotes.entries.conditions import title_filter_for_paths
 from relnotes.entries.contributors import named_in_trailers
 from relnotes.entries.describe import raw_title
-from relnotes.errors import UsageError
+from relnotes.errors import RelnotesError, UsageError
 from relnotes.forge.lookup import PullData
 from relnotes.globs import path_matcher
 from relnotes.history.authors import AuthorReader
@@ -93,13 +93,28 @@ def history_access(workspace: Workspace, bodies: Mapping[int, str]) -> HistoryAc
 
 
 def keep_inside_paths(
-    workspace: Workspace, selection: Selection, head: str, tag: str | None = None
+    workspace: Workspace,
+    selection: Selection,
+    head: str,
+    tag: str | None = None,
+    folders: tuple[str, ...] = (),
 ) -> Selection:
-    """Leave out the changes that touch none of the package's paths. `tag` tells the package."""
-    paths = find_scope(workspace.options, workspace.settings, tag).paths
+    """Leave out the changes that touch none of the package's paths.
+
+    `folders` are those paths if the tag alone has told them. Otherwise `tag` tells the package.
+    """
+    paths = folders or find_scope(workspace.options, workspace.settings, tag).paths
     if not paths:
         return selection
     diffs = workspace.diffs.diffs(change.head for change in selection.new)
+    if not workspace.diffs.unreadable.isdisjoint(diffs):
+        raise RelnotesError(
+            Message(
+                "this clone lacks the trees that tell which commits change {paths}",
+                hint="use a full clone, or let git fetch (without --offline)",
+                paths=listing(paths),
+            )
+        )
     is_inside = path_matcher(paths)
     inside, outside = [], []
     for change in selection.new:
@@ -107,7 +122,7 @@ def keep_inside_paths(
             inside.append(change)
         else:
             outside.append(leave_out(change, "outside-path"))
-    may_be_misspelt = not inside and "*" not in "".join(paths)
+    may_be_misspelt = not inside and not folders and "*" not in "".join(paths)
     if may_be_misspelt and not any(workspace.repository.paths_in(["HEAD", head], paths)):
         raise UsageError(
             Message(
@@ -170,7 +185,7 @@ def _select_release(
 ) -> Selection:
     selection = select_changes(walk, replace(history_access(workspace, bodies), stacked=stacked))
     tag = resolved.name or resolved.previous
-    return keep_inside_paths(workspace, selection, resolved.head, tag)
+    return keep_inside_paths(workspace, selection, resolved.head, tag, resolved.folders)
 
 
 def _bodies_that_name_others(selection: Selection, pulls: PullData) -> dict[int, str]:

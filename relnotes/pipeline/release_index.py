@@ -42,8 +42,11 @@ class ReleaseIndex:
     @cached_property
     def _first(self) -> list[tuple[str, Commit]]:
         """Final releases in the order that they were made, then the pre-releases."""
-        found = previous.releases(self._workspace.repository.tags.values())
-        found.sort(key=lambda r: (not r.version.is_final, r.tag.date, r.version.order))
+        repository = self._workspace.repository
+        found = previous.releases_among(repository, repository.tags.values())
+        found.sort(
+            key=lambda r: (r.is_stray or not r.version.is_final, r.tag.date, r.version.order)
+        )
         tags = [release.tag for release in found]
         return list(Snapshot(self._workspace.commits, tags).first_holders(tags)) if tags else []
 

@@ -147,6 +147,18 @@ class Package:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TagRules:
+    not_releases: tuple[Regex, ...] = key(
+        "A tag that holds one of these patterns is no release, as `v3.5.dev0`.", adds=True
+    )
+    not_packages: tuple[Name, ...] = key("Prefixes that name no package, as `release`.", adds=True)
+    package_parents: tuple[RepoPath, ...] = key(
+        "Folders in which a tag's package is looked for, besides the top.", adds=True
+    )
+    manifests: tuple[Name, ...] = key("Files that show a folder to be a package.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Credit:
     contributors: bool = key("As `--contributors`.", False)
     bots: tuple[str, ...] = key(
@@ -264,6 +276,7 @@ class Settings:
     paths: tuple[RepoPath, ...] = key("As `--path`.")
     tag_prefix: str | None = key("As `--tag-prefix`.", None)
     packages: Mapping[str, Package] = key("The packages of a monorepo, by name.", dict)
+    tags: TagRules = key("How tags are read.", TagRules)
     credit: Credit = key("Who is thanked.", Credit)
     lint: LintRules = key("What `relnotes lint` demands.", LintRules)
     bump: BumpRules = key("How `relnotes next-version` counts.", BumpRules)

@@ -17,6 +17,8 @@ class Scope:
     paths: tuple[str, ...]
     """Empty for the whole repository."""
     tag_prefix: str | None
+    has_given_paths: bool
+    """An option or the config has settled the paths, if only as the whole repository."""
 
 
 def find_scope(options: Options, settings: Settings, tag: str | None = None) -> Scope:
@@ -43,14 +45,15 @@ def find_scope(options: Options, settings: Settings, tag: str | None = None) -> 
         tag_prefix = plain_prefix(configured)
     raw_paths = options.get("path")
     if raw_paths:
-        return Scope(_read_paths(raw_paths), tag_prefix)
-    return Scope(package.paths or settings.paths, tag_prefix)
+        return Scope(_read_paths(raw_paths), tag_prefix, has_given_paths=True)
+    paths = package.paths or settings.paths
+    return Scope(paths, tag_prefix, has_given_paths=bool(paths) or package != Package())
 
 
 def _read_paths(raw: str | Iterable[str]) -> tuple[str, ...]:
     paths = [raw] if isinstance(raw, str) else raw
     try:
-        return tuple(repo_path(path) for path in paths if path != ".")
+        return tuple(repo_path(path) for path in paths if path not in (".", "./"))
     except ValueError as error:
         raise UsageError(wrong_value("--path", error)) from None
 
