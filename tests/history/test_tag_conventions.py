@@ -127,7 +127,8 @@ def test_a_range_across_schemes_runs_as_the_history_does(empty):
 
 
 @pytest.mark.parametrize(
-    "tags", ["2019.11.0 2020.2.3 v1.0.0 v1.1.0", "v1.0.0 v1.1.0 2019.11.0 2020.2.3", "r8 r9 r10 r11"]
+    "tags",
+    ["2019.11.0 2020.2.3 v1.0.0 v1.1.0", "v1.0.0 v1.1.0 2019.11.0 2020.2.3", "r8 r9 r10 r11"],
 )
 @pytest.mark.parametrize("order", [None, (0, 1, 2, 3), (1, 2, 3, 0), (3, 0, 2, 1)])
 def test_a_changelog_runs_as_the_history_does(empty, tags, order):
