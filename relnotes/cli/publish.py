@@ -12,6 +12,7 @@ from relnotes.cli.summary import REVIEW_HINT, count_unreviewed, print_summary
 from relnotes.commands.publish import save_release
 from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.history.previous import order_of_history
 from relnotes.importing.printed import PrintRecord, fingerprint, stored_keys
 from relnotes.importing.receipt import read_receipts
 from relnotes.messages import Message
@@ -81,7 +82,10 @@ def publish(
             words=fingerprint(keys) if keys else None,
             imported=read_receipts(built.stored.written),
         )
-        make_plan = partial(plan_release, release, workspace.repository.tags, forge, request)
+        history = order_of_history(workspace.repository, release.tag or release.version)
+        make_plan = partial(
+            plan_release, release, workspace.repository.tags, forge, request, history=history
+        )
         plan = make_plan()
         if plan.wanted and not plan.wanted.draft:
             _refuse_unreviewed(release)

@@ -71,10 +71,12 @@ def plan_release(
     forge: Releases,
     options: PublishOptions,
     first: Plan | None = None,
+    history: Sequence[str] = (),
 ) -> Plan:
     """Work out what the forge's release should hold, without changing it.
 
     `first` is the run's first plan. `--force` does not cover an edit that was made since.
+    `history` names the releases, oldest first, where their versions do not tell that order.
     """
     tag = release.tag or release.version
     everything = forge.all(tag)
@@ -132,13 +134,14 @@ def plan_release(
 
     published = [other.tag for other in everything if not other.draft and not other.prerelease]
     prerelease = _is_prerelease(tag, existing)
+    is_highest = _is_highest(tag, history, [*tags, *published])
     wanted = WantedRelease(
         tag=tag,
         name=release_name(release),
         body=new_body,
         draft=not (options.final or is_published),
         prerelease=prerelease,
-        latest=None if is_published else not prerelease and _is_highest(tag, [*tags, *published]),
+        latest=None if is_published else not prerelease and is_highest,
         commit=release.commit,
         is_tagged=is_pushed,
     )
@@ -254,7 +257,14 @@ def _is_prerelease(tag: str, existing: ForgeRelease | None) -> bool:
     return version is not None and not version.is_final
 
 
-def _is_highest(tag: str, others: Iterable[str]) -> bool:
+def _is_highest(tag: str, history: Sequence[str], others: Iterable[str]) -> bool:
     version = parse_version(tag)
+    if tag in history:
+        later = map(parse_version, history[history.index(tag) + 1 :])
+        if any(other is None or other.is_final for other in later):
+            return False
+        if version is None:  # It is the last of a run such as `r9`, `r10`.
+            return True
+        others = set(others).difference(history)
     finals = (other for other in map(parse_version, others) if other and other.is_final)
     return version is not None and version.is_final and not any(map(version.precedes, finals))

@@ -247,3 +247,11 @@ def test_a_persons_pre_release_tick_stays(repo, github):
     draft = github.release("v1.1.0", draft=True, prerelease=True)
     publish(repo, "--final")
     assert (draft["prerelease"], draft["make_latest"]) == (True, "false")
+
+
+def test_an_old_date_tag_does_not_keep_a_release_from_being_the_latest(repo, github):
+    repo.release("v20170801")
+    repo.release("v1.2.0")
+    github.tags.add("v1.2.0")
+    publish(repo, "v1.2.0", "--final")
+    assert github.releases[0]["make_latest"] == "true"
