@@ -1,17 +1,18 @@
 """Drafting the written notes through a writer, part by part."""
 
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 
 from relnotes.commands.draft import DraftJob
 from relnotes.drafting.answer_topics import read_answer
-from relnotes.drafting.brief import Brief
+from relnotes.drafting.brief import Brief, Correction, Fault
 from relnotes.drafting.by_title import list_by_title
 from relnotes.drafting.checks import Checked, Question, check_answer, is_titled
 from relnotes.drafting.claims import Claims
 from relnotes.drafting.facts import ChangeFacts
 from relnotes.drafting.parts import next_part, remember_part, remembered_part
-from relnotes.drafting.writer import TooLongError, Writer
+from relnotes.drafting.writer import CutAnswerError, TooLongError, Writer
 from relnotes.errors import RelnotesError
 from relnotes.files import read_text, short_path
 from relnotes.messages import Location, Message, joined, listing
@@ -19,7 +20,9 @@ from relnotes.model import ANY_LANGUAGE
 from relnotes.written.front_matter import WrittenFile
 
 PART_SIZE = 300
-_RETRIES = 2
+_ATTEMPTS = 3
+# In a row. It is more than one part's attempts, so that one hard change does not end the asking.
+_MOST_USELESS = 5
 _FLAGS_SHOWN = 5
 _SHOWN_LENGTH = 70
 
@@ -38,6 +41,7 @@ class WriterDraft:
         release = job.built.release
         versions = f"{release.version} {release.previous or ''}"
         self._claims = Claims(job.reader, job.workspace.site, job.facts, versions)
+        self._useless = 0
         self._removed: list[str] = []
         self._flagged: list[tuple[str, Sequence[str]]] = []
 
@@ -45,17 +49,19 @@ class WriterDraft:
         """Draft all that is left. If the writer fails, the parts before that stay."""
         size = part_size or PART_SIZE
         try:
-            while self.left:
+            while self.left and self._useless < _MOST_USELESS:
                 part = next_part(self.left, size)
                 try:
                     self._draft_part(writer, part)
-                except TooLongError:
+                except TooLongError as error:
                     if len(part) == 1:
-                        raise
+                        raise _needs_larger_context(error) from None
                     size = (len(part) + 1) // 2
                     self._reporter.note(
                         Message("that was too long for the model; trying {size:,}", size=size)
                     )
+            if self.left:
+                self._give_up()
         finally:
             self._report()
 
@@ -87,7 +93,7 @@ class WriterDraft:
                 )
             )
         self._save(checked)
-        self._list_by_title(self._still_left(part))
+        self._list_missed(self._still_left(part))
         self._report()
 
     def _draft_part(self, writer: Writer, part: list[ChangeFacts]) -> None:
@@ -99,26 +105,47 @@ class WriterDraft:
             done=self.added,
             total=self.added + len(self.left),
         )
-        for _ in range(1 + _RETRIES):
+        correction = None
+        for attempt in range(1, _ATTEMPTS + 1):
             prompt = self._brief.prompt(
-                part, self._job.current_file(), wants_highlights=wants_highlights
+                part,
+                self._job.current_file(),
+                wants_highlights=wants_highlights,
+                correction=correction,
             )
             self._reporter.note(task)
-            with self._reporter.working(Message("waiting for the answer")):
-                answer = writer.ask(prompt)
-            checked = self._check(answer, part, wants_highlights)
+            answer = self._whole_answer(writer, prompt, part)
+            checked = self._check(answer or "", part, wants_highlights)
+            fault: Fault
             if checked.cited:
                 self._save(checked)
                 wants_highlights = False
+                self._useless = 0
+                fault = "incomplete"
+            else:
+                self._useless += 1
+                fault = "cut" if answer is None else "uncited"
             part = self._still_left(part)
-            if not part:
+            if not part or self._useless == _MOST_USELESS:
                 return
+            correction = Correction(fault=fault, attempt=attempt + 1)
             task = Message(
                 "asking again about {count:,} change that the answer left out",
                 plural="asking again about {count:,} changes that the answer left out",
                 count=len(part),
             )
-        self._list_by_title(part)
+        self._list_missed(part)
+
+    def _whole_answer(self, writer: Writer, prompt: str, part: Sequence[ChangeFacts]) -> str | None:
+        """Return None if the answer was cut short and the part cannot be made smaller."""
+        try:
+            with self._reporter.working(Message("waiting for the answer")):
+                return writer.ask(prompt)
+        except CutAnswerError:
+            if len(part) > 1:
+                raise
+            self._reporter.note(Message("the answer was cut short, so it is not used"))
+            return None
 
     def _check(self, answer: str, part: Sequence[ChangeFacts], wants_highlights: bool) -> Checked:
         job = self._job
@@ -145,19 +172,34 @@ class WriterDraft:
         else:
             self._add(checked.topics, set(checked.cited), checked.opening)
 
-    def _list_by_title(self, changes: Sequence[ChangeFacts]) -> None:
+    def _list_missed(self, changes: Sequence[ChangeFacts]) -> None:
         if not changes:
             return
-        entries = [change.entry for change in changes]
-        self._reporter.warn(
-            Message(
-                "the writer left out {count:,} change, now listed by its title: {changes}",
-                plural="the writer left out {count:,} changes, now listed by title: {changes}",
-                count=len(entries),
-                changes=listing([entry.reference for entry in entries], 10),
-            )
+        warning = Message(
+            "the writer left out {count:,} change, now listed by its title: {changes}",
+            plural="the writer left out {count:,} changes, now listed by title: {changes}",
+            count=len(changes),
+            changes=listing([change.entry.reference for change in changes], 10),
         )
+        self._list_by_title(changes, warning)
+
+    def _give_up(self) -> None:
+        warning = Message(
+            "after {answers} useless answers in a row, {count:,} change is listed by its title",
+            plural="after {answers} useless answers in a row, "
+            "{count:,} changes are listed by title",
+            hint="to try again, move {file} to another folder, and run draft with a more capable "
+            "model or more room for its answers",
+            answers=self._useless,
+            count=len(self.left),
+            file=short_path(self._job.target.path),
+        )
+        self._list_by_title(self.left, warning)
+
+    def _list_by_title(self, changes: Sequence[ChangeFacts], warning: Message) -> None:
+        self._reporter.warn(warning)
         self._reporter.check()
+        entries = [change.entry for change in changes]
         text = list_by_title(entries, self._headings.rest, self._job.target.language)
         self._add(text, {change.id for change in changes})
 
@@ -216,6 +258,16 @@ class WriterDraft:
             self._reporter.note(
                 Message("  {flags} in: {text}", flags=joined(flags), text=text[:_SHOWN_LENGTH])
             )
+
+
+def _needs_larger_context(error: TooLongError) -> TooLongError:
+    """Replace the hint, since no part is smaller than one change."""
+    message = copy(error.message)
+    message.hint = Message(
+        "even one change does not fit, so give the model a larger context "
+        "(OLLAMA_CONTEXT_LENGTH for Ollama, --ctx-size for llama.cpp)"
+    )
+    return TooLongError(message)
 
 
 def _is_first_draft(file: WrittenFile) -> bool:

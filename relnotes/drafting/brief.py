@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Literal
 
 from relnotes.drafting.by_title import heading_in
 from relnotes.drafting.descriptions import DescriptionReader
@@ -32,6 +34,18 @@ _TEMPLATE_FOLDERS = (".github/", "", "docs/", ".gitea/", ".gitee/")
 _NUMBERS = re.compile(r"\[?[#!]\d+(?:\]\([^()\s]*\))?(?:[ ,]+\[?[#!]\d+(?:\]\([^()\s]*\))?)*")
 
 
+Fault = Literal["cut", "uncited", "incomplete"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correction:
+    """What was wrong with the last answer. At temperature 0 the same prompt would repeat it."""
+
+    fault: Fault
+    attempt: int
+    """The number of the new request, which makes it differ when the fault does not."""
+
+
 class Brief:
     def __init__(
         self, workspace: Workspace, built: Built, facts: Sequence[ChangeFacts], language: str
@@ -43,7 +57,12 @@ class Brief:
         self._is_ignored = path_matcher(workspace.settings.guess.ignore_paths)
 
     def prompt(
-        self, changes: Sequence[ChangeFacts], file: WrittenFile, *, wants_highlights: bool
+        self,
+        changes: Sequence[ChangeFacts],
+        file: WrittenFile,
+        *,
+        wants_highlights: bool,
+        correction: Correction | None = None,
     ) -> str:
         """Return the prompt for these changes. `file` has what is written so far."""
         workspace, release = self._workspace, self._built.release
@@ -67,6 +86,7 @@ class Brief:
             "example": self._example[: max(room, _EXAMPLE_LENGTH // 3)].rpartition("\n")[0],
             "topics": _topics(file),
             "earlier": _open_bullets(file, room) if wants_highlights else [],
+            "correction": asdict(correction) if correction else None,
         }
         return Templates(TEMPLATES / "prompts" / "draft.txt.j2", str).render(context)
 

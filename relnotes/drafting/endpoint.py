@@ -2,7 +2,7 @@
 
 import re
 
-from relnotes.drafting.writer import TooLongError, without_thinking
+from relnotes.drafting.writer import CutAnswerError, TooLongError, without_thinking
 from relnotes.errors import RelnotesError
 from relnotes.messages import Message
 from relnotes.net.chat import Chat, Completion, ContextError
@@ -48,7 +48,7 @@ class EndpointWriter:
                 "the model's answer reached its limit before it ended",
                 hint="pass a smaller --part-size, or give the model a larger context",
             )
-            raise TooLongError(message)
+            raise CutAnswerError(message)
         if completion.finish_reason == "content_filter":
             message = Message(
                 "{host}'s content filter stopped the answer",

@@ -14,7 +14,7 @@ from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace
 from relnotes.written import marks
 from relnotes.written.front_matter import read_written
-from tests.support.chat import ChatServer
+from tests.support.chat import CUT_ANSWER, ChatServer, completion, refusal
 from tests.support.checks import Rendered, run
 
 FILE = ".relnotes/unreleased.en.md"
@@ -156,6 +156,69 @@ def test_a_part_that_is_too_long_is_halved(project):
     writer = Script(TooLongError(Message("long")), everything)
     draft(project, writer)
     assert writer.asked == [NUMBERS, [101, 102], [103, 104]]
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("# A\n- One. #101", "left out"),
+        ("No.", "cited no change"),
+        (CUT_ANSWER, "cut off"),
+        ("<think>Let me see", "cut off"),
+    ],
+)
+def test_a_second_request_says_what_was_wrong(repo, answer, words):
+    land(repo, *([101] if words == "cut off" else NUMBERS))
+    with ChatServer(answer, NOTES) as chat:
+        command(repo, *chat.flags)
+    first, second = chat.prompts
+    assert "Your last answer" not in first
+    assert words in second.partition("Your last answer")[2]
+    assert "Gadgets spin." in body(repo)
+
+
+def test_a_change_whose_answers_are_cut_is_listed_by_title_and_the_run_goes_on(project):
+    with ChatServer(CUT_ANSWER, CUT_ANSWER, CUT_ANSWER, NOTES) as chat:
+        done = command(project, *chat.flags, "--part-size", "1")
+    assert done.returncode == 0
+    assert "30% faster #101" in body(project)
+    assert body(project).count("Gadgets spin.") == 3
+    assert "Half a" not in body(project)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (refusal("context size is 512"), "context size is 512"),
+        (completion(NOTES, prompt_tokens=9), "read only 9 tokens"),
+    ],
+)
+def test_a_prompt_too_long_for_one_change_needs_a_larger_context(project, answer, cause):
+    with ChatServer(answer) as chat:
+        done = command(project, *chat.flags)
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert "larger context" in done.stderr
+    assert "--part-size" not in done.stderr
+
+
+@pytest.mark.parametrize(("answer", "requests"), [("No.", 5), (CUT_ANSWER, 3 + 5)])
+def test_a_useless_model_is_soon_asked_no_more(project, answer, requests):
+    land(project, *range(105, 141))
+    project.write(FILE, "My words.\n")
+    with ChatServer(answer) as chat:
+        done = command(project, *chat.flags, "--part-size", "8")
+    assert done.returncode == 0
+    assert len(chat.prompts) == requests
+    assert len(set(chat.prompts)) == requests
+    assert f"to try again, move {FILE}" in done.stderr.replace("\\", "/")
+    assert set(map(int, re.findall(r"#(\d+)", body(project)))) == set(range(101, 141))
+    assert body(project).startswith("My words.")
+    assert not parsed(project).is_unfinished
+
+
+def test_useless_answers_count_only_in_a_row(project):
+    assert draft(project, Script(*["No.", "No.", everything] * 4), 1) == []
 
 
 def test_a_writer_that_fails_covers_nothing(project):
