@@ -3,6 +3,74 @@ extends: none
 
 long_lived_branches: [main, master, develop, dev, 'release/*', 'releases/*', 'release-[0-9]*']
 
+# docs/conventions/landing.md has an example of each row.
+merges:
+  forms:
+    # Gitee. Its end would pass for another forge's squash.
+    - {forge: Gitee, first: true, needs: '!', subject: '^!(?P<number>[1-9]\d*) (?P<title>.*)',
+       body: '^Merge pull request !\d+ from (?P<owner>[^/\n]+)/(?P<branch>\S+)'}
+    - {forge: Gitee, first: true, needs: '!', subject: '^!(?P<number>[1-9]\d*) (?P<title>.*)'}
+    # GitHub, and the bots that merge for it
+    - {forge: GitHub, needs: 'Merge pull request #', title: body,
+       subject: '^Merge pull request #(?P<number>\d+) from (?:(?P<owner>[^/:\s]+)[/:])?(?P<branch>\S+)$'}
+    - {forge: GitHub, needs: ' merge of #', title: body, joins: true,
+       subject: '^(?i:auto) merge of #(?P<number>\d+) ', body: '\A\s*Rollup of \d+ pull requests'}
+    - {forge: GitHub, needs: ' merge of #', title: body,
+       subject: '^(?i:auto|rollup) merge of #(?P<number>\d+)(?: ?[-:] (?:(?P<owner>[^/:\s]+)(?:/[^/:\s]+)?[/:])?(?P<branch>[^\s,]+)|$)'}
+    - {forge: GitHub, needs: 'Merge #', batch: true, subject: '^Merge #\d+(?: #\d+)+$',
+       body: '^(?P<number>\d+): (?P<title>.*) r=\S++ a=\S++$'}
+    - {forge: GitHub, needs: 'Merge #', subject: '^Merge #(?P<number>\d+)$',
+       body: '^\d+: (?P<title>.*) r=\S++(?: a=\S++)?$'}
+    - {forge: GitHub, needs: 'Merge ', title: body,
+       subject: '^Merge (?:PR |pull request |(?P<project>[\w.-]+/[\w.-]+))?#(?P<number>\d+)(?:: (?P<title>.+)| into \S+)?$'}
+    - {forge: GitHub, needs: 'PR #', subject: '^PR #\d+: (?P<title>.+)',
+       body: '^Imported from GitHub PR (?P<project>\S+)/pull/(?P<number>\d+)'}
+    - {forge: GitHub, subject: '[(（] ?[#＃](?P<number>[1-9][0-9]{0,17}) ?[)）](?: ?\[(?i:skip ci|ci skip)\]|[.。])?$'}
+    # A security advisory's private fork
+    - {needs: 'Merge ', labels: [security], subject: '^Merge (?:commit from fork|pull request from GHSA-[\w-]+)$',
+       body: '\A\s*+(?:\* )?(?P<title>(?![\w-]+-[Bb]y: ).*)'}
+    - {needs: Copybara, subject: '^Copybara import of the project:?$',
+       body: '^(?:[ \t]*+(?:- )?[0-9a-f]{7,64} by .*:\n|\A(?!\s*+(?:--|- |[0-9a-f]{7,64} by |[\w-]+Id: )))\s{0,9}+(?P<title>.+)'}
+    # The trailers of tools that push a PR's commits themselves
+    - {forge: GitHub, needs: /pull/,
+       body: '^(?i:PR(?:-URL)?:|Pull[ -]Request(?:[ -]resolved)?:|Closes:?|Merges:?|\(Merged from|COPYBARA_INTEGRATE_REVIEW=) *+<?(?P<project>https?://\S+)/pull/(?P<number>\d+)(?:/?[>).]?[ \t]*$| from )'}
+    - {forge: GitHub, needs: '#',
+       body: '^(?:PR-URL: |PR Close |(?:GitHub-)?Pull[ -]Request(?: resolved)?: )(?P<project>[\w.-]+/[\w.-]+)?#(?P<number>\d+)[ \t]*$'}
+    - {forge: GitHub, needs: Closes, body: '^Closes:? #(?P<number>\d+)(?: from [\w-]+/\S++(?: and squashes .*)?$|\nApproved by: )'}
+    # GitLab
+    - {forge: GitLab, needs: "Merge branch '", title: body, subject: "^Merge branch '(?P<branch>[^']+)' into '",
+       body: '^See merge request (?P<project>\S*?)(?:!|(?:/-)?/merge_requests/)(?P<number>\d+)$'}
+    - {forge: GitLab, needs: See merge request,
+       body: '^See merge request (?P<project>\S*?)(?:!|(?:/-)?/merge_requests/)(?P<number>\d+)$'}
+    - {forge: GitLab, needs: 'Part-of: ', body: '^Part-of: <?(?P<project>\S+?)(?:/-)?/merge_requests/(?P<number>\d+)>?$'}
+    # Gitea and Forgejo, which name an owner only for a fork
+    - {forge: Gitea, needs: "Merge pull request '",
+       subject: '^Merge pull request ''(?P<title>.*)'' \([#!](?P<number>\d+)\) from (?P<owner>[^/:\s]+(?=/[^:\s]+:)|)(?:/[^:\s]+:)?(?P<branch>\S+) into \S+$'}
+    - {forge: Gitea, subject: '[(（] ?[#＃!](?P<number>[1-9][0-9]{0,17}) ?[)）](?: ?\[(?i:skip ci|ci skip)\]|[.。])?$'}
+    - {forge: Gitea, needs: /pulls/, body: '^(?:Reviewed-on|Pull Request): (?P<project>\S+)/pulls/(?P<number>\d+)$'}
+    # Azure DevOps
+    - {forge: Azure, needs: 'Merged PR ', subject: '^Merged PR (?P<number>\d+): (?P<title>.+)'}
+    - {forge: Azure, needs: 'Merge pull request ', title: body,
+       subject: '^Merge pull request (?P<number>\d+) from (?P<branch>\S+) into \S+$'}
+    # Bitbucket Cloud, then Data Center
+    - {forge: Bitbucket, needs: 'Merged in ', title: body,
+       subject: '^Merged in (?P<branch>\S+) \(pull request #(?P<number>\d+)\)$'}
+    - {forge: Bitbucket, needs: 'Pull request #', subject: '^Pull request #(?P<number>\d+): (?P<title>.+)',
+       body: '^Merge in \S+ from (?P<branch>\S+) to |\Z'}
+    - {forge: Bitbucket, needs: 'Merge pull request #', title: body,
+       subject: '^Merge pull request #(?P<number>\d+) in \S+ from (?P<branch>\S+) to \S+$'}
+  not_titles:
+    - '^(?:[\w-]+-(?i:by|(?:rev)?id|url)|Differential Revision|Reviewed-on): |^[A-Z]+_[A-Z_]+='
+    - '^(?:See merge request \S+$|\* (?:refs/pull/|commit ''))'
+  syncs:
+    - '(?i)^(?=.*(?<![a-z])(?:sync(?:ed|hroni[sz]e)?|merge|mergeback|forward.?port)(?![a-z])|.*(?:同步|合并)).*(?<![a-z])(?:main|master|develop|dev|trunk|upstream|stable|release|v?\d\.[\dx])(?![a-z])'
+  upstream:
+    - '^Merge (?:remote-tracking )?branch ''(?:(?:refs/)?(?:remotes/)?upstream/|[\w-]+:)'
+  imports:
+    - '^git-subtree-dir: |\AAdd ''[^'']+'' from commit ''|\AMerge commit ''\w+'' as '''
+    - '(?i)\A.*\bsubtree[ _-](?:update|sync|pull|merge)|\A(?:merge|sync|update|pull) (?:\S+ ){0,2}subtree\b'
+    - '\AMerge ref ''\S+'' from [\w.-]+/[\w.-]+$'
+
 labels:
   types: [bug, feature, enhancement, performance, refactor, purge, documentation,
           dependencies, revert, security, style, chore]

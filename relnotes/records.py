@@ -84,6 +84,12 @@ class MergeInfo(NamedTuple):
     branch: str | None = None
     from_fork: bool | None = None
     """None when the message and the remote do not tell."""
+    owner: str | None = None
+    labels: tuple[str, ...] = ()
+    only_joins: bool = False
+    """It only gathers other PRs, as a rollup does."""
+    batch: tuple[tuple[int, str], ...] = ()
+    """The number and the title of each PR, where one merge lands several."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,6 +106,8 @@ class Pull:
     """For a stacked PR, its own number and those of the others that the forge names."""
     head_commit: str | None = None
     """For a stacked PR, the last commit of its branch."""
+    is_merged: bool = True
+    """False for a PR that the forge did not merge, though a bot may have pushed its commits."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -114,7 +122,9 @@ class Change:
     """A merge whose commits are changes of their own."""
     pull_body: str = ""
     brought: tuple["Change", ...] = ()
-    """For such a merge, the changes on the lines that it joins in."""
+    """For a merge, the changes on the lines that it joins in."""
+    labels: tuple[str, ...] = ()
+    """What the form of its message tells, as that of a security advisory's merge does."""
 
     @property
     def body(self) -> str:

@@ -80,6 +80,14 @@ class ProjectContext:
         )
 
     def forge(self) -> Api:
+        if self.api is None and self.site.project:
+            raise UsageError(
+                Message(
+                    "relnotes does not use the API of {forge}",
+                    hint="print the notes with `relnotes`, and give PR data with --pulls",
+                    forge=self.site.forge.name,
+                )
+            )
         if self.api is None:
             raise UsageError(Message("no remote names a forge", hint="pass --repo OWNER/NAME"))
         return self.api
@@ -172,7 +180,7 @@ def open_context(
     )
     remotes = repository.remotes() if repository else {}
     project = find_project(options.get("repo") or settings.repo, remotes, os.environ)
-    site = find_site(project, settings.forge, os.environ)
+    site = find_site(project, settings.forge, os.environ, settings.merges)
     guess = options.get("guess") or settings.guess.mode
     style = Style(
         languages=settings.languages,

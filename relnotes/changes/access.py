@@ -11,6 +11,12 @@ from relnotes.records import Commit, Diff, MergeInfo
 class Conventions(PullNaming, Protocol):
     def parse_merge(self, commit: Commit) -> MergeInfo | None: ...
 
+    def is_sync(self, text: str) -> bool: ...
+
+    def is_from_upstream(self, merge: Commit) -> bool: ...
+
+    def is_import(self, merge: Commit) -> bool: ...
+
 
 class Links(Protocol):
     @property
@@ -33,6 +39,8 @@ class Diffs(Protocol):
 
 class Commits(Protocol):
     def find(self, ids: Sequence[str]) -> dict[str, Commit]: ...
+
+    def merges_before(self, tip: str, most: int) -> list[Commit]: ...
 
 
 @dataclass(frozen=True)

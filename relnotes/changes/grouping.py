@@ -1,11 +1,11 @@
 """From commits to changes: which pull request owns each commit."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
 from relnotes.changes.access import HistoryAccess
+from relnotes.changes.branches import Branches, is_far_above, is_far_below
 from relnotes.records import Change, Commit, MergeInfo
 
 
@@ -25,10 +25,15 @@ class _Owners:
         self._commits = commits
         self._position = {commit.id: index for index, commit in enumerate(commits)}
         self._unclaimed = {commit.id: commit for commit in commits}
-        self._parse_merge = access.conventions.parse_merge
-        self._long_lived = access.long_lived
+        self._conventions = access.conventions
+        self._branches = Branches(self._unclaimed, access)
         self._bodies = access.bodies
         self._stacked = access.stacked
+        self._infos: dict[str, MergeInfo | None] = {}
+        self._batched: dict[str, tuple[int, str]] = {}
+        self._imported: set[str] = set()
+        self._fork_tips: dict[str, int] = {}  # The tip of each opened sync PR, and its number.
+        self._highest = 0
 
     def changes(self) -> list[Change]:
         changes = []
@@ -51,40 +56,87 @@ class _Owners:
         while pending:
             item, join = pending.pop()
             if isinstance(item, Commit):
-                change = self._change(item)
+                change, tips = self._change(item)
                 yield change, join
-                if change.only_joins:
-                    pending += [(parent, change) for parent in reversed(item.parents[1:])]
+                pending += [(tip, change) for tip in reversed(tips)]
             elif item in self._unclaimed:
-                for commit in self._line(item):
-                    del self._unclaimed[commit.id]
-                    pending.append((commit, join))
+                pending += [(commit, join) for commit in self._claim_line(item, join)]
 
-    def _line(self, tip: str) -> list[Commit]:
-        """Return the unclaimed commits on the tip's line of first parents, newest first."""
-        line = []
-        commit = self._unclaimed.get(tip)
-        while commit:
-            line.append(commit)
-            commit = self._unclaimed.get(commit.parents[0]) if commit.parents else None
+    def _claim_line(self, tip: str, join: Change | None) -> list[Commit]:
+        """Claim a line and read its messages, without the numbers that count elsewhere."""
+        line = self._branches.line(tip)
+        infos = [self._conventions.parse_merge(commit) for commit in line]
+        numbers = [info.number for info in infos if info and info.number]
+        is_imported = join is not None and self._is_imported(line, numbers, join)
+        if is_imported:
+            self._imported.update(commit.id for commit in line)
+        else:
+            self._highest = max([self._highest, *numbers])
+        sync_number = self._fork_tips.get(tip, 0)
+        for commit, info in zip(line, infos, strict=True):
+            del self._unclaimed[commit.id]
+            self._infos[commit.id] = info
+            if info and (is_imported or is_far_below(info.number or 0, sync_number)):
+                self._infos[commit.id] = info._replace(number=None, batch=())
         return line
 
-    def _change(self, commit: Commit) -> Change:
+    def _is_imported(self, line: Sequence[Commit], numbers: Sequence[int], join: Change) -> bool:
+        """Return whether a line that is merged in was made in another repository."""
+        below = line[-1].parents[:1]
+        if not self._imported.isdisjoint([join.head.id, *below]):
+            return True
+        if join.pr is None and self._conventions.is_import(join.head):
+            return True
+        if join.pr is None and self._branches.is_whole_history(line):
+            return True
+        return bool(numbers and self._highest) and is_far_above(min(numbers), self._highest)
+
+    def _change(self, commit: Commit) -> tuple[Change, Sequence[str]]:
+        """Return a commit's change, and the tips of the lines that it leaves to other changes."""
+        info = self._infos.pop(commit.id)
+        others = commit.parents[1:]
         if commit.id in self._stacked:
-            return self._part_of_stack(commit)
-        info = self._parse_merge(commit)
-        if info is None:
-            return Change((commit,), commit.subject, only_joins=commit.is_merge)
+            return self._part_of_stack(commit), others
+        if commit.id in self._batched and not others:
+            number, title = self._batched[commit.id]
+            return Change((commit,), title, number, pull_body=self._bodies.get(number, "")), ()
+        if info is None or commit.id in self._batched:
+            return Change((commit,), commit.subject, only_joins=bool(others)), others
+        if not others:
+            return self._pull((commit,), info), ()
+
+        if self._branches.is_projects_own(commit, info):
+            self._share_batch(commit, info)
+        else:
+            is_sync, tips = self._branches.synced(commit, info)
+            if not is_sync:
+                branch = self._claim_behind(commit, self._behind(tips))
+                return self._pull((commit, *branch), info), tips
+            self._fork_tips[others[0]] = info.number or 0
+        return replace(self._pull((commit,), info), only_joins=True), others
+
+    def _pull(self, commits: tuple[Commit, ...], info: MergeInfo) -> Change:
+        title = info.title or self._first_title(commits)
         body = self._bodies.get(info.number or 0, "")
-        if commit.is_merge and self._joins_lines(commit, info):
-            title = info.title or commit.subject
-            return Change((commit,), title, info.number, only_joins=True, pull_body=body)
-        if info.title and not commit.is_merge:
-            return Change((commit,), info.title, info.number, pull_body=body)
-        branch = self._claim_behind(commit)
-        first_subject = next((c.subject for c in reversed(branch) if not c.is_merge), None)
-        title = info.title or first_subject or commit.subject
-        return Change((commit, *branch), title, info.number, pull_body=body)
+        return Change(commits, title, info.number, pull_body=body, labels=info.labels)
+
+    def _first_title(self, commits: Sequence[Commit]) -> str:
+        first = next((commit for commit in reversed(commits) if not commit.is_merge), commits[0])
+        info = self._conventions.parse_merge(first)
+        # A number stays in the title, where it may tell what the PR is a backport of.
+        if info and info.title and str(info.number) not in first.subject:
+            return info.title
+        return first.subject
+
+    def _share_batch(self, merge: Commit, info: MergeInfo) -> None:
+        """Give the commits of each of a batch's branches to its PR. They are in the same order."""
+        if len(info.batch) != len(merge.parents) - 1:
+            return
+        seen: set[str] = set()
+        for tip, pull in zip(merge.parents[1:], info.batch, strict=True):
+            commits = self._behind([tip], seen)
+            self._batched.update(dict.fromkeys(commits, pull))
+            seen |= commits
 
     def _part_of_stack(self, commit: Commit) -> Change:
         """Each commit stands alone, as after a rebase merge, so that each PR has its own paths."""
@@ -93,28 +145,17 @@ class _Owners:
         number = self._stacked[commit.id]
         return Change((commit,), commit.subject, number, pull_body=self._bodies.get(number, ""))
 
-    def _joins_lines(self, merge: Commit, info: MergeInfo) -> bool:
-        """Return whether a PR brings in a long-lived branch, not one piece of work."""
-        if info.branch is not None:
-            is_long_lived = any(fnmatchcase(info.branch, name) for name in self._long_lived)
-            if info.from_fork or not is_long_lived:
-                return False
-            if info.from_fork is False:
-                return True
-        # The message does not say whose branch it was, so judge by whether PRs were merged into it.
-        line = self._line(merge.parents[1])
-        inner_merges = map(self._parse_merge, line)
-        pulls = sum(1 for inner in inner_merges if inner and inner.number != info.number)
-        if info.branch:
-            return pulls > 0
-        return pulls > 1 and pulls * 2 > len(line)
-
-    def _claim_behind(self, merge: Commit) -> list[Commit]:
-        claimed = []
-        pending = list(merge.parents[1:])
+    def _behind(self, tips: Sequence[str], without: Container[str] = ()) -> set[str]:
+        """Return the unclaimed commits that the tips reach."""
+        found = set()
+        pending = list(tips)
         while pending:
-            commit = self._unclaimed.pop(pending.pop(), None)
-            if commit:
-                claimed.append(commit)
+            commit = self._unclaimed.get(pending.pop())
+            if commit and commit.id not in found and commit.id not in without:
+                found.add(commit.id)
                 pending += commit.parents
-        return sorted(claimed, key=lambda commit: self._position[commit.id])
+        return found
+
+    def _claim_behind(self, merge: Commit, without: Container[str]) -> list[Commit]:
+        ids = sorted(self._behind(merge.parents[1:], without), key=self._position.__getitem__)
+        return [self._unclaimed.pop(id_) for id_ in ids]

@@ -1,32 +1,36 @@
-"""The messages that forges write when they merge a pull request: one table of forms."""
+"""Reading the message of a landed pull request by the config's table of forms."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 from relnotes.records import Commit
 
+if TYPE_CHECKING:
+    from relnotes.settings.schema import MergeForm, MergeRules
+
 # Long enough for any number that is meant as one.
 NUMBER = r"[1-9][0-9]{0,17}"
-_LONGEST_ENDING = 40
+_NUMBER = re.compile(NUMBER)
+
+Groups = dict[str, str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MergeMessage:
     """A pull request, as a commit message describes it."""
 
-    forge: str
-    number: int
+    form: "MergeForm"
+    number: int | None
+    """None when there is none, or it counts on another forge or in another project."""
     title: str
     branch: str | None
     owner: str | None
     """Whose repository the branch is in; empty for the project's own, None when unknown."""
-    project: str | None
-    """The path or the address of the project that the number counts in, if it is named."""
-
-
-Match = re.Match[str]
-Pattern = re.Pattern[str]
+    batch: tuple[tuple[int, str], ...] = ()
+    """The number and the title of each PR, where one merge lands several."""
 
 
 def first_line(text: str) -> str:
@@ -34,170 +38,120 @@ def first_line(text: str) -> str:
     return text.strip().partition("\n")[0].strip()
 
 
-# Where a form's pattern is looked for.
+class MergeReader:
+    """Reads the messages of one project. `is_own` tells whether a path or an address names it."""
+
+    def __init__(self, rules: "MergeRules", forge: str, is_own: Callable[[str], bool]) -> None:
+        self._rules = rules
+        self._forge = forge.lower()
+        self._is_own = is_own
+        self._forms = sorted(rules.forms, key=lambda f: (not f.first, not self._is_native(f)))
+        self._trailer_forms = [form for form in self._forms if not form.subject]
+
+    def read(self, commit: Commit) -> MergeMessage | None:
+        """Read a commit's message by the first form that fits it."""
+        return self._read(commit, self._forms)
+
+    def is_sync(self, text: str) -> bool:
+        """Return whether a PR's branch or title says that it brings one branch into another."""
+        return _holds_any(self._rules.syncs, text)
+
+    def is_from_upstream(self, merge: Commit) -> bool:
+        """Return whether a merge in a fork says that it took in one of the project's branches."""
+        return _holds_any(self._rules.upstream, merge.subject)
+
+    def is_import(self, merge: Commit) -> bool:
+        """Return whether a merge says that it brings in another repository's commits."""
+        return _holds_any(self._rules.imports, f"{merge.subject}\n{merge.body}")
+
+    def _is_native(self, form: "MergeForm") -> bool:
+        return form.forge.lower() in ("", self._forge)
+
+    def _read(self, commit: Commit, forms: Sequence["MergeForm"]) -> MergeMessage | None:
+        subject, body = commit.subject, commit.body
+        for form in forms:
+            if form.needs in (subject if form.subject else body):
+                message = self._read_form(form, commit)
+                if message:
+                    return message
+        return None
+
+    def _read_form(self, form: "MergeForm", commit: Commit) -> MergeMessage | None:
+        groups: Groups = {}
+        rest = commit.subject
+        if form.subject:
+            match = _compiled(form.subject).search(commit.subject)
+            if match is None:
+                return None
+            groups = _groups(match)
+            rest = f"{rest[: match.start()].rstrip()} {rest[match.end() :].lstrip()}".strip()
+        in_body: list[Groups] = []
+        if form.body:
+            body = commit.body.replace("\r\n", "\n")
+            in_body = [_groups(match) for match in _compiled(form.body).finditer(body)]
+            if not in_body:
+                return None
+            groups = self._choose(in_body, groups) | groups
+
+        number = self._number(form, groups)
+        if form.subject and "number" not in groups and not form.batch:
+            by_trailer = self._read(commit, self._trailer_forms)
+            number = by_trailer.number if by_trailer else None
+        return MergeMessage(
+            form=form,
+            number=None if form.batch else number,
+            title=self._title(form, commit, groups, rest),
+            branch=groups.get("branch"),
+            owner=groups.get("owner"),
+            batch=self._batch(form, commit, in_body) if form.batch else (),
+        )
+
+    def _choose(self, in_body: Sequence[Groups], in_subject: Groups) -> Groups:
+        """A number is a trailer, so the last counts: the text above may name other PRs."""
+        if "number" in in_subject or "number" not in in_body[0]:
+            return in_body[0]
+        own = [groups for groups in in_body if self._names_this_project(groups)]
+        return (own or in_body)[-1]
+
+    def _names_this_project(self, groups: Groups) -> bool:
+        return not groups.get("project") or self._is_own(groups["project"])
+
+    def _number(self, form: "MergeForm", groups: Groups) -> int | None:
+        digits = groups.get("number", "")
+        if _NUMBER.fullmatch(digits) and self._is_native(form) and self._names_this_project(groups):
+            return int(digits)
+        return None
+
+    def _batch(
+        self, form: "MergeForm", commit: Commit, in_body: Iterable[Groups]
+    ) -> tuple[tuple[int, str], ...]:
+        titles = {self._number(form, groups): groups.get("title", "") for groups in in_body}
+        numbers = map(int, _NUMBER.findall(commit.subject))
+        return tuple((number, titles[number]) for number in numbers if number in titles)
+
+    def _title(self, form: "MergeForm", commit: Commit, groups: Groups, rest: str) -> str:
+        if form.batch:
+            return commit.subject
+        if "title" in groups:
+            return groups["title"].strip()
+        if form.title == "body":
+            line = first_line(commit.body)
+            return "" if _holds_any(self._rules.not_titles, line) else line
+        title = rest.removesuffix(f"(#{groups.get('number')})").rstrip()
+        # GitHub cuts a long subject at `…` and goes on in the body.
+        if title.endswith("…") and first_line(commit.body).startswith("…"):
+            return title[:-1] + first_line(commit.body)[1:]
+        return title
 
 
-def _at_subject_start(pattern: Pattern, commit: Commit) -> Match | None:
-    return pattern.match(commit.subject)
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.MULTILINE)
 
 
-def _at_subject_end(pattern: Pattern, commit: Commit) -> Match | None:
-    return pattern.search(commit.subject, max(0, len(commit.subject) - _LONGEST_ENDING))
+def _groups(match: re.Match[str]) -> Groups:
+    return {name: text for name, text in match.groupdict().items() if text is not None}
 
 
-def _last_in_body(pattern: Pattern, commit: Commit) -> Match | None:
-    # The description before it may name other pull requests.
-    matches = list(pattern.finditer(commit.body))
-    return matches[-1] if matches else None
-
-
-# How the title is read.
-
-_GITLAB_SUBJECT = re.compile(r"Merge branch '(?P<branch>[^']+)' into '")
-
-
-def _title_group(match: Match, commit: Commit) -> str:
-    return match["title"]
-
-
-def _title_in_body(match: Match, commit: Commit) -> str:
-    return first_line(commit.body)
-
-
-def _title_before_number(match: Match, commit: Commit) -> str:
-    title = commit.subject[: match.start()].rstrip()
-    title = title.removesuffix(f"(#{match['number']})").rstrip()
-    # GitHub cuts a long subject at `…` and goes on in the body.
-    if title.endswith("…"):
-        rest = first_line(commit.body)
-        if rest.startswith("…"):
-            return title[:-1] + rest[1:]
-    return title
-
-
-def _title_above_trailer(match: Match, commit: Commit) -> str:
-    if _GITLAB_SUBJECT.match(commit.subject):
-        return first_line(commit.body[: match.start()])
-    return commit.subject
-
-
-# Where the branch and its owner are read, when the form's own pattern lacks them.
-
-_GITEE_SOURCE = re.compile(
-    rf"^Merge pull request !{NUMBER} from (?P<owner>[^/\n]+)/(?P<branch>\S+)", re.MULTILINE
-)
-
-
-def _gitlab_source(commit: Commit) -> Match | None:
-    return _GITLAB_SUBJECT.match(commit.subject)
-
-
-def _gitee_source(commit: Commit) -> Match | None:
-    return _GITEE_SOURCE.search(commit.body)
-
-
-@dataclass(frozen=True, kw_only=True)
-class MergeForm:
-    """One way in which a forge words a merge."""
-
-    forge: str
-    pattern: Pattern
-    """It has the group `number`, and may have `title`, `branch`, `owner` and `project`."""
-    find: Callable[[Pattern, Commit], Match | None] = _at_subject_start
-    title: Callable[[Match, Commit], str] = _title_group
-    source: Callable[[Commit], Match | None] | None = None
-    """Finds the groups `branch` and `owner` elsewhere in the message."""
-    default_owner: str | None = None
-    """Empty where the forge names an owner only for a fork."""
-    body_contains: str = ""
-    """Words that the body must hold, which spares most commits a search of it."""
-    always_first: bool = False
-    """Tried before the forms of the project's own forge, which would misread it."""
-
-
-_SQUASH = re.compile(
-    rf"[(（] ?[#＃](?P<number>{NUMBER}) ?[)）](?: ?\[(?:skip ci|ci skip)\]|[.。])?$", re.IGNORECASE
-)
-
-FORMS = (
-    # !5 Title (#34), where the end would pass for another forge's squash
-    MergeForm(
-        forge="Gitee",
-        pattern=re.compile(rf"!(?P<number>{NUMBER}) (?P<title>.*)"),
-        source=_gitee_source,
-        always_first=True,
-    ),
-    # Merge pull request #12 from owner/branch
-    MergeForm(
-        forge="GitHub",
-        pattern=re.compile(
-            rf"Merge pull request #(?P<number>{NUMBER}) "
-            r"from (?:(?P<owner>[^/:\s]+)[/:])?(?P<branch>\S+)$"
-        ),
-        title=_title_in_body,
-    ),
-    # Title (#12)
-    MergeForm(forge="GitHub", pattern=_SQUASH, find=_at_subject_end, title=_title_before_number),
-    # See merge request group/project!12
-    MergeForm(
-        forge="GitLab",
-        pattern=re.compile(
-            r"^See merge request (?P<project>\S*?)"
-            rf"(?:!|(?:/-)?/merge_requests/)(?P<number>{NUMBER})$",
-            re.MULTILINE,
-        ),
-        find=_last_in_body,
-        body_contains="See merge request",
-        title=_title_above_trailer,
-        source=_gitlab_source,
-    ),
-    # Merge pull request 'Title' (#12) from owner/name:branch into main
-    MergeForm(
-        forge="Gitea",
-        pattern=re.compile(
-            rf"Merge pull request '(?P<title>.*)' \([#!](?P<number>{NUMBER})\) "
-            r"from (?:(?P<owner>[^/:\s]+)/[^:\s]+:)?(?P<branch>\S+) into \S+$"
-        ),
-        default_owner="",
-    ),
-    # Title (#12)
-    MergeForm(forge="Gitea", pattern=_SQUASH, find=_at_subject_end, title=_title_before_number),
-    # Title (!12), with an external issue tracker
-    MergeForm(
-        forge="Gitea",
-        pattern=re.compile(rf"\(!(?P<number>{NUMBER})\)$"),
-        find=_at_subject_end,
-        title=_title_before_number,
-    ),
-)
-
-
-def forms_for(forge: str) -> list[MergeForm]:
-    """Return all forms in the order to try them on a forge: its own before the others'."""
-    return sorted(FORMS, key=lambda form: (not form.always_first, form.forge != forge))
-
-
-def read_merge(commit: Commit, forms: Iterable[MergeForm]) -> MergeMessage | None:
-    """Read a commit's message by the first form that fits it."""
-    for form in forms:
-        if form.body_contains not in commit.body:
-            continue
-        match = form.find(form.pattern, commit)
-        if match:
-            return _read_match(form, match, commit)
-    return None
-
-
-def _read_match(form: MergeForm, match: Match, commit: Commit) -> MergeMessage:
-    groups = match.groupdict()
-    source = form.source(commit) if form.source else None
-    if source:
-        groups |= source.groupdict()
-    return MergeMessage(
-        forge=form.forge,
-        number=int(match["number"]),
-        title=form.title(match, commit),
-        branch=groups.get("branch"),
-        owner=groups.get("owner") or form.default_owner,
-        project=groups.get("project") or None,
-    )
+def _holds_any(patterns: Iterable[str], text: str) -> bool:
+    return any(_compiled(pattern).search(text) for pattern in patterns)

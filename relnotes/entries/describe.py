@@ -87,6 +87,7 @@ def describe(
     labels = _unique(
         label_set,
         ("forge", from_forge),
+        ("title", change.labels),
         ("body", filter(label_set.is_label, from_body)),
         ("title", filter(label_set.is_label, tags)),
     )

@@ -8,7 +8,7 @@ from relnotes.messages import Message
 from relnotes.net.errors import RequestError
 from relnotes.records import Commit, Pull
 
-# By number. None stands for a number that is no merged PR.
+# By number. None stands for a number that is no PR, or none that may have landed.
 PullBatch = dict[int, Pull | None]
 
 

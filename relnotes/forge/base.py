@@ -19,8 +19,9 @@ class Forge:
     """What stands before the number of a pull request."""
     pull_path: str
     commit_path: str = "commit"
-    compare_path: str = "compare"
-    connect: Callable[[Project, Reporter], Api]
+    compare_path: str | None = "compare"
+    connect: Callable[[Project, Reporter], Api] | None = None
+    """None for a forge that is only linked to."""
     access: Access | None = None
     """The variables that can name a server as this forge's."""
     has_nested_groups: bool = False

@@ -110,6 +110,8 @@ def _encode(pulls: list[Pull]) -> str:
     for item in items:
         if not item["stack"]:  # An earlier release passes over an entry with fields that it lacks.
             del item["stack"], item["head_commit"]
+        if item["is_merged"]:
+            del item["is_merged"]
     return json.dumps(items)
 
 

@@ -1,5 +1,6 @@
 """PR data for changes: from the cache where it is fresh, else from the forge, else as it can."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,11 +12,14 @@ from relnotes.messages import Message
 from relnotes.net.errors import RequestError
 from relnotes.records import Change, Pull
 from relnotes.reporter import Reporter
+from relnotes.text import normalize
 
 Freshness = Literal["offline", "recent", "current"]
 
 # A forge learns which PR a commit came from a little after the merge.
 _SETTLING_SECONDS = 3600
+# What a bot puts before the title of a PR that it closes, as in `[Merged by Bors] - `.
+_BOTS_MARK = re.compile(r"^\[[^\]]*\][ :-]*")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,7 +116,8 @@ def _pull_data(
     by_number = {}
     by_commit = {}
     not_pulls = set()
-    for key, pulls in answers.items():
+    for key, answer in answers.items():
+        pulls = _landed(answer, wanted[key])
         number = wanted[key].pr
         if number is None:
             by_commit[key] = pulls
@@ -123,6 +128,28 @@ def _pull_data(
             if number or str(pull.number) not in wanted:
                 by_number[pull.number] = pull
     return PullData(by_number, by_commit, not_pulls, error)
+
+
+def _landed(pulls: Iterable[Pull], change: Change) -> list[Pull]:
+    """Keep the merged PRs, and one that a bot closed after it pushed this change."""
+    landed = []
+    for pull in pulls:
+        if pull.is_merged:
+            landed.append(pull)
+        elif _was_pushed_as(pull, change):
+            landed.append(replace(pull, title=None, merge_commit=None))
+    return landed
+
+
+def _was_pushed_as(pull: Pull, change: Change) -> bool:
+    title = pull.title or ""
+    if normalize(change.title) in (normalize(title), normalize(_BOTS_MARK.sub("", title))):
+        return True
+    # A number in a subject may be a slip of the hand. A trailer was written to name the PR.
+    trailer = re.compile(rf"(?:/pull/|#){pull.number}\b")
+    if trailer.search(change.head.subject):
+        return f"/pull/{pull.number}" in change.head.body
+    return bool(change.title and trailer.search(change.head.body))
 
 
 def _fetch(changes: Sequence[Change], api: Api) -> Iterator[dict[str, list[Pull]]]:

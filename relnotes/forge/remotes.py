@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit
 
 from relnotes.errors import UsageError
+from relnotes.forge.ssh_config import real_host
 from relnotes.messages import Message
 
 _SCP_STYLE = re.compile(r"(?:[^@/]+@)?(?P<host>[\w.-]{2,}):(?!//)(?P<path>[^\\]+)")
@@ -16,7 +17,18 @@ _SSH_ALIAS = re.compile(r"(?:ssh\.|altssh\.)?(github|gitlab|gitee)(?:\.com)?(?:[
 _PAGES = re.compile(
     r"/(?:-|src/(?:branch|tag|commit)|pulls?|issues|tree|blob|releases|compare|commits?|tags)(?:/.*)?$"
 )
-_PUBLIC_HOSTS = ("github.com", "gitlab.com", "gitee.com", "gitea.com", "codeberg.org")
+_PUBLIC_HOSTS = (
+    "github.com",
+    "gitlab.com",
+    "gitee.com",
+    "gitea.com",
+    "codeberg.org",
+    "bitbucket.org",
+    "dev.azure.com",
+)
+_AZURE_SSH_HOSTS = ("ssh.dev.azure.com", "vs-ssh.visualstudio.com")
+_AZURE_SSH_PATH = re.compile(r"v3/([^/]+/[^/]+)/([^/]+)")
+_BITBUCKET_SSH_PORT = 7999
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -65,7 +77,7 @@ def find_project(
     if raw:
         return _find_named(raw.strip(), remotes, environ)
     for name in ("upstream", "origin", *remotes):
-        project = parse_remote(remotes[name]) if name in remotes else None
+        project = parse_remote(remotes[name], environ) if name in remotes else None
         if project:
             return project
     from_ci = environ.get("CI_PROJECT_URL") or environ.get("GITHUB_REPOSITORY")
@@ -86,15 +98,18 @@ def _is_runners_clone(address: str, environ: Mapping[str, str]) -> bool:
 def _find_named(raw: str, remotes: Mapping[str, str], environ: Mapping[str, str]) -> Project:
     """Return the project that the user named. A remote with that path gives its server."""
     if not environ.get("GITHUB_SERVER_URL"):
-        projects = {parse_remote(address) for address in remotes.values()}
+        projects = {parse_remote(address, environ) for address in remotes.values()}
         same = [project for project in projects if project and project.path == raw]
         if len(same) == 1:
             return same[0]
     return _parse_named(raw, environ)
 
 
-def parse_remote(address: str) -> Project | None:
-    """Return a remote's project, or None for a local path or anything else without web pages."""
+def parse_remote(address: str, environ: Mapping[str, str] | None = None) -> Project | None:
+    """Return a remote's project, or None for a local path or anything else without web pages.
+
+    `environ` tells where the user's SSH config is.
+    """
     scp = None if "://" in address else _SCP_STYLE.fullmatch(address)
     if scp:
         address = f"ssh://{scp['host']}/{scp['path']}"
@@ -113,10 +128,31 @@ def parse_remote(address: str) -> Project | None:
     if parts.scheme in _DEFAULT_PORTS:
         suffix = "" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}"
         return Project(f"{parts.scheme}://{host}{suffix}", path)
-    alias = _SSH_ALIAS.fullmatch(host)
-    if alias:
-        host = f"{alias[1]}.com"
+    host = _web_host(host, environ or {})
+    if host == "dev.azure.com":
+        path = _AZURE_SSH_PATH.sub(r"\1/_git/\2", path)
+    elif port == _BITBUCKET_SSH_PORT and path.count("/") == 1:
+        path = f"scm/{path}"  # as in its address for HTTPS
     return Project(f"https://{host}", path)
+
+
+def _web_host(ssh_host: str, environ: Mapping[str, str]) -> str:
+    """Return the host of the web pages that belong to a host for SSH."""
+    if ssh_host in _PUBLIC_HOSTS:
+        return ssh_host
+    real = real_host(ssh_host, environ)
+    for host in (real, ssh_host):
+        alias = _SSH_ALIAS.fullmatch(host)
+        if alias and (host == real or "." in host):
+            return f"{alias[1]}.com"
+        if host in _AZURE_SSH_HOSTS:
+            return "dev.azure.com"
+        if host.removeprefix("altssh.") in _PUBLIC_HOSTS:
+            return host.removeprefix("altssh.")
+    # A full name may lead SSH to an inner address, and still be the one that has the pages.
+    if "." in ssh_host or not _HOST.fullmatch(real):
+        return ssh_host
+    return real
 
 
 def _parse_named(raw: str, environ: Mapping[str, str]) -> Project:

@@ -221,6 +221,10 @@ class RestApi(ABC):
         """Return the PR that an item describes, if it is merged."""
         return self._parse_pull(item) if item.get("merged_at") else None
 
+    def numbered_pull(self, item: Any) -> Pull | None:
+        """Return the PR that a commit names by its number, if it may have landed."""
+        return self.merged_pull(item)
+
     def merged_pulls(self, items: Iterable[Any]) -> list[Pull]:
         """Return the merged PRs among the items."""
         pulls = [self.merged_pull(item) for item in items]
@@ -229,7 +233,7 @@ class RestApi(ABC):
     def take_pulls(self, items: Iterable[Any], wanted: set[int]) -> PullBatch:
         """Return the wanted PRs among the items, and remove their numbers from `wanted`."""
         found = {
-            item["number"]: self.merged_pull(item) for item in items if item["number"] in wanted
+            item["number"]: self.numbered_pull(item) for item in items if item["number"] in wanted
         }
         wanted.difference_update(found)
         return found
@@ -238,7 +242,7 @@ class RestApi(ABC):
         """Fetch PRs with a request each, newest first."""
         for number in sorted(numbers, reverse=True):
             item = self.get(self._pull_route(number))
-            yield {number: self.merged_pull(item) if item else None}
+            yield {number: self.numbered_pull(item) if item else None}
 
     def _check(self, response: Response, purpose: Purpose) -> None:
         if not response.is_success:

@@ -90,6 +90,10 @@ class CommitReader:
             return []
         return self._read(["--date-order", f"--max-count={most}"], ["HEAD"])
 
+    def merges_before(self, tip: str, most: int) -> list[Commit]:
+        """Return the newest merges that a commit reaches."""
+        return self._read(["--merges", f"--max-count={most}"], [tip])
+
     def last_before(self, head: str, moment: int) -> str | None:
         """Return the newest first-parent commit whose whole line is older than a Unix time."""
         rows = self._repository.git.text("rev-list", "--first-parent", "--timestamp", head, "--")

@@ -10,11 +10,13 @@ from relnotes.resources import PRESETS
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import LINE_VARIABLE, LINE_VARIABLES, Settings
 from relnotes.yamlfile.decode import Fields
+from relnotes.yamlfile.scalars import read_regex, wrong_value
 
 
 def check_settings(fields: Fields, settings: Settings) -> None:
     """Raise a UsageError for the first such mistake."""
     _check_guess_rules(fields, settings)
+    _check_merges(fields.get("merges", Fields()))
     for condition in _conditions(fields):
         if not any(value != () for key, value in condition.items() if not key.endswith("_mode")):
             raise condition.error(
@@ -47,6 +49,31 @@ def _conditions(fields: Fields) -> Iterator[Fields]:
         yield from _conditions(section)
     if "exclude" in fields:
         yield from _conditions(fields["exclude"])
+
+
+def _check_merges(merges: Fields) -> None:
+    """The presets' own patterns are compiled only when a message needs them."""
+    presets = short_path(PRESETS)
+    for form in merges.get("forms", ()):
+        if form.where.file.startswith(presets):
+            continue
+        if not (form.get("subject") or form.get("body")):
+            raise form.error(
+                Message("this form matches no message", hint="give it 'subject' or 'body'")
+            )
+        for name in ("subject", "body"):
+            _check_pattern(form, name, form.get(name, ""))
+    for name, place in merges.places.items():
+        if name != "forms" and not place.file.startswith(presets):
+            for pattern in merges.get(name, ()):
+                _check_pattern(merges, name, pattern)
+
+
+def _check_pattern(fields: Fields, name: str, pattern: str) -> None:
+    try:
+        read_regex(pattern)
+    except ValueError as error:
+        raise fields.error(wrong_value(name, error), name) from None
 
 
 def _check_guess_rules(fields: Fields, settings: Settings) -> None:

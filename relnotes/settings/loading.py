@@ -18,6 +18,7 @@ from relnotes.yamlfile.scalars import wrong_value
 
 CONFIG_NAMES = (".relnotes.yml", ".relnotes.yaml")
 _NO_PRESET = "none"
+_CONVENTIONS = ("merges",)
 _LONGEST_CHAIN = 10
 
 
@@ -77,14 +78,24 @@ def _load(source: Source, preset: str | None, depth: int) -> Fields:
 
 def _load_preset(name: str, where: Location | None = None) -> Fields:
     if normalize(name) == _NO_PRESET:
-        return Fields()
+        return _conventions()
     known = {normalize(preset): preset for preset in preset_names()}
     if normalize(name) not in known:
         hint = suggest(name, known.values())
         raise UsageError(Message("there is no preset '{name}'", hint=hint, at=where, name=name))
     path = PRESETS / f"{known[normalize(name)]}.yml"
     fields = _decode_preset(path, short_path(path))
+    if fields["extends"] == _NO_PRESET:
+        return extend(Fields(), fields)
     return extend(_load_preset(fields["extends"]), fields)
+
+
+def _conventions() -> Fields:
+    """Return what even `extends: none` inherits: how the tools word their messages."""
+    base = _load_preset("base")
+    fields = Fields(base.where)
+    fields.update({name: base[name] for name in _CONVENTIONS})
+    return fields
 
 
 @cache

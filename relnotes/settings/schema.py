@@ -64,6 +64,33 @@ class SectionRule:
 
 
 @dataclass(frozen=True, kw_only=True)
+class MergeForm:
+    subject: str = key("The subject holds this pattern. Case matters in all of `merges`.", "")
+    body: str = key("The body holds this pattern; `^` and `$` match at each line.", "")
+    needs: str = key("Text in the subject (without `subject`, the body), tested first.", "")
+    forge: str = key("The forge that the number counts on. Default: the project's.", "")
+    title: Literal["subject", "body"] = key(
+        "Without a group `title`: the rest of the `subject`, or the `body`'s first line.", "subject"
+    )
+    labels: tuple[Name, ...] = key("Labels that the change gets.")
+    joins: bool = key("The PR only gathers other PRs, and is opened up.", False)
+    batch: bool = key("The subject numbers a PR for each branch, and `body` finds each.", False)
+    first: bool = key("It is tried even before the forms of the project's forge.", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MergeRules:
+    forms: tuple[MergeForm, ...] = key(
+        "Messages that land a PR, with the groups `number`, `title`, `branch`, `owner`, `project`.",
+        adds=True,
+    )
+    not_titles: tuple[str, ...] = key("Patterns of a body's line that is no title.", adds=True)
+    syncs: tuple[str, ...] = key("Patterns of a sync PR's branch or title.", adds=True)
+    upstream: tuple[str, ...] = key("Patterns of a fork's merge from the project.", adds=True)
+    imports: tuple[str, ...] = key("Patterns of a merge from another repository.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class LabelRules:
     types: tuple[Name, ...] = key("Labels that say what kind of change it is.", adds=True)
     components: tuple[Name, ...] = key(
@@ -267,6 +294,7 @@ class Settings:
     long_lived_branches: tuple[Name, ...] = key(
         "A PR from one of these branches is opened up; `*` is a wildcard.", adds=True
     )
+    merges: MergeRules = key("How the messages of landed PRs are read.", MergeRules)
     labels: LabelRules = key("How labels are read.", LabelRules)
     titles: TitleRules = key("How titles are read.", TitleRules)
     backports: BackportRules = key("How backports are read.", BackportRules)

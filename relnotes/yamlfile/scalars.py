@@ -88,7 +88,7 @@ def _forge(text: str) -> str:
         raise InvalidValueError(
             Message("write it as 'gitlab', or as 'gitlab https://HOST/SUB-PATH'")
         )
-    kind = choice(word, ("github", "gitlab", "gitea", "forgejo", "gitee"))
+    kind = choice(word, ("github", "gitlab", "gitea", "forgejo", "gitee", "azure", "bitbucket"))
     return " ".join([kind, *address]).rstrip("/")
 
 
@@ -139,7 +139,8 @@ def _share(text: str) -> float:
     )
 
 
-def _regex(text: str) -> Regex:
+def read_regex(text: str) -> Regex:
+    """Compile a pattern, or say what is wrong with it."""
     word = _WORD_IN_BRACKETS.match(text.removeprefix("^"))
     if word and len(set(word[1].lower())) > 1:
         raise InvalidValueError(
@@ -190,6 +191,6 @@ READERS: dict[object, Callable[[str], object]] = {
     bool: _boolean,
     int: _whole_number,
     float: _share,
-    Regex: _regex,
+    Regex: read_regex,
     tzinfo: zone,
 }

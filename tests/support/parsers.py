@@ -44,7 +44,7 @@ from relnotes.written.topics import KnownTitles, build_outline
 from tests.support.checks import Rendered
 
 SITES = [
-    find_site(Project(f"https://{host}", "acme/widget"), None, {})
+    find_site(Project(f"https://{host}", "acme/widget"), None, {}, load_settings().merges)
     for host in ("github.com", "gitlab.com", "gitee.com", "codeberg.org")
 ]
 READERS = [(site, BackportReader(site), RevertReader(site)) for site in SITES]

@@ -101,6 +101,9 @@ class GitHubApi(RestApi):
         fields = item.get("pull_request", item)  # where a search result keeps its PR's fields
         return self._parse_pull(item) if fields.get("merged_at") else None
 
+    def numbered_pull(self, item: Any) -> Pull | None:
+        return self.merged_pull(item) or replace(self._parse_pull(item), is_merged=False)
+
     def _parse_pull(self, item: Any) -> Pull:
         pull = super()._parse_pull(item)
         if not item.get("stack"):

@@ -51,7 +51,7 @@ class GraphqlPulls:
         askable = [number for number in numbers if number <= _LARGEST_NUMBER]
         with self._api.expecting(self._url):
             for nodes in self._batches(askable, _NUMBERS_AT_ONCE, self._pull_field):
-                yield {number: self._merged_pull(node) for number, node in nodes.items()}
+                yield {number: self._pull(node) for number, node in nodes.items()}
 
     def pulls_of(self, commits: Sequence[Commit]) -> Iterator[dict[str, list[Pull]]]:
         """Yield the project's merged PRs that hold each commit."""
@@ -71,8 +71,8 @@ class GraphqlPulls:
             # On a fork, GitHub also gives the upstream repository's PRs.
             if not node or node["repository"]["nameWithOwner"] != self._current_path:
                 continue
-            pull = self._merged_pull(node)
-            if pull:
+            pull = self._pull(node)
+            if pull and pull.is_merged:
                 pulls.append(pull)
         return pulls
 
@@ -157,10 +157,10 @@ class GraphqlPulls:
             nodes = {alias: node for alias, node in nodes.items() if node or alias in absent}
         return nodes, error
 
-    def _merged_pull(self, node: Any) -> Pull | None:
-        if not node or not node.get("merged"):
+    def _pull(self, node: Any) -> Pull | None:
+        if not node or "merged" not in node:  # An issue has no such field.
             return None
-        pull = parse_pull(node)
+        pull = replace(parse_pull(node), is_merged=bool(node["merged"]))
         if node.get("stack"):
             pull = replace(pull, stack=_stack_numbers(node), head_commit=node["headRefOid"])
         labels = node["labels"]
