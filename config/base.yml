@@ -133,6 +133,10 @@ tags:
   manifests: [package.json, go.mod, Cargo.toml, pyproject.toml, setup.py, pom.xml, build.gradle,
               build.gradle.kts, Chart.yaml, pubspec.yaml, composer.json]
 
+review_ids:
+  own: ['(?m)^Differential Revision: (?:\[|\S{1,200}/)?(?P<id>D\d+)']
+  reverted: ['(?m)^(?:Revert|Original Phabricator Diff:) (?P<id>D\d+)(?=:|\.?$)']
+
 credit:
   bots: ['*[bot]', '*-bot', '* bot', dependabot, renovate, github-actions, copilot,
          'noreply@*', '*agent@*']

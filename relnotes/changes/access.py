@@ -6,6 +6,7 @@ from typing import Protocol
 
 from relnotes.conventions.references import PullNaming
 from relnotes.records import Commit, Diff, MergeInfo
+from relnotes.settings.schema import ReviewIds
 
 
 class Conventions(PullNaming, Protocol):
@@ -54,3 +55,4 @@ class HistoryAccess:
     """PRs' bodies, where they say more than their commits of a backport or a revert."""
     stacked: Mapping[str, int] = field(default_factory=dict)
     """The PR of each commit, where several stacked PRs share one merge commit."""
+    review_ids: ReviewIds = field(default_factory=ReviewIds)

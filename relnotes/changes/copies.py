@@ -12,7 +12,12 @@ from typing import NamedTuple
 from relnotes.changes.access import HistoryAccess
 from relnotes.changes.ancestry import IsParallel
 from relnotes.changes.rewrites import is_later_copy, pair_by_identity, take_parallel
-from relnotes.conventions.backports import BackportReader, count_bullets, picked_from
+from relnotes.conventions.backports import (
+    BackportReader,
+    count_bullets,
+    numbers_in_branch,
+    picked_from,
+)
 from relnotes.conventions.reverts import RevertReader
 from relnotes.conventions.titles import title_key
 from relnotes.records import Change, Commit
@@ -40,7 +45,7 @@ class _Names:
     holds: list[Hashable]
     """What it has a copy of, among other work."""
     cites: Set[int] = frozenset()
-    """Numbers that only stand at the end of its title, and may be issues."""
+    """Numbers that only stand at its title's end or in its branch's name, and may be issues."""
 
     @property
     def is_only_id(self) -> bool:
@@ -174,10 +179,17 @@ class CopyFinder:
         holds = list(picks)
         for number, title in self._backports.squashed(commit.body):
             holds.append((number, title_key(title)))
-        if not numbers or change.only_joins or self._reverts.read(change):
+        cites = claim.cited | self._named_by_branch(commit)
+        if not (numbers or cites) or change.only_joins or self._reverts.read(change):
             return _Names(own, copies, holds)
         copies.append(list(claim.declared - {change.pr}))
-        return _Names(own, copies, holds, cites=claim.cited - {change.pr})
+        return _Names(own, copies, holds, cites=cites - {change.pr})
+
+    def _named_by_branch(self, commit: Commit) -> set[int]:
+        if not commit.is_merge:
+            return set()
+        info = self._conventions.parse_merge(commit)
+        return numbers_in_branch(info.branch) if info and info.branch else set()
 
     def _by_patch(self, ours: list[Commit], theirs: list[Commit]) -> dict[str, Commit]:
         if not ours or not theirs:

@@ -1,5 +1,6 @@
 """Which changes undo which, and what is left when they cancel."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -8,7 +9,9 @@ from dataclasses import dataclass
 from relnotes.changes.access import HistoryAccess
 from relnotes.conventions.backports import picked_from
 from relnotes.conventions.references import PR_PREFIXES
-from relnotes.conventions.reverts import Revert
+from relnotes.conventions.reverts import Revert, find_review_ids
+from relnotes.conventions.titles import title_key
+from relnotes.conventions.wrappers import without_numbers
 from relnotes.records import Change, Commit
 
 _SHORTEST_ID = 7
@@ -26,7 +29,7 @@ class Reverts:
     cancelled_reverts: dict[Change, str]
     """For each revert that only cancels changes beside it, one commit that it reverts."""
     uncertain: list[tuple[Change, Change]]
-    """Each says that it reverts the other, but they change different files."""
+    """Each says that it reverts the other, but it does more, or less, than that."""
 
 
 def find_reverts(
@@ -42,6 +45,8 @@ def find_reverts(
     if not reverts:
         return Reverts({}, {}, [])
     index = _Index(changes)
+    if any(revert.review_ids for revert in reverts.values()):
+        index.add_review_ids(changes, access.review_ids.own)
     targets = _find_targets(changes, reverts, index, access)
     mismatched = _mismatched(targets, reverts, access)
     for change in mismatched:
@@ -59,15 +64,24 @@ def _find_targets(
     targets = {}
     for change in changes:
         revert = reverts.get(change.head.id)
-        if revert:
-            targets[change] = list(index.with_brought(index.targets(change, revert, elsewhere)))
+        if revert is None:
+            continue
+        found = list(index.with_brought(index.targets(change, revert, elsewhere)))
+        owners = (index.owner[commit.id] for commit in found if commit)
+        # `Revert button loses focus (#12) (#14)` is a backport of #12.
+        if revert.commits or not any(_have_one_title(change, owner) for owner in owners):
+            targets[change] = found
     return targets
+
+
+def _have_one_title(one: Change, other: Change) -> bool:
+    return title_key(without_numbers(one.title)) == title_key(without_numbers(other.title))
 
 
 def _mismatched(
     targets: _Targets, reverts: Mapping[str, Revert], access: HistoryAccess
 ) -> dict[Change, Commit]:
-    """Return each revert in prose that changes other files than its targets, with the first."""
+    """Return each revert in prose that does not just undo its targets, with the first."""
     in_prose = {}
     for change, commits in targets.items():
         found = [commit for commit in commits if commit]
@@ -79,9 +93,35 @@ def _mismatched(
     mismatched = {}
     for change, found in in_prose.items():
         their_paths = {path for commit in found for path in diffs[commit.id].paths}
-        if set(diffs[change.head.id].paths) != their_paths:
+        paths = set(diffs[change.head.id].paths)
+        if reverts[change.head.id].is_retitled:
+            # Files may have moved since, or belong to a target that is not here.
+            is_plain = paths <= their_paths or paths.isdisjoint(their_paths)
+            is_plain = is_plain or None in targets[change]
+        else:
+            is_plain = paths == their_paths
+        if not is_plain:
             mismatched[change] = found[0]
-    return mismatched
+    retitled = {
+        change: found[0]
+        for change, found in in_prose.items()
+        if reverts[change.head.id].has_own_title and len(found) == 1 and change not in mismatched
+    }
+    return mismatched | _not_inverse(retitled, access)
+
+
+def _not_inverse(targets: Mapping[Change, Commit], access: HistoryAccess) -> dict[Change, Commit]:
+    """Return the reverts whose patch is not their target's, backwards."""
+    different = {}
+    for change, target in targets.items():
+        if not target.parents:
+            continue
+        # The target's parent, as if it were its child.
+        backwards = target._replace(id=target.parents[0], parents=(target.id,))
+        patches = access.diffs.patch_ids([change.head, backwards])
+        if patches.get(change.head.id) != patches.get(backwards.id):
+            different[change] = target
+    return different
 
 
 def _reverted_commits(
@@ -139,6 +179,14 @@ class _Index:
                 for name in (("id", commit.id[:_SHORTEST_ID]), commit.identity, *picks):
                     self._named[name].append(commit)
 
+    def add_review_ids(
+        self, changes: Sequence[Change], patterns: Sequence[re.Pattern[str]]
+    ) -> None:
+        for change in changes:
+            for commit in change.commits:
+                for id_ in find_review_ids(commit.body, patterns):
+                    self._named["review", id_].append(commit)
+
     def by_id(self, id_: str) -> list[Commit]:
         return [c for c in self._named.get(("id", id_[:_SHORTEST_ID]), ()) if c.id.startswith(id_)]
 
@@ -152,6 +200,9 @@ class _Index:
         # A number or a title is proof only when the id is lost, as after a rewrite: they repeat.
         if any(found) or any(id_ in elsewhere for id_ in revert.commits):
             return found
+        reviewed = [self._before(change, ("review", id_)) for id_ in revert.review_ids]
+        if any(reviewed):
+            return reviewed
         if revert.prs:
             return [commit for pr in revert.prs for commit in self._of_pr(change, pr, revert.title)]
         if revert.title:

@@ -97,7 +97,7 @@ def uncertain_warnings(
             )
         else:
             yield Message(
-                "{change} says that it reverts {other}, but they change different files, "
+                "{change} says that it reverts {other}, but is not its plain revert, "
                 "so both are listed",
                 hint="check them, then say `show: true` or `hide: true` in the editing file",
                 change=change,

@@ -14,6 +14,8 @@ _KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|pick(?:ed)?(?=
 _FILLER = (
     r"(?:[\s:：-]{0,3}(?:of|from|for|prs?|pull requests?|main|master|develop)\b){0,4}[\s:：-]{0,3}"
 )
+# `Backport two fixes from #12`, but not `Backport the fix for the crash from #12`.
+_WHAT = r"(?:(?: \w{1,20}){0,2} (?:fix(?:es)?|changes?|commits?|patch(?:es)?)(?= from|:| [#!(]))?"
 _AND = r"(?:[\s,，、&]|and){0,8}+"
 # Words before the keyword that make it less than a whole copy, or none.
 _HEDGE = re.compile(
@@ -27,6 +29,14 @@ _PORT = re.compile(r"back[- ]?port")
 _CLAUSE_START = re.compile(r"\. |[\n。(]")
 _NUMBER = rf"{DIGITS}+(?!\.?\d)"  # `1.2` is a version.
 _BACKPORT_BRANCH = re.compile(r"back[-_]?port|cherry[-_]?pick|\bbp[-/]", re.IGNORECASE)
+# What follows is the target branch, as in `cherry-pick-12-to-release-3-6`.
+_TARGET_BRANCH = re.compile(r"[-_](?:to|on|into|onto|for|upstream|release)[-_]", re.IGNORECASE)
+_NUMBER_IN_BRANCH = re.compile(rf"(?:(?<![^-_/#])|(?<=pr)){DIGITS}(?![^-_/])", re.IGNORECASE)
+# The title is marked as a backport's: `(cherry-pick) …`, `[2.2][Backport] …`, `Backport: …`.
+_MARKED = re.compile(
+    r"(?:[\[【][^\[\]【】]{1,60}[\]】] ?){0,8}\W?(?:auto\w{0,5} )?(?:cherr?y.?pick|back.?port)",
+    re.I,
+)
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
 
@@ -56,6 +66,15 @@ def is_backport_branch(name: str) -> bool:
     return bool(_BACKPORT_BRANCH.search(name)) and "revert" not in name.lower()
 
 
+def numbers_in_branch(name: str) -> set[int]:
+    """Return the numbers in a backport's branch, such as `backport-12-13`. They may be issues."""
+    if not is_backport_branch(name):
+        return set()
+    parts = _TARGET_BRANCH.split(name)
+    source = next((part for part in parts if _NUMBER_IN_BRANCH.search(part)), "")
+    return set(map(int, _NUMBER_IN_BRANCH.findall(source)[:_MOST_MENTIONS]))
+
+
 def count_bullets(body: str) -> int:
     """Return how many commits a squash's body lists."""
     return f"\n{body}".count("\n* ")
@@ -71,7 +90,7 @@ class BackportReader:
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
         self._number = re.compile(rf"(?:{lead}|^)({_NUMBER})", re.I)
         self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
-        self._declared = re.compile(rf"{_KEYWORD}{_FILLER}({references})", re.I)
+        self._declared = re.compile(rf"{_KEYWORD}{_WHAT}{_FILLER}({references})", re.I)
         # A pattern that starts with a literal is searched for many times faster.
         self._short = re.compile(rf"{pr_prefix}(?<![\w/]{pr_prefix})({_NUMBER})")
         self._linked = re.compile(rf"{link_pattern(project)}({_NUMBER})", re.I)
@@ -79,6 +98,7 @@ class BackportReader:
         self._bare = re.compile(
             rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_NUMBER})|[ -]({_NUMBER})(?=[\]】]))", re.I
         )
+        self._item = rf"[(（](?:from )?{references}[)）]|(?<!\w){reference}:"  # Compiled if needed.
         self._opening = f"({project.pr_prefix}"
         self._bullet = re.compile(rf"\n\* (.{{1,300}})\({pr_prefix}({_NUMBER})\)$", re.M)
 
@@ -90,6 +110,8 @@ class BackportReader:
         if "pick" in lowered or "port" in lowered:
             for after_pr, in_brackets in self._bare.findall(title):
                 declared.add(int(after_pr or in_brackets))
+            if _MARKED.match(title) and "revert" not in lowered:
+                declared |= self._listed(title)
         if not title.rstrip().endswith((")", "）")):
             return BackportClaim(title.strip(), cited, declared)
         is_backport = self._keyword.search(title)
@@ -102,6 +124,11 @@ class BackportReader:
                 cited.update(numbers)
             title = title[: ending.start()]
         return BackportClaim(title.strip(), cited, declared)
+
+    def _listed(self, title: str) -> set[int]:
+        """Return the numbers of a list of titles: `A (#12), B (#13)` or `#12: A #13: B`."""
+        items = re.finditer(self._item, title[:_LONGEST_TITLE])
+        return {int(number) for item in items for number in self._number.findall(item[0])}
 
     def _stated(self, text: str, *, in_body: bool) -> set[int]:
         numbers: set[int] = set()

@@ -1,7 +1,7 @@
 """What a change's message says that it reverts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.conventions.backports import count_bullets
@@ -12,11 +12,13 @@ from relnotes.records import Change
 _ID = r"([0-9a-f]{7,64})"
 _GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE)
 _ID_IN_PROSE = re.compile(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
-_QUOTED = re.compile(r"(?:revert: ?)?(revert|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
+_QUOTED = re.compile(r"(?:revert: ?)?(revert|back out|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
 _PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
 _REVERT_WORD = re.compile(
-    r"revert|reapply|reland|u(?<!\wu)ndo\b|roll ?back|back out|回滚|回退|撤销"
+    r"revert|reapply|reland|u(?<!\wu)ndo\b|r(?<!\wr)oll ?back|back out|回滚|回退|撤销"
 )
+_OPENS_WITH_REVERT = re.compile(r"(?:\S{1,40}[:：] ?)?revert(?:s|ed|ing)?\b", re.IGNORECASE)
+_MORE_WORDS = re.compile(r"[^\W\d_]{2}")
 _PARTIAL = re.compile(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
 _PARTLY_REVERTS = re.compile(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
 
@@ -28,11 +30,19 @@ class Revert:
     title: str | None = None
     in_prose: bool = False
     """It is not in the words of git or a forge, so it may do more, or less, than revert."""
+    has_own_title: bool = False
+    """Only its body speaks of a revert, so it is likely other work that replaces its target."""
+    is_retitled: bool = False
+    """It has git's own line, under a title that says in other words that it reverts."""
+    review_ids: tuple[str, ...] = ()
+    """What a review tool calls its targets, such as `D1234`."""
 
 
-def read_reverts(changes: Iterable[Change], project: PullNaming) -> dict[str, Revert]:
+def read_reverts(
+    changes: Iterable[Change], project: PullNaming, id_patterns: Sequence[re.Pattern[str]] = ()
+) -> dict[str, Revert]:
     """Return the reverts among the changes, by the commit that landed each."""
-    reader = RevertReader(project)
+    reader = RevertReader(project, id_patterns)
     reverts = {}
     for change in changes:
         revert = reader.read(change)
@@ -41,10 +51,18 @@ def read_reverts(changes: Iterable[Change], project: PullNaming) -> dict[str, Re
     return reverts
 
 
+def find_review_ids(text: str, patterns: Sequence[re.Pattern[str]]) -> tuple[str, ...]:
+    """Return the group `id` of each match of the patterns."""
+    matches = (match for pattern in patterns for match in pattern.finditer(text))
+    ids = (match.groupdict().get("id") or match[0] for match in matches)
+    return tuple(dict.fromkeys(ids))
+
+
 class RevertReader:
     """Finds the commits, PRs or title that a revert names."""
 
-    def __init__(self, project: PullNaming) -> None:
+    def __init__(self, project: PullNaming, id_patterns: Sequence[re.Pattern[str]] = ()) -> None:
+        self._id_patterns = id_patterns
         pr_prefix = re.escape(project.pr_prefix)
         lead = qualified_lead_pattern(project)
         reference = rf"(?:pr ?|(?:pull|merge) request )?{lead}({DIGITS})\b"
@@ -57,6 +75,11 @@ class RevertReader:
             rf"^\W{{0,4}}(?:this (?:\w+ )?)?reverts?:? {reference}", re.I | re.M
         )
         self._in_title = re.compile(rf"{pr_prefix}({DIGITS})\b")
+        self._after_verb = re.compile(
+            rf"(?:revert(?:s|ed|ing)?|undo|roll ?back|back out|回滚|回退|撤销)"
+            rf"(?: of)?:? ?(?:pr ?)?{pr_prefix}{DIGITS}\b",
+            re.I,
+        )
 
     def read(self, change: Change) -> Revert | None:
         """Return what the change reverts. A merged PR is a revert if all its commits are."""
@@ -73,7 +96,8 @@ class RevertReader:
         return replace(
             found[0],
             commits=tuple(commit for revert in found for commit in revert.commits),
-            in_prose=found[0].in_prose and not is_exact,
+            in_prose=not is_exact and (found[0].in_prose or 0 < len(inner) < len(change.work)),
+            has_own_title=not is_exact and found[0].has_own_title,
         )
 
     def _read_message(self, title: str, body: str) -> Revert | None:
@@ -87,17 +111,31 @@ class RevertReader:
             return None
         commits = tuple(_GITS_LINE.findall(body))
         prs = _numbers(self._forges_line, f"{text}\n{body}")
+        ids = find_review_ids(f"{text}\n{body}", self._id_patterns)
         if quoted:
-            return Revert(commits, prs or quoted.prs, quoted.title)
-        if commits or prs:
-            return Revert(commits, prs)
+            does_more = bool(_MORE_WORDS.search(outside_quotes)) or count_bullets(body) > 1
+            return Revert(commits, prs or quoted.prs, quoted.title, does_more, review_ids=ids)
+        if self._forges_line.match(text) or find_review_ids(text, self._id_patterns):
+            return Revert(commits, prs, review_ids=ids)
+        if commits or prs or ids:
+            return Revert(
+                commits,
+                prs,
+                in_prose=True,
+                has_own_title=not has_revert_word,
+                is_retitled=bool(has_revert_word and commits),
+                review_ids=ids,
+            )
         if has_revert_word:
             return self._read_prose(text, body)
         return None
 
     def _read_prose(self, title: str, body: str) -> Revert | None:
         commits = tuple(_ID_IN_PROSE.findall(body))
-        prs = _numbers(self._in_prose, body) or _numbers(self._in_title, title)
+        prs = _numbers(self._in_prose, body)
+        # In `Undo keeps the selection (#12)`, the word is not about the number.
+        if not prs and (_OPENS_WITH_REVERT.match(title) or self._after_verb.search(title)):
+            prs = _numbers(self._in_title, title)
         prefixed = _PREFIXED.match(title)
         if not (commits or prs or prefixed):
             return None
@@ -114,7 +152,7 @@ class RevertReader:
         if closing > 0:  # A subject that was cut short has lost its closing quote.
             after = inside[closing:]
             inside = inside[:closing]
-        if verb.lower() != "revert":
+        if verb.lower() in ("reapply", "reland"):
             return Revert(title=f'Revert "{inside}"'), after
         if numbered := self._numbered.fullmatch(inside):
             return Revert(prs=(int(numbered[2]),), title=numbered[1].strip()), after

@@ -89,7 +89,14 @@ def read_pulls(workspace: Workspace, changes: Sequence[Change]) -> PullData:
 
 def history_access(workspace: Workspace, bodies: Mapping[int, str]) -> HistoryAccess:
     branches = workspace.settings.long_lived_branches
-    return HistoryAccess(workspace.site, workspace.commits, workspace.diffs, branches, bodies)
+    return HistoryAccess(
+        workspace.site,
+        workspace.commits,
+        workspace.diffs,
+        branches,
+        bodies,
+        review_ids=workspace.settings.review_ids,
+    )
 
 
 def keep_inside_paths(

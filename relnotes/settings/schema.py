@@ -132,6 +132,12 @@ class BackportRules:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReviewIds:
+    own: tuple[Regex, ...] = key("A commit's own id in its body, as the group `id`.", adds=True)
+    reverted: tuple[Regex, ...] = key("The id that a revert names, as the group `id`.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Exclusions:
     labels: tuple[Name, ...] = key("Leave out changes with one of these labels.", adds=True)
     authors: tuple[str, ...] = key("Leave out these logins, names or e-mail addresses.", adds=True)
@@ -298,6 +304,7 @@ class Settings:
     labels: LabelRules = key("How labels are read.", LabelRules)
     titles: TitleRules = key("How titles are read.", TitleRules)
     backports: BackportRules = key("How backports are read.", BackportRules)
+    review_ids: ReviewIds = key("How a revert names its target in a review tool.", ReviewIds)
     sections: tuple[SectionRule, ...] = key("The sections, by priority.")
     exclude: Exclusions = key("What is left out.", Exclusions)
     guess: Guessing = key("How missing labels are guessed.", Guessing)
