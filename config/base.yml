@@ -217,6 +217,7 @@ headings:
   known_issues: {zh: 已知问题, en: Known issues}
   internal: {zh: 内部改动, en: Internal changes}
   rest: {zh: 其他变更, en: Other changes}
+  internal_words: '(?i)^\W*(internals?|internal (work|improvements|updates)|chores?|housekeeping|内部(变更|工作|改进|更新)?)\W*$'
   upgrade_words: 'breaking|incompatib|upgrad(?:e notes|e guide|ing)|migrat|不兼容|破坏|升级(?:说明|指南|须知)|迁移'
 
 draft:

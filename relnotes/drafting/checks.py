@@ -10,6 +10,7 @@ from relnotes.drafting.claims import Claims
 from relnotes.settings.schema import Headings
 from relnotes.text import normalize
 from relnotes.written import marks
+from relnotes.written.document import as_unreviewed
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
@@ -59,7 +60,7 @@ def check_answer(answer: Topic, question: Question, claims: Claims, headings: He
             topic.is_folded = False
             upgrade += checker.topic(topic, 1)
         else:
-            topic.is_folded |= is_titled(topic.title, headings.internal)
+            topic.is_folded |= _is_internal(topic.title, headings)
             topics += checker.topic(topic, 1)
     loose = Topic(heading_in(headings.rest, question.language), texts=answer.texts)
     topics += checker.topic(loose, 1)
@@ -75,6 +76,12 @@ def check_answer(answer: Topic, question: Question, claims: Claims, headings: He
 def is_titled(heading: str, title: Mapping[str, str]) -> bool:
     """Return whether a heading is this title in any language, whatever adorns it."""
     return _letters(heading) in map(_letters, title.values())
+
+
+def _is_internal(heading: str, headings: Headings) -> bool:
+    """Models shorten the title that they were given, and forget its fold comment."""
+    words = headings.internal_words
+    return is_titled(heading, headings.internal) or bool(words and words.search(heading))
 
 
 def _letters(heading: str) -> str:
@@ -156,9 +163,7 @@ class _Checker:
         flags = self._claims.unfounded(words, changes, _code(text))
         if flags:
             self.flagged.append((words, flags))
-        if text.block.kind == "row":
-            return f"{text.block.prefix}{marks.mark_unreviewed(words.removesuffix(' |'), flags)} |"
-        return text.block.prefix + marks.mark_unreviewed(words, flags)
+        return text.block.prefix + as_unreviewed(text.block.kind, words, flags)
 
     def _without_others(self, text: Text) -> tuple[str, list[str]]:
         if text.block.kind != "row":

@@ -10,7 +10,7 @@ from relnotes.model import ANY_LANGUAGE, Entry, Release
 from relnotes.rendering.languages import Language
 from relnotes.written import marks
 from relnotes.written.citations import CitationReader
-from relnotes.written.document import Block, Document, parse_document
+from relnotes.written.document import Block, Document, as_unreviewed, parse_document
 
 
 def with_plain_citations(text: str, reader: CitationReader) -> str:
@@ -92,7 +92,7 @@ def with_unreviewed_marks(text: str, old: Document) -> str:
     for block in document.blocks:
         before = unreviewed.get(key_of(block.text))
         if before and block.kind != "heading":
-            marked = marks.mark_unreviewed(before.text, before.flags)
+            marked = as_unreviewed(block.kind, before.text, before.flags)
             if block.warns:
                 marked += f" {marks.WARNS}"
             changes[range(block.start, block.stop)] = lines_with(block, marked)

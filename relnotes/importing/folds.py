@@ -1,7 +1,7 @@
 """The folds that a template printed, as folded topics."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from relnotes.importing.frame import any_language
 from relnotes.importing.lines import Changes, changed
@@ -29,6 +29,24 @@ def with_fold_marks(text: str, languages: Sequence[Language]) -> str:
         changes[range(heading.start, filled[1] + 1)] = [folded_heading(heading)]
         # What follows the last fold stays outside it.
         changes[range(closer, closer + 1)] = [] if closer == filled[-1] else [marks.CHANGES]
+    return changed(document, changes)
+
+
+def with_rest_heading(text: str, languages: Sequence[Language], titles: Container[str]) -> str:
+    """Give the fold of uncited changes a heading. A flat list prints it below the open ones."""
+    document = parse_document(text)
+    summary = _summary_pattern(languages)
+    changes: Changes = {}
+    for heading in document.headings:
+        if heading.text not in titles:
+            continue
+        lines = range(heading.stop, document.own_end(heading.start))
+        for number in lines[:-1]:
+            opening = "".join(line.strip() for line in document.lines[number : number + 2])
+            if not summary.fullmatch(opening):
+                continue
+            if "".join(document.lines[heading.stop : number]).strip():
+                changes[range(number, number)] = [heading.prefix + heading.text, ""]
     return changed(document, changes)
 
 

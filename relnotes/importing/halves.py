@@ -10,7 +10,7 @@ from relnotes.importing.lines import key_of
 from relnotes.model import ANY_LANGUAGE, Release, all_sections
 from relnotes.pipeline.build import Built
 from relnotes.written.citations import CitationReader
-from relnotes.written.sentences import Sentence, split_sentence
+from relnotes.written.sentences import PLACEHOLDER, Sentence, split_sentence
 from relnotes.written.topics import KnownTitles
 
 # The labels and the bold mark that a template puts before a title.
@@ -39,11 +39,19 @@ class Halves:
         self._current = built.release.translations.get(other, {})
         reviewed = built.stored.translations.get(other, {})
         by_machine = built.stored.machine_translations.get(other, {})
-        self._by_machine = {key_of(t) for id_, t in by_machine.items() if id_ not in reviewed}
+        self._by_machine = {_words_key(t) for id_, t in by_machine.items() if id_ not in reviewed}
         self.pairs = list(_known_pairs(built.release, own, other))
         self._paired_prs = {b.prs for b in built.release.bullets if other in b.text}
-        self._own_texts = {key_of(text) for text, _ in self.pairs}
-        self._sources = {key_of(translation): text for text, translation in self.pairs}
+        self._own_texts = {_words_key(text) for text, _ in self.pairs}
+        self._sources = {_words_key(translation): text for text, translation in self.pairs}
+        self._written: dict[tuple[str, frozenset[str]], str] = {}
+        for file in built.stored.written:
+            for block in file.document.blocks:
+                self._written[self._first_half_key(block.text)] = block.text
+
+    def as_written(self, first_half: str) -> str:
+        """Return the file's text if this is it, with the citations that printing took out."""
+        return self._written.get(self._first_half_key(first_half), first_half)
 
     def sentence(self, text: str) -> Sentence:
         return split_sentence(text, self.reader.find(text))
@@ -87,10 +95,12 @@ class Halves:
 
     def add(self, own: str, other: str) -> None:
         """Note a translation, unless the notes have it anyway."""
-        message_id = self.sentence(own).message_id
-        text = self._with_placeholders(other, self.sentence(own))
+        source = self.sentence(own)
+        message_id = source.message_id
+        text = self._with_placeholders(other, source)
         known = self._current.get(message_id) or self._titles.translations(own).get(self.other)
-        if text and key_of(text) != key_of(known or message_id):
+        # The first half of a pair is printed without the citations in brackets.
+        if text and key_of(source.uncited(text)) != key_of(source.uncited(known or message_id)):
             is_unreviewed = not self._by_machine.isdisjoint(self._keys(other))
             self.found[message_id] = Translation(text=text, is_unreviewed=is_unreviewed)
 
@@ -113,7 +123,17 @@ class Halves:
 
     def _keys(self, text: str) -> list[str]:
         words = self.sentence(text).message_id
-        return [key_of(words), key_of(words[label_length(words) :])]
+        return [_words_key(words), _words_key(words[label_length(words) :])]
+
+    def _first_half_key(self, text: str) -> tuple[str, frozenset[str]]:
+        sentence = self.sentence(text)
+        references = frozenset(citation.reference for citation in self.reader.find(text))
+        return key_of(sentence.uncited(sentence.message_id)), references
+
+
+def _words_key(text: str) -> str:
+    """The first half of a pair is printed without some of its placeholders."""
+    return key_of(PLACEHOLDER.sub("", text))
 
 
 def label_length(text: str) -> int:

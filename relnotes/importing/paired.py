@@ -6,10 +6,9 @@ from collections.abc import Container, Iterator
 from relnotes.importing.folds import folded_heading
 from relnotes.importing.halves import Halves, label_length
 from relnotes.importing.lines import Changes, changed, key_of
-from relnotes.written.document import Block, block_lines, parse_document
+from relnotes.written.document import Block, block_lines, cells, parse_document
 
 _DIVIDER = re.compile(r" / |\n")
-_CELL_BORDER = re.compile(r"((?:^|(?<!\\)\|)[ \t]*|[ \t]+(?=\||$))")
 _PAIRED_MARK = re.compile(r"^\*\*([^*/]+) / ([^*/]+)\*\*")
 # A pair has few dividers, and each costs a reading of the whole text.
 _MOST_DIVIDERS = 20
@@ -46,11 +45,6 @@ def lines_with(block: Block, text: str) -> list[str]:
     if block.has_fold_mark:
         return [folded_heading(block).replace(block.text, text, 1)]
     return block_lines(block.prefix, text)
-
-
-def cells(row: str) -> list[str]:
-    """Split a table's row. Every other piece is a border."""
-    return _CELL_BORDER.split(row)
 
 
 class _Splitter:
@@ -112,7 +106,8 @@ class _Splitter:
                 first = _PAIRED_MARK.sub(r"**\1**", first)
             last = self._halves.sentence(second)
             yield second, first
-            yield (last.cited(first) if not last.inner else self._cited(first, second)), second
+            cited = self._cited(first, second) if last.inner else last.cited(first)
+            yield self._halves.as_written(cited), second
 
     def _cited(self, first: str, second: str) -> str:
         """The first half of a pair is printed with only the citations that its sentence needs."""

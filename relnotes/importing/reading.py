@@ -3,10 +3,11 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 from relnotes.drafting.target import language_of
 from relnotes.importing import bullets, kept
-from relnotes.importing.folds import with_fold_marks
+from relnotes.importing.folds import with_fold_marks, with_rest_heading
 from relnotes.importing.frame import Frame, Part
 from relnotes.importing.halves import Halves, Translation
 from relnotes.importing.lines import joined, keys_in
@@ -42,11 +43,14 @@ class NotesReader:
         codes = [*self._config.languages, *release.style.languages]
         self._languages = load_languages(codes, release.style.catalogs)
         self._reader = citation_reader(release, built.collected, workspace.run_settings)
+        names = list(self._config.headings.rest.values())
+        self._rest_titles = {*names, *map(" / ".join, product(names, names))}
         frame = Frame(release, self._languages)
         self.parts: list[Part] = []
         for text in frame.split_languages(source.notes):
             bare = frame.remove(text)
-            text = with_fold_marks(bare.text, self._languages)
+            text = with_rest_heading(bare.text, self._languages, self._rest_titles)
+            text = with_fold_marks(text, self._languages)
             is_printed = bare.is_printed or source.has_markers or self._is_mostly_ours(text)
             self.parts.append(replace(bare, text=text, is_printed=is_printed))
 
@@ -141,12 +145,10 @@ class NotesReader:
         return kept.without_lines(text, others - own) if others - own else text
 
     def _without_generated(self, text: str) -> str:
-        names = list(self._config.headings.rest.values())
-        titles = {*names, *(f"{one} / {other}" for one in names for other in names)}
-        files = self._built.stored.written
-        if any(heading.text in titles for file in files for heading in file.document.headings):
-            return text  # The fold is the file's own.
-        return kept.without_rest(text, titles, self.generated)
+        for file in self._built.stored.written:
+            if any(h.is_folded and h.text in self._rest_titles for h in file.document.headings):
+                return text  # The fold is the file's own.
+        return kept.without_rest(text, self._rest_titles, self.generated)
 
 
 def _unpaired_texts(text: str) -> list[str]:

@@ -5,8 +5,7 @@ from difflib import SequenceMatcher
 
 from relnotes.importing.halves import Halves, label_length
 from relnotes.importing.lines import Line, key_of, lines_of, span_of
-from relnotes.importing.paired import cells
-from relnotes.written.document import Document, parse_document
+from relnotes.written.document import Document, cells, parse_document
 
 
 def unstack(own: str, other: str, halves: Halves, printed: Container[str]) -> list[str]:

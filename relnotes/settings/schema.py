@@ -242,6 +242,7 @@ class Headings:
     upgrade_words: Regex | None = key(
         "A heading with this pattern warns of breaking changes.", None
     )
+    internal_words: Regex | None = key("A model's topic with this pattern is folded.", None)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["heading", "item", "paragraph", "row"]
 DEEPEST_HEADING = 6
+_CELL_BORDER = re.compile(r"((?:^|(?<!\\)\|)[ \t]*|[ \t]+(?=\||$))")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +118,18 @@ def block_lines(prefix: str, text: str) -> list[str]:
     """Return the lines of a block with this prefix and text."""
     first, *others = text.split("\n")
     return [prefix + first, *(continuation(prefix) + line.lstrip() for line in others)]
+
+
+def cells(row: str) -> list[str]:
+    """Split a table's row. Every other piece is a border."""
+    return _CELL_BORDER.split(row)
+
+
+def as_unreviewed(kind: Kind, text: str, flags: Sequence[str]) -> str:
+    """Mark a block's text as a model's. After a row's last border, the mark would add a cell."""
+    if kind == "row" and text.endswith(" |"):
+        return f"{marks.mark_unreviewed(text.removesuffix(' |'), flags)} |"
+    return marks.mark_unreviewed(text, flags)
 
 
 class _BlockReader:

@@ -1,7 +1,6 @@
 """The front matter that makes a Markdown file the notes themselves."""
 
 import re
-import textwrap
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import get_args
@@ -157,5 +156,4 @@ def _covers_line(keys: Collection[str]) -> str:
             runs.append([number])
     words = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
     words += sorted(set(keys).difference(map(str, numbers)))
-    line = f'covers: "{" ".join(words)}"'
-    return textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False) + "\n"
+    return f'covers: "{" ".join(words)}"\n'

@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from relnotes.model import ANY_LANGUAGE, Passage, PassageKind
 from relnotes.written import marks
 from relnotes.written.citations import Citation, CitationReader, unique_entries
-from relnotes.written.document import Block, Document, continuation
+from relnotes.written.document import Block, Document, cells, continuation
 from relnotes.written.sentences import Sentence, split_sentence
 
 Translations = Mapping[str, Mapping[str, str]]
-
-_CELL_BORDER = re.compile(r"((?:^|(?<!\\)\|)[ \t]*|[ \t]+(?=\||$))")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +74,7 @@ def _cite(
         kind = block.kind
     # In a row, every other piece is a border.
     text = marks.without_marks(block.text)
-    pieces = _CELL_BORDER.split(text) if block.kind == "row" else [text]
+    pieces = cells(text) if block.kind == "row" else [text]
     citations: list[Citation] = []
     sentences, passages = [], []
     for index, piece in enumerate(pieces):

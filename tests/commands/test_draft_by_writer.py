@@ -303,3 +303,25 @@ def test_whatever_a_writer_answers_no_change_and_no_word_is_lost(project):
         for block in parsed(project).document.blocks:
             is_ours = block.text in "\n".join(mine) or block.text.startswith("Add gadget")
             assert block.is_unreviewed or block.kind == "heading" or is_ours
+
+
+@pytest.mark.parametrize(
+    ("title", "is_folded"),
+    [
+        ("Internal", True),
+        ("🔧 Internal work", True),
+        ("Chores", True),
+        ("内部变更", True),
+        ("Internal API", False),
+        ("Internationalisation", False),
+    ],
+)
+def test_a_topic_of_internal_work_is_folded_without_its_comment(project, title, is_folded):
+    draft(project, Script(f"# Gadgets\n\n- Two. #101 #102\n\n# {title}\n\n- CI. #103 #104\n"))
+    assert parsed(project).document.headings[-1].is_folded == is_folded
+
+
+def test_covers_takes_one_line(repo):
+    land(repo, *range(101, 161, 2))
+    draft(repo, Script(everything))
+    assert parsed(repo).document.body_start == 4

@@ -1,5 +1,6 @@
 import pytest
 
+from relnotes.written.document import as_unreviewed
 from relnotes.written.marks import mark_unreviewed
 from tests.support.checks import Rendered, call
 
@@ -328,3 +329,43 @@ def test_an_empty_file_is_refused(repo):
 @pytest.mark.parametrize("args", [[], ["a", "b", "c"], ["--release", "a", "b"], ["--release"]])
 def test_wrong_arguments(repo, args):
     assert call(repo, "import", "--offline", *args).exit_code == 2
+
+
+def test_a_models_table_comes_back_as_it_went(repo):
+    head, row = (as_unreviewed("row", text, ()) for text in ("| What | PR |", "| Slices | #1 |"))
+    text = f"# Tensors\n\n{head}\n| --- | --- |\n{row}\n"
+    repo.write(FILE, f"---\nrest: omit\n---\n{text}")
+    result = take(repo, notes(repo))
+    assert body(repo).startswith(text)
+    assert "replaced" not in result.stderr
+
+
+@pytest.mark.parametrize(("own", "other"), [("en", "zh"), ("zh", "en")])
+def test_citations_in_brackets_keep_their_place_and_nothing_is_accepted(repo, own, other):
+    ids = {"en": "It slices {1}, and it loads.", "zh": "支持切片 {1}，也能加载。"}
+    bullet = mark_unreviewed(ids[own].replace("{1}", "(#1)") + " #2")
+    file, po = f".relnotes/v1.1.0.{own}.md", f".relnotes/v1.1.0.{other}.po"
+    repo.write(file, f"---\nrest: omit\n---\n- {bullet}\n")
+    catalog = f'# Translated by machine.\n#, fuzzy\nmsgid "{ids[own]}"\nmsgstr "{ids[other]}"\n'
+    repo.write(po, catalog)
+    take(repo, notes(repo))
+    assert body(repo, file).startswith(f"- {bullet}\n")
+    assert (repo.path / po).read_text("utf-8") == catalog
+
+
+@pytest.mark.parametrize("language", ["en", "zh,en"])
+def test_the_flat_layouts_fold_is_left_to_be_printed_again(repo, language):
+    flags = ["--layout", "flat", "--lang", language]
+    repo.write(FILE, "---\nrest: fold\n---\n# Tensors\n\n- Slices #1\n")
+    for _ in range(2):
+        take(repo, notes(repo, *flags), *flags)
+        assert "<details>" not in body(repo)
+        assert "#4" not in body(repo)
+        assert notes(repo, *flags).count("cache the wheels") == 1
+
+
+def test_words_typed_into_the_flat_layouts_fold_stay_folded(repo):
+    flags = ["--layout", "flat", "--lang", "en"]
+    repo.write(FILE, "---\nrest: fold\n---\n# Tensors\n\n- Slices #1\n")
+    take(repo, notes(repo, *flags).replace("cache the wheels", "keep the wheels"), *flags)
+    assert "keep the wheels" in body(repo).partition("# Other changes <!-- fold -->")[2]
