@@ -7,7 +7,7 @@ from relnotes.model import ANY_LANGUAGE, Entry, Passage, Release, Section
 from relnotes.rendering.markdown import escape
 from relnotes.settings.schema import Headings
 from relnotes.written.citations import unique_entries
-from relnotes.written.document import continuation
+from relnotes.written.document import Document, continuation
 from relnotes.written.front_matter import WrittenFile
 from relnotes.written.passages import CitedBlock, markup
 
@@ -56,11 +56,21 @@ def find_remainder(
     if release.style.layout == "flat" and sections:
         sections = [replace(sections[0], title=title)]
         title = {}  # The fold stands under the same heading.
+    elif release.style.layout == "flat" and _ends_under(file.document, title):
+        title = {}
     if file.rest == "fold" and uncited:
         # A fold needs no second one inside it.
         inner = _listing(release, others, others, keep_intros=False)
         sections.append(Section(id=REST, title=title, entries=(), sections=(*inner,), folded=True))
     return Remainder(sections=sections, uncited=uncited, notes=notes)
+
+
+def _ends_under(document: Document, title: Mapping[str, str]) -> bool:
+    """Return whether the changes follow an open topic that has this title already."""
+    above = document.headings_between(0, document.changes_line or len(document.lines))
+    if not above or above[-1].is_folded:
+        return False
+    return above[-1].topic in {(name,) for name in title.values()}
 
 
 def _ids(blocks: Sequence[CitedBlock]) -> set[str]:

@@ -362,6 +362,7 @@ def test_the_flat_layouts_fold_is_left_to_be_printed_again(repo, language):
         assert "<details>" not in body(repo)
         assert "#4" not in body(repo)
         assert notes(repo, *flags).count("cache the wheels") == 1
+        assert notes(repo, *flags).count("Other changes") == 1
 
 
 def test_words_typed_into_the_flat_layouts_fold_stay_folded(repo):
