@@ -73,7 +73,7 @@ merges:
 
 labels:
   types: [bug, feature, enhancement, performance, refactor, purge, documentation,
-          dependencies, revert, security, style, chore]
+          dependencies, revert, security, style, chore, deprecation]
   breaking: [breaking]
   show: extra
   # Conventional Commits' own types, and the ways people spell the first two.
@@ -96,6 +96,52 @@ labels:
     breaking: [breaking change, breaking changes, bc breaking, 不兼容]
 
 titles:
+  # The first form whose type is known decides. With the group `sure`, any type does.
+  forms:
+    # fix(vm)!: text, and BUG,MAINT: text
+    - '(?P<type>[^\W\d_][\w-]{0,24}+(?: ?[,/+&] ?[\w.*-]{1,40}+){0,5}) ?(?:[(（](?P<scope>[^()（）]{0,1000})[)）])? ?(?P<bang>[!！])? ?[:：](?![:/])\s*'
+    # [fix](vm)! text
+    - '\[(?P<type>\w{1,24})\]\((?P<scope>[\w,-]{1,1000})\)(?P<bang>!)?(?P<sure>:)?\s*'
+    # ENH Text
+    - '(?-i:(?P<type>ENH|FEA|FIX|MNT|MAINT|DOC|TST|BLD)) (?:- )?'
+  leads:
+    # An emoji or its code, perhaps with gitmoji's (scope):
+    - '(?P<mark>:[\w+-]{1,40}:|(?-i:[^\w\s -~‘-‟、-】！-～])\ufe0f?(?:\u200d.\ufe0f?)*+) ?(?:\((?P<scope>[^()]{1,1000})\):|:(?= ))? ?'
+    # A ticket
+    - '\(?(?:[a-z]\w{1,15}[-#]|#)\d{1,9}\b\)? ?[-:：|,/–]? ?'
+  # A word in capitals matches only in capitals. The emoji are gitmoji's.
+  types:
+    breaking: 'breaking 💥 :boom:'
+    feature: 'features FEA NF 新增 新功能 ✨ :sparkles: 🎉 :tada: 🚩 :triangular_flag_on_post:
+      👔 :necktie: ✈️ :airplane:'
+    bug: 'bug fixes fixed regr BF 修复 🐛 :bug: 🚑️ :ambulance: 🩹 :adhesive_bandage: 🥅 :goal_net:
+      👽️ :alien: ✏️ :pencil2:'
+    security: 'security SEC 🔒️ :lock: 🛂 :passport_control:'
+    performance: 'performance ⚡️ :zap: 🧵 :thread:'
+    enhancement: 'enh enhance enhancement improve improvement UX 优化 💄 :lipstick: 🚸 :children_crossing:
+      ♿️ :wheelchair: 🌐 :globe_with_meridians: 💬 :speech_balloon: 📱 :iphone: 💫 :dizzy: 🔍️ :mag:
+      🦺 :safety_vest: 🩺 :stethoscope: 📈 :chart_with_upwards_trend: 🔊 :loud_sound: 🔇 :mute:
+      🗃️ :card_file_box: 🍱 :bento: 🥚 :egg: 🦖 :t-rex:'
+    deprecation: 'depr deprecation DEP 🗑️ :wastebasket:'
+    refactor: 'refactoring cleanup cln REF RF 重构 ♻️ :recycle: 🏗️ :building_construction: 🚚 :truck:'
+    purge: '🔥 :fire: ⚰️ :coffin:'
+    revert: 'REV ⏪️ :rewind:'
+    documentation: 'doc documentation readme NEP 文档 📝 :memo: :pencil: 📚 :books: 💡 :bulb:
+      📄 :page_facing_up: 👥 :busts_in_silhouette:'
+    dependencies: 'deps dep deps-dev dependency dependencies ⬆️ :arrow_up: ⬇️ :arrow_down: 📌 :pushpin:
+      ➕ :heavy_plus_sign: ➖ :heavy_minus_sign:'
+    test: 'tests tst unittest BENCH 测试 ✅ :white_check_mark: 🧪 :test_tube: 🤡 :clown_face:
+      📸 :camera_flash:'
+    build: 'bld WHL 📦️ :package: 🔨 :hammer:'
+    ci: '👷 :construction_worker: 💚 :green_heart:'
+    style: 'sty 🎨 :art: 🚨 :rotating_light:'
+    chore: 'chores maint mnt maintenance DEV REL TYP 🔧 :wrench: 🔖 :bookmark: 🚀 :rocket: 🚧 :construction:
+      🔐 :closed_lock_with_key: 💩 :poop: 🔀 :twisted_rightwards_arrows: 🍻 :beers: 🙈 :see_no_evil:
+      ⚗️ :alembic: 🏷️ :label: 🌱 :seedling: 🧐 :monocle_face: 🧱 :bricks: 🧑‍💻 :technologist:
+      💸 :money_with_wings:'
+  ranks: [feature, security, bug, performance, enhancement, deprecation, refactor]
+  folder_types: [test, documentation, build, ci, dependencies]
+  scope_types: [dependencies]
   fold_repeats: true
   strip: ['\(from #\d+(?:, ?#\d+){0,20}\)$']
   notes: [release note, release notes, 发布说明]
@@ -106,8 +152,9 @@ titles:
     - '\b(?:step|part|batch(?= ?#))[ #-]{0,2}(\d{1,3})(?= ?(?:$|[-:：,，)）\]】]))'
     - '第([\d一二三四五六七八九十]{1,3})(?:批|步|部分)'
   bumps:
-    - '^(?:bump|upgrade|update) \S{1,200} (?:requirement )?from (?P<old>\S{1,60}) to (?P<new>\S{1,60})'
-    - '^update (?:dependency|module) \S{1,200} to (?P<new>v?\d\S{0,60})'
+    - '^(?:bump|upgrade|update) \S{1,200} (?:requirement )?from (?P<old>(?:[~>=<]{1,2} )?\S{1,60}) to (?P<new>(?:[~>=<]{1,2} )?\S{1,60})'
+    # Renovate's words. A bare number counts only after one that names a dependency.
+    - '^(?:bump|upgrade|update) (?:(?:dependency|module|rust crate|helm release|plugin|terraform|pre-commit hook|gem) \S{1,200} to |\S{1,200} (?:action |docker tag |monorepo |packages |orb )?to (?=[v^~=>]|\d+\.\d)|\S{1,200} (?:action |docker )?digest to )(?P<new>[v^~=>]{0,2}\d\S{0,60}|[\da-f]{7,64}\b)'
 
 backports:
   wrappers:
@@ -200,6 +247,8 @@ sections:
     title: {zh: 性能优化, en: Performance}
   - id: enhancement
     title: {zh: 功能改进, en: Improvements}
+  - id: deprecation
+    title: {zh: 弃用, en: Deprecations}
   - id: refactor
     title: {zh: 重构与清理, en: Refactoring and clean-up}
     labels: [refactor, purge]
@@ -207,6 +256,10 @@ sections:
     title: {zh: 回退, en: Reverts}
   - id: documentation
     title: {zh: 文档, en: Documentation}
+  - id: chore
+    title: {zh: 日常维护, en: Maintenance}
+    labels: [chore, style]
+    at_end: true
   - id: other
     title: {zh: 其他, en: Other}
     labels: ['*']
@@ -230,7 +283,7 @@ draft:
     - '修复|修正|解决|支持|废弃|弃用|性能|漏洞|安全'
   ignore_paths: ['CHANGELOG*', 'ChangeLog*', 'CHANGES*', changelog.d, .changeset]
   side_paths: [docs, doc, '*.md', '*.rst', scripts, tools, hack, benchmarks, '*.lock', '*-lock.*']
-  vague_labels: [misc, other, others, minor, 其他]
+  vague_labels: [misc, miscellaneous, other, others, general, various, minor, 其他, 其它, 杂项]
   internal:
     - section: ci
       paths: [.github, .gitea, .gitlab, .gitlab-ci.yml, .circleci, .buildkite, .ci, ci, .travis.yml,
@@ -260,6 +313,9 @@ draft:
 guess:
   # Tests and docs come along with most changes, and say little about them.
   ignore_paths: ['**/test', '**/tests', docs, doc, '*.md', '*.rst']
+  # `cart: `, `web, api: `, a ticket, or an emoji.
+  areas: ['(?:[^\s:：]{1,60}(?:, [^\s:：]{1,60}){0,4}(?:: |：)|(?:[a-z]{2,15}-|#)\d{1,9} (?:[-|] )?|:\w{1,40}: ?|[^\w\s"`]{1,4} ){1,3}']
+  # Learnt weights read what these rules say, so a change to them changes stored guesses.
   rules:
     - label: revert
       title: '^(?:revert|reapply) "'
@@ -290,3 +346,18 @@ guess:
               upgrade, 优化, 改进, 完善, 升级]
     - label: feature
       words: [add, support, supports, implement, implementation, 新增, 支持]
+  fallbacks:
+    - label: dependencies
+      title: '^(?:bump|update|pin) (?:.{0,80} to [v^~]?\d+[.\d]*$|.{0,40}\bdep(?:s|endenc\w+)\b)|^lock file|autoupdate$'
+    - {label: ci, paths: [.github/workflows, .circleci, .buildkite, .gitlab-ci.yml], share: 1}
+    - {label: test, paths: ['**/test', '**/tests', '**/__tests__', '*_test.*', '*.test.*'], share: 1}
+    - {label: documentation, paths: [docs, doc, '*.md', '*.rst'], share: 1}
+    - {label: build, paths: ['*CMakeLists.txt', '*.cmake', '*Makefile*', '*Dockerfile*'], share: 1}
+    - {label: revert, verbs: revert reverts reverted 回退 回滚}
+    - {label: deprecation, verbs: deprecate deprecates deprecated 弃用 废弃}
+    - {label: documentation, verbs: document clarify}
+    - {label: bug, verbs: fixing solve handle ensure guard restore reject don't dont workaround}
+    - {label: purge, verbs: removing dropped drops}
+    - {label: refactor, verbs: extract split inline reuse rewrite rework unify replace moved renamed}
+    - {label: feature, verbs: adding expose provide}
+    - {label: enhancement, verbs: enable extend allows reduce 改善 增强}

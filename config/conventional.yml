@@ -16,9 +16,7 @@ sections:
   - bug
   - ...
   - id: chore
-    title: {zh: 日常维护, en: Chores}
-    labels: [chore, style]
-    at_end: true
+    title: {en: Chores}
 
 lint:
   require: [type]

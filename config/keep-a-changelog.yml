@@ -7,7 +7,6 @@ template: keep-a-changelog.md.j2
 date_format: yyyy-MM-dd
 
 labels:
-  types: [deprecation]
   show: none
   aliases:
     feature: [added]

@@ -60,6 +60,10 @@ class Entry:
     """A released commit with this title. It may be this change, but nothing proves that."""
     extra_labels: tuple[Label, ...] = ()
     """Those of its labels that the headings above it do not imply."""
+    types: tuple[str, ...] = ()
+    """The names of those of its labels that are types."""
+    scopes: tuple[str, ...] = ()
+    """Scopes of its title that have a type's name, and so are no labels."""
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
     """`note`, for the languages that an edit gives it in."""
     original_title: str | None = None

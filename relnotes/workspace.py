@@ -20,6 +20,7 @@ from relnotes.guess.classifier import FILE_NAME, Classifiers, load_weights
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.git import NoRepositoryError
+from relnotes.history.pull_templates import PullTemplates
 from relnotes.history.repository import Repository
 from relnotes.messages import Message
 from relnotes.model import GuessMode, Style
@@ -52,6 +53,7 @@ class ProjectContext:
     api: Api | None
     given_pulls: dict[int, Pull] | None
     repository: Repository | None
+    converted_from: str | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -77,6 +79,8 @@ class ProjectContext:
             guess=self.guess,
             classifiers=classifiers,
             date=parse_date(date) if date else None,
+            pull_template=PullTemplates(self.repository) if self.repository else (),
+            converted_from=self.converted_from,
         )
 
     def forge(self) -> Api:
@@ -175,9 +179,8 @@ def open_context(
         )
     named, preset, pulls = options.get("config"), options.get("preset"), options.get("pulls")
     finder = config_finder(options, reporter, repository)
-    settings = load_settings(
-        finder.find(Path(named) if named else None, has_preset=bool(preset)), preset
-    )
+    source = finder.find(Path(named) if named else None, has_preset=bool(preset))
+    settings = load_settings(source, preset)
     remotes = repository.remotes() if repository else {}
     project = find_project(options.get("repo") or settings.repo, remotes, os.environ)
     site = find_site(project, settings.forge, os.environ, settings.merges)
@@ -204,6 +207,7 @@ def open_context(
         api=site.connect(reporter),
         given_pulls=read_pulls(Path(pulls)) if pulls else None,
         repository=repository,
+        converted_from=source.converted_from if source else None,
     )
 
 

@@ -31,7 +31,8 @@ def read_examples(workspace: Workspace, until: str) -> Examples:
     [tree] = workspace.repository.paths_in([head], config.tree_paths)
     project = (workspace.site.project_path or "").rpartition("/")[2]
     items = _every_change(workspace, head)
-    return find_examples(items, workspace.diffs, tree, config, workspace.label_set, project)
+    vague = workspace.settings.draft.vague_labels
+    return find_examples(items, workspace.diffs, tree, config, workspace.label_set, project, vague)
 
 
 def train_kind(examples: Examples, kind: Kind, precision: float) -> Trained | None:

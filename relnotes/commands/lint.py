@@ -37,7 +37,7 @@ def lint_pull(pull: Pull, settings: RunSettings) -> LintResult:
     """Check a PR, and render its entry. `pull.number` is 0 for one that is not opened yet."""
     languages = Languages(settings.languages, {})
     change = Change((), pull.title or "", pull.number or None)
-    item = describe(change, pull, settings.config, settings.label_set)
+    item = describe(change, pull, settings.config, settings.label_set, (), settings.pull_template)
     if _is_excluded(item, settings):
         return LintResult(languages.gettext("This PR will be left out of the notes.") + "\n")
 

@@ -1,13 +1,13 @@
 """Reading a PR's body: the text under its headings, its release note, and what it breaks."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from relnotes.conventions.trailers import before_sign_offs, breaking_footer
+from relnotes.conventions.trailers import before_sign_offs, breaking_footers
 from relnotes.model import ANY_LANGUAGE
 from relnotes.text import normalize, one_line
 
@@ -26,6 +26,11 @@ _RULE = re.compile(r"^-{3,}$", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _VALUE_SEPARATOR = re.compile(r"[,，、|;；]")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n(?!\s{0,20}(?:zh|en|中文|英文)[:：])")
+_BLANKS_BETWEEN_ITEMS = re.compile(r"\n[ \t]*\n(?=(?:[-*+]|\d+\.) (?!\[[ xX]\]))")
+_SQUASHED_ITEM = re.compile(r"^[*-] (.+)", re.MULTILINE)
+_SQUASHED_COMMIT = re.compile(r"^Date: .*\n\n    (.+)", re.MULTILINE)
+_OVERRIDE_START, _OVERRIDE_END = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
+BETWEEN_ITEMS = " • "
 _OPENER = re.compile(r"\n {0,3}(?:#|```|~~~).{0,100}")
 _DENIALS = {"none", "no", "n/a", "na", "nothing", "false", "无", "否"}
 _LONGEST_BODY = 70_000  # GitHub allows 65,536 characters.
@@ -88,19 +93,38 @@ def _values_in(text: str) -> Iterator[str]:
                 yield value
 
 
-def release_notes(body: str, names: Sequence[str]) -> dict[str, str]:
-    """Return the body's release note by language. One with no language is under ANY_LANGUAGE."""
-    notes = {}
+def release_notes(
+    body: str, names: Sequence[str], template: Container[str] = ()
+) -> dict[str, list[str]]:
+    """Return the body's release notes by language. Those with no language are under ANY_LANGUAGE.
+
+    `template` has the lines of the project's PR templates, which are no one's note.
+    """
+    notes: dict[str, list[str]] = {}
     for part in find_parts(body, names):
         language = _language_of(part, names)
         if language is None:
             continue
-        answer = part.text if part.is_fence else _answer(part.text)
+        answer = _without_lines(part.text, template)
+        if not part.is_fence:
+            answer = _answer(answer)
         for code, text in _split_by_language(answer, language):
-            note = one_line(_ITEM.sub("", text))
+            note = _items_apart(text)
             if note:
-                notes[code] = note
+                notes.setdefault(code, []).append(note)
     return notes
+
+
+def _without_lines(text: str, template: Container[str]) -> str:
+    # A template's own `NONE` is an answer: the author let it stand.
+    lines = text.split("\n")
+    return "\n".join(line for line in lines if normalize(line) in _DENIALS or line not in template)
+
+
+def _items_apart(text: str) -> str:
+    """Return the text as one line, with a mark between the items of a list."""
+    pieces = map(one_line, _ITEM.split(text)[::2])
+    return BETWEEN_ITEMS.join(filter(None, pieces)).replace(f":{BETWEEN_ITEMS}", ": ", 1)
 
 
 def _language_of(part: BodyPart, names: Sequence[str]) -> str | None:
@@ -125,6 +149,8 @@ def _split_by_language(text: str, first_language: str) -> Iterator[tuple[str, st
 def _answer(text: str) -> str:
     """Return the first paragraph, unless it is a form's boxes or a bot's quotation."""
     text = _RULE.split(before_sign_offs(text), maxsplit=1)[0]
+    if _ITEM.match(text.strip()) or _BLANK_LINE.split(text.strip())[0].endswith((":", "：")):
+        text = _BLANKS_BETWEEN_ITEMS.sub("\n", text)
     first = _PARAGRAPH_END.split(text.strip(), maxsplit=1)[0]
     item = _ITEM.match(first)
     is_box = item and item[1]
@@ -134,14 +160,37 @@ def _answer(text: str) -> str:
 
 
 def breaking_note(bodies: Iterable[str]) -> str | None:
-    """Return the first `BREAKING CHANGE:` note, perhaps empty, that is no denial like `None`."""
+    """Return the `BREAKING CHANGE:` notes as one, perhaps empty. A denial like `None` is none."""
+    notes = []
     for body in bodies:
         if "BREAKING" not in body:
             continue
-        note = breaking_footer(_own_words(body))
-        if note is not None and normalize(note) not in _DENIALS:
-            return note
-    return None
+        text = _own_words(body)
+        if _SQUASHED_COMMIT.search(text):
+            text = text.replace("\n    ", "\n")
+        notes += [note for note in breaking_footers(text) if normalize(note) not in _DENIALS]
+    if not notes:
+        return None
+    return BETWEEN_ITEMS.join(dict.fromkeys(filter(None, notes)))
+
+
+def squashed_subjects(body: str) -> list[str]:
+    """Return the subjects that a squash's message lists, in a forge's form or in git's."""
+    text = _own_words(body[:_LONGEST_BODY])
+    return _SQUASHED_COMMIT.findall(text) or _SQUASHED_ITEM.findall(text)
+
+
+def commit_override(body: str) -> str:
+    """Return the message that a PR's body puts in place of its commit's, if any."""
+    if _OVERRIDE_START not in body:
+        return ""
+    lines = [line.strip() for line in without_comments(body).split("\n")]
+    if _OVERRIDE_START not in lines:
+        return ""
+    lines = lines[lines.index(_OVERRIDE_START) + 1 :]
+    if _OVERRIDE_END not in lines:
+        return ""
+    return "\n".join(lines[: lines.index(_OVERRIDE_END)]).strip()
 
 
 def _own_words(body: str) -> str:

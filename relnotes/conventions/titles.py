@@ -1,70 +1,178 @@
 """Taking a title apart: its leading brackets, its prefix, and the words that are left."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from relnotes.text import normalize, one_line, split_list
 
 # `[x](y)` is a link, not a label, unless `x` is a known prefix or a colon follows.
 _BRACKET = re.compile(r"\s*(?:[\[［]([^\[\]［］]{1,60})[\]］](?!\([^\s()]+\))|【([^【】]{1,60})】)")
 _AFTER_BRACKETS = re.compile(r"\s*(?:[:：](?!:)|[-–—](?=\s))?\s*")
+_TYPE_SEPARATOR = re.compile(r" ?[,/+&] ?")
+_EMOJI_SELECTOR = "\ufe0f"  # Keyboards differ in whether they add it.
+_MOST_LEADS = 4
 
 
-@dataclass(frozen=True)
-class TitleForm:
-    """One way to put a change's type before its title."""
+class Labels(Protocol):
+    """What reading a title needs to know of a config's labels."""
 
-    pattern: re.Pattern[str]
-    """Matches the prefix, with the groups `type`, `scope` and `bang`."""
-    takes_any_type: bool = False
-    """With a colon in it, the prefix counts even if the config does not know its type."""
-
-
-# The first form that matches decides. Brackets before and after it are read for every form.
-TITLE_FORMS = (
-    # fix(vm)!: text
-    TitleForm(
-        re.compile(
-            r"(?P<type>[^\W\d_][\w-]{0,24}+) ?(?:[(（](?P<scope>[^()（）]{0,60})[)）])?"
-            r" ?(?P<bang>[!！])? ?[:：](?![:/])\s*"
-        )
-    ),
-    # [fix](vm)! text
-    TitleForm(
-        re.compile(r"\[(?P<type>\w{1,24})\]\((?P<scope>[\w,-]{1,60})\)(?P<bang>!)?:?\s*"),
-        takes_any_type=True,
-    ),
-)
+    def knows(self, name: str) -> bool: ...
+    @property
+    def key(self) -> Callable[[str], str]: ...
+    def is_prefix(self, word: str) -> bool: ...
+    def is_breaking(self, name: str) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Title:
     text: str
     tags: tuple[str, ...] = ()
+    """Its brackets, its type and its scopes, in their order."""
     breaking: bool = False
+    type: str | None = None
+    """What its prefix or its emoji says."""
+    scopes: tuple[str, ...] = ()
+    marks: str = ""
+    """What was cut off before `text`, if that was more than one of `labels.prefixes`."""
 
 
-def parse_title(title: str, is_prefix: Callable[[str], bool]) -> Title:
-    """Take a title apart: `[op] fix(vm)!: x` is a breaking `x`, tagged `op`, `fix` and `vm`."""
-    tags, rest = split_brackets(one_line(title))
-    prefix = _match_prefix(rest, is_prefix)
-    if prefix is None or prefix.end() == len(rest):
-        return Title(rest, tuple(tags))
-    later_tags, text = split_brackets(rest[prefix.end() :])
-    tags += [prefix["type"], *split_list(prefix["scope"] or ""), *later_tags]
-    return Title(text, tuple(tags), breaking=bool(prefix["bang"]))
+class TitleTables(Protocol):
+    """The keys of the same names under `titles` in the config."""
+
+    @property
+    def forms(self) -> Sequence[re.Pattern[str]]: ...
+    @property
+    def leads(self) -> Sequence[re.Pattern[str]]: ...
+    @property
+    def types(self) -> Mapping[str, Sequence[str]]: ...
+    @property
+    def ranks(self) -> Sequence[str]: ...
+    @property
+    def folder_types(self) -> Sequence[str]: ...
 
 
-def _match_prefix(title: str, is_prefix: Callable[[str], bool]) -> re.Match[str] | None:
-    for form in TITLE_FORMS:
-        prefix = form.pattern.match(title)
-        if prefix is None:
-            continue
-        if is_prefix(prefix["type"]) or (form.takes_any_type and ":" in prefix[0]):
-            return prefix
-        break
-    return None
+class TitleReader:
+    """Reads titles by a config's tables."""
+
+    def __init__(self, tables: TitleTables, labels: Labels) -> None:
+        self._tables = tables
+        self._labels = labels
+        self._ranks = list(map(labels.key, tables.ranks))
+        self._folder_types = set(map(labels.key, tables.folder_types))
+        self._types: dict[str, str] = {}
+        for label, rows in tables.types.items():
+            for mark in " ".join(rows).replace(_EMOJI_SELECTOR, "").split():
+                self._types.setdefault(mark if mark.isupper() else mark.lower(), label)
+
+    def read(self, title: str) -> Title:
+        """Take a title apart: `[op] fix(vm)!: x` is a breaking `x`, tagged `op`, `fix` and `vm`."""
+        brackets, rest = split_brackets(one_line(title))
+        found = self._after_prefix(rest) or self._after_leads(rest) or Title(rest)
+        if not brackets:
+            return found
+        tags = [self._type_of(tag) or tag for tag in brackets]
+        return replace(found, tags=(*tags, *found.tags))
+
+    def weightiest(self, types: Iterable[str]) -> str | None:
+        """Return the type that speaks for a change which states several."""
+        return min(types, key=self.rank, default=None)
+
+    def rank(self, name: str) -> int:
+        """Return a type's place in `titles.ranks`. The types that it lacks come last."""
+        key = self._labels.key(name)
+        return self._ranks.index(key) if key in self._ranks else len(self._ranks)
+
+    def _type_of(self, mark: str) -> str | None:
+        if self._labels.is_prefix(mark):
+            return mark
+        mark = mark.replace(_EMOJI_SELECTOR, "")
+        label = self._types.get(mark) or self._types.get(mark.lower())
+        if label and self._labels.knows(mark):
+            return mark  # A config may have a section for the word itself.
+        return label
+
+    def _after_prefix(self, title: str) -> Title | None:
+        for form in self._tables.forms:
+            prefix = form.match(title)
+            if prefix and prefix.end() < len(title):
+                found = self._read_prefix(prefix)
+                if found:
+                    return found
+        return None
+
+    def _read_prefix(self, prefix: re.Match[str]) -> Title | None:
+        groups = prefix.groupdict()
+        words = _TYPE_SEPARATOR.split(groups["type"] or "")
+        types = [name for name in map(self._type_of, words) if name]
+        if not types and groups.get("sure"):
+            types = words
+        if not types:
+            return None
+        if len(types) < len(words):
+            return self._read_area(words[0], prefix.string)
+        chosen = self.weightiest(types) or types[0]
+        scopes = tuple(split_list(groups.get("scope") or ""))
+        later_tags, text = split_brackets(prefix.string[prefix.end() :])
+        is_plain = self._labels.is_prefix(groups["type"]) or groups.get("sure")
+        return Title(
+            text,
+            tags=(chosen, *scopes, *later_tags),
+            breaking=bool(groups.get("bang")) or any(map(self._labels.is_breaking, types)),
+            type=chosen,
+            scopes=scopes,
+            marks="" if is_plain else prefix.string.removesuffix(text),
+        )
+
+    def _read_area(self, first_word: str, title: str) -> Title | None:
+        """In `tests/e2e: x` the first word is the type. The title stays whole, for the rest."""
+        name = self._type_of(first_word)
+        # A folder may be called `feature` or `security`; it then tells no type.
+        if name is None or self._labels.key(name) not in self._folder_types:
+            return None
+        return Title(title, tags=(name,), type=name)
+
+    def _after_leads(self, title: str) -> Title | None:
+        """Read what follows emoji and tickets. With no type there, an emoji may give it."""
+        rest = title
+        types = []
+        by_emoji = None
+        for _ in range(_MOST_LEADS):
+            lead = self._match_lead(rest)
+            if lead is None:
+                break
+            rest = rest[lead.end() :]
+            name = self._type_of(lead.groupdict().get("mark") or "")
+            if name:
+                types.append(name)
+                by_emoji = self._read_emoji(types, lead, rest)
+            brackets, text = split_brackets(rest)
+            found = self._after_prefix(text)
+            if found:
+                return replace(
+                    found,
+                    tags=(*brackets, *found.tags),
+                    breaking=found.breaking or any(map(self._labels.is_breaking, types)),
+                    marks=title.removesuffix(found.text),
+                )
+        if by_emoji is None:
+            return None
+        return replace(by_emoji, marks=title.removesuffix(by_emoji.text))
+
+    def _match_lead(self, title: str) -> re.Match[str] | None:
+        for pattern in self._tables.leads:
+            lead = pattern.match(title)
+            if lead and lead.end() < len(title):
+                return lead
+        return None
+
+    def _read_emoji(self, types: Sequence[str], lead: re.Match[str], rest: str) -> Title:
+        chosen = self.weightiest(types) or types[0]
+        scopes = tuple(split_list(lead.groupdict().get("scope") or ""))
+        brackets, text = split_brackets(rest)
+        breaking = any(map(self._labels.is_breaking, types))
+        return Title(text, (chosen, *scopes, *brackets), breaking, chosen, scopes)
 
 
 def split_brackets(title: str) -> tuple[list[str], str]:

@@ -14,9 +14,12 @@ _TRAILER = re.compile(rf"^({_BREAKING_KEY.pattern}|{_KEY})([:：])(.*)", re.MULT
 _SIGN_OFF_KEY = re.compile(r".+-by", re.IGNORECASE)
 _TOOL_KEY = re.compile(r"[A-Za-z-]+-(?:[Bb]y|[Ii][Dd])")
 _NAME_AND_EMAIL = re.compile(r"([^<>]{0,200})<([^<>\s]{1,200})>")
-# The note ends at a heading, another trailer, or a paragraph that is no list.
-_NOTE_END = re.compile(rf"\n(?:#|{_KEY}: |BREAKING|[ \t]*\n(?![ \t]*(?:[-*]|\d+\.) ))")
-_LIST_ITEM = re.compile(r"^[ \t]*[-*] ", re.MULTILINE)
+# A heading, a rule, a trailer, a line such as `Fixes #4`, or the next commit of a squash.
+_AFTER_NOTE = re.compile(
+    rf"#|---|{_KEY}: |BREAKING|\(cherry picked |\* \w+(?:\([^()]*\))?!?: |commit [0-9a-f]{{40}}"
+    r"|(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?) (?:[\w./-]*#\d|https?://|[A-Z]+-\d))"
+)
+_LIST_ITEM = re.compile(r"[ \t]*([-*+]|\d+\.) ")
 
 
 @dataclass(frozen=True)
@@ -53,14 +56,41 @@ def co_authors(message: str) -> list[Person]:
     return people
 
 
-def breaking_footer(text: str) -> str | None:
-    """Return the note of the first `BREAKING CHANGE:`, which may be empty; None without one."""
-    for trailer in find_trailers(text):
-        if _BREAKING_KEY.fullmatch(trailer.key):
-            value_start = trailer.start + len(trailer.key) + len(trailer.colon)
-            note = _NOTE_END.split(text[value_start:].lstrip(), maxsplit=1)[0]
-            return one_line(_LIST_ITEM.sub("• ", note))
-    return None
+def breaking_footers(text: str) -> Iterator[str]:
+    """Yield the note of each `BREAKING CHANGE:`. A note may be empty."""
+    found = [trailer for trailer in find_trailers(text) if _BREAKING_KEY.fullmatch(trailer.key)]
+    ends = [*(trailer.start for trailer in found[1:]), len(text)]
+    for trailer, end in zip(found, ends, strict=False):
+        value_start = trailer.start + len(trailer.key) + len(trailer.colon)
+        yield one_line(" ".join(_note_lines(text[value_start:end])))
+
+
+def _note_lines(text: str) -> Iterator[str]:
+    """Yield the first paragraph, and a list that it opens."""
+    first, *rest = text.split("\n")
+    yield first
+    last = first.strip()
+    marker = None
+    is_tight = False  # Its items have no blank lines between them, so one ends it.
+    after_blank = False
+    for line in rest:
+        if not line.strip():
+            after_blank = True
+            continue
+        if _AFTER_NOTE.match(line):
+            return
+        item = _LIST_ITEM.match(line)
+        if after_blank and last:
+            opens = marker is None and last.endswith((":", "："))
+            goes_on = item and item[1][-1] == marker and not (is_tight and marker == "*")
+            if not (item and (opens or goes_on)):
+                return
+        if item:
+            is_tight = marker is not None and not after_blank
+            marker = item[1][-1]
+        yield f"• {line[item.end() :]}" if item and marker != "." else line
+        last = line.strip()
+        after_blank = False
 
 
 def before_sign_offs(text: str) -> str:

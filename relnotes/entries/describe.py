@@ -1,12 +1,20 @@
 """A change's title, author and real labels, from its commits and its PR data."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from relnotes.conventions.bodies import breaking_note, listed_values, release_notes
-from relnotes.conventions.titles import Title, parse_title
+from relnotes.conventions.bodies import (
+    BETWEEN_ITEMS,
+    breaking_note,
+    commit_override,
+    listed_values,
+    release_notes,
+)
+from relnotes.conventions.titles import Title
 from relnotes.conventions.wrappers import unwrap_title
+from relnotes.entries.stated import Parts, read_override, read_parts, title_reader
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
 from relnotes.records import Change, Person, Pull
@@ -37,6 +45,10 @@ class PendingEntry:
     note: str | None
     titles: Mapping[str, str] = field(default_factory=dict)
     tags: tuple[str, ...] = ()
+    scopes: tuple[str, ...] = ()
+    """Those that have a type's name, and so are no labels."""
+    marks: str = ""
+    """The emoji, ticket or prefix such as `BUG:` before its title, which learnt weights read."""
     partial: bool = False
     is_reworded: bool = False
     wants_no_note: bool = False
@@ -64,46 +76,47 @@ def describe(
     settings: Settings,
     label_set: LabelSet,
     paths: tuple[str, ...] = (),
+    template: Container[str] = (),
 ) -> PendingEntry:
-    """Read a change's title, author and labels. Its PR's data, if any, goes before git's."""
-    pull = pull or _NO_PULL
-    raw = raw_title(change, pull)
-    inner = unwrap_title(raw, change, settings.backports.wrappers, label_set.is_label)
-    title = parse_title(inner, label_set.is_prefix)
-    from_forge = [name for name in map(one_line, pull.labels) if name]
-    # The commit's own brackets may be out of date, so they count only when nothing else does.
-    if pull.title and not title.tags and all(map(label_set.is_hidden, from_forge)):
-        title = replace(parse_title(change.title, label_set.is_prefix), text=title.text)
-    tags = [piece for tag in title.tags for piece in _pieces(tag, label_set)]
+    """Read a change's title, author and labels. Its PR's data, if any, goes before git's.
 
+    `template` has the lines of the project's PR templates.
+    """
+    pull = pull or _NO_PULL
     body = pull.body
     if change.commits and not body:
         body = change.head.body
-    from_body = [
-        named(heading, value, label_set)
-        for heading, value in listed_values(body, settings.labels.headings)
-        if len(value) <= _LONGEST_VALUE
-    ]
-    labels = _unique(
-        label_set,
-        ("forge", from_forge),
-        ("title", change.labels),
-        ("body", filter(label_set.is_label, from_body)),
-        ("title", filter(label_set.is_label, tags)),
-    )
-    note = breaking_note([pull.body, *(commit.body for commit in change.commits)])
+    override = commit_override(body)
+    raw = raw_title(change, pull)
+    title = _read_title(change, pull, override, settings, label_set)
+    scopes = [scope for scope in title.scopes if _only_sounds_like_type(scope, settings, label_set)]
+    tags = _tags(title, scopes, label_set)
+    labels = _stated_labels(change, pull, body, tags, settings, label_set)
+    if override and title.type:
+        labels = _with_one_type(labels, title.type, label_set)
 
     whole = _without(settings.titles.strip, title.text)
     text = _without(settings.titles.partial, whole)
-    # A bump's body quotes the dependency's own release notes.
+    # A bump's body quotes the dependency's own commits and release notes.
     is_bump = bool(body) and any(pattern.search(text) for pattern in settings.titles.bumps)
-    answers = {} if is_bump else release_notes(body, settings.titles.notes)
-    wants_no_note = bool(answers) and all(normalize(a) in _NO_NOTE for a in answers.values())
-    notes = {
-        code: answer
-        for code, answer in answers.items()
-        if normalize(answer) not in _NO_NOTE | _UNANSWERED
-    }
+    answers = {}
+    parts = Parts()
+    if not is_bump:
+        answers = release_notes(body, settings.titles.notes, template)
+    if not (is_bump or override):
+        has_type = title.type or any(label_set.kind(label.name) == "type" for label in labels)
+        parts = read_parts(change, title_reader(label_set), needs_type=not has_type)
+    if parts.type:
+        labels = _with_one_type(labels, parts.type, label_set, "body")
+    notes = _real_notes(answers)
+    wants_no_note = bool(answers) and all(
+        normalize(a) in _NO_NOTE for a in chain(*answers.values())
+    )
+
+    note = breaking_note([override or pull.body])
+    if not note and not override:
+        note = breaking_note([pull.body, *(commit.body for commit in change.commits)])
+    is_marked = any(label_set.is_breaking(label.name) for label in labels)
 
     return PendingEntry(
         change=change,
@@ -113,10 +126,12 @@ def describe(
         paths=paths,
         login=one_line(pull.author or "") or None,
         labels=labels,
-        breaking=note is not None or _is_breaking(change, title, labels, label_set),
+        breaking=note is not None or title.breaking or parts.breaking or is_marked,
         note=note or None,
         titles={code: note for code, note in notes.items() if code != ANY_LANGUAGE},
         tags=tuple(tag for tag in tags if not label_set.is_label(tag)),
+        scopes=tuple(scopes),
+        marks="" if notes else title.marks,
         partial=text != whole,
         is_reworded=bool(notes),
         wants_no_note=wants_no_note,
@@ -124,22 +139,87 @@ def describe(
 
 
 def raw_title(change: Change, pull: Pull | None) -> str:
-    """Return the PR's title, else git's, with its brackets and prefix."""
+    """Return an override's title, else the PR's, else git's, with its brackets and prefix."""
+    override = commit_override(pull.body) if pull else ""
+    if override:
+        return one_line(override.partition("\n")[0])
     of_pull = one_line(pull.title) if pull and pull.title else ""
     return of_pull or one_line(change.title)
 
 
-def _is_breaking(
-    change: Change, title: Title, labels: Iterable[Label], label_set: LabelSet
-) -> bool:
-    """Return whether a label, or a `!` in the title or in a commit's subject, says so."""
-    if title.breaking or any(label_set.is_breaking(label.name) for label in labels):
-        return True
-    for commit in change.commits[1:]:
-        has_bang = "!" in commit.subject or "！" in commit.subject
-        if has_bang and parse_title(commit.subject, label_set.is_prefix).breaking:
-            return True
-    return False
+def _read_title(
+    change: Change, pull: Pull, override: str, settings: Settings, label_set: LabelSet
+) -> Title:
+    reader = title_reader(label_set)
+    if override:
+        return read_override(override, change.pr, reader)
+    raw = raw_title(change, pull)
+    title = reader.read(unwrap_title(raw, change, settings.backports.wrappers, label_set.is_label))
+    # The commit's own brackets may be out of date, so they count only when nothing else does.
+    if pull.title and not title.tags and all(map(label_set.is_hidden, _forge_labels(pull))):
+        return replace(reader.read(change.title), text=title.text, marks="")
+    return title
+
+
+def _forge_labels(pull: Pull) -> list[str]:
+    return [name for name in map(one_line, pull.labels) if name]
+
+
+def _only_sounds_like_type(scope: str, settings: Settings, label_set: LabelSet) -> bool:
+    if label_set.key(scope) in map(label_set.key, settings.titles.scope_types):
+        return False
+    return any(label_set.kind(piece) == "type" for piece in _pieces(scope, label_set))
+
+
+def _tags(title: Title, no_labels: Iterable[str], label_set: LabelSet) -> list[str]:
+    tags = list(title.tags)
+    for scope in no_labels:
+        tags.remove(scope)
+    return [piece for tag in tags for piece in _pieces(tag, label_set)]
+
+
+def _stated_labels(
+    change: Change,
+    pull: Pull,
+    body: str,
+    tags: Iterable[str],
+    settings: Settings,
+    label_set: LabelSet,
+) -> tuple[Label, ...]:
+    from_body = [
+        named(heading, value, label_set)
+        for heading, value in listed_values(body, settings.labels.headings)
+        if len(value) <= _LONGEST_VALUE
+    ]
+    return _unique(
+        label_set,
+        ("forge", _forge_labels(pull)),
+        ("title", change.labels),
+        ("body", filter(label_set.is_label, from_body)),
+        ("title", filter(label_set.is_label, tags)),
+    )
+
+
+def _with_one_type(
+    labels: Iterable[Label], name: str, label_set: LabelSet, origin: Origin = "title"
+) -> tuple[Label, ...]:
+    """Put this type in the place of those that the title does not state."""
+    kept = []
+    for label in labels:
+        gives_way = label.origin != "title" and label_set.kind(label.name) == "type"
+        if not gives_way and label_set.key(label.name) != label_set.key(name):
+            kept.append(label)
+    return (*kept, Label(label_set.spelling(name), origin))
+
+
+def _real_notes(answers: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Join each language's notes, without answers such as `NONE` and `TODO`."""
+    notes = {}
+    for code, texts in answers.items():
+        real = [text for text in texts if normalize(text) not in _NO_NOTE | _UNANSWERED]
+        if real:
+            notes[code] = BETWEEN_ITEMS.join(dict.fromkeys(real))
+    return notes
 
 
 def named(heading: str, value: str, label_set: LabelSet) -> str:

@@ -196,7 +196,7 @@ class _Place:
         label_set = self._label_set
         if label_set.key(label) in self._keys or label_set.is_breaking(label):
             return True
-        # Beside the type of its heading, a second one is news, as the scope in `fix(ci):` is.
+        # Beside the type of its heading, a second one is news.
         return not self._has_type and label_set.kind(label) == "type"
 
 
@@ -225,6 +225,8 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
         titles=item.titles,
         login=item.login,
         tags=item.tags,
+        types=tuple(label.name for label in labels if label_set.kind(label.name) == "type"),
+        scopes=item.scopes,
         partial=item.partial,
         step=item.step,
         same_title_as=item.same_title_as,

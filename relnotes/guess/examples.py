@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from relnotes.changes.access import Diffs
 from relnotes.entries.describe import PendingEntry
 from relnotes.guess.features import FeatureReader, by_rule
-from relnotes.guess.rules import Guesser
+from relnotes.guess.rules import Guesser, title_for_weights
 from relnotes.model import Label
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import Guessing, Kind
@@ -45,9 +45,12 @@ def find_examples(
     config: Guessing,
     label_set: LabelSet,
     project: str,
+    vague_labels: Iterable[str],
 ) -> Examples:
     """Turn a project's changes, newest first, into examples. `project` is its name."""
-    everything = [_with_learnable_labels(item, label_set) for item in changes]
+    # A catch-all names no part of the project, unless the config gives it a section.
+    vague = {label_set.key(name) for name in vague_labels if label_set.kind(name) is None}
+    everything = [_with_learnable_labels(item, label_set, vague) for item in changes]
     labelled = [item for item in reversed(everything) if item.labels]
     newest = everything[:_RECENT_CHANGES]
     changed = diffs.diffs(item.change.head for item in (*labelled, *newest))
@@ -58,9 +61,9 @@ def find_examples(
     examples: dict[Kind, list[Example]] = {kind: [] for kind in get_args(Kind)}
     for item, names in zip(labelled, named, strict=True):
         paths = changed[item.change.head.id].paths
-        title = item.original_title or item.title
+        title = title_for_weights(item)
         features = reader.read(title, paths, item.person.name)
-        guesses = rules.guesses(replace(item, labels=(), raw_title=title), paths)
+        guesses = rules.signs(replace(item, labels=(), raw_title=title), paths)
         for kind, of_kind in examples.items():
             own = frozenset(name for name in names if (label_set.kind(name) or "component") == kind)
             guess = _first_of_kind(guesses, kind, label_set)
@@ -69,7 +72,7 @@ def find_examples(
     untyped: Counter[str | None] = Counter()
     for item in everything:
         if _first_of_kind(item.labels, "type", label_set) is None:
-            untyped[_first_of_kind(rules.guesses(item, ()), "type", label_set)] += 1
+            untyped[_first_of_kind(rules.signs(item, ()), "type", label_set)] += 1
     recent = [(item, changed[item.change.head.id].paths) for item in newest]
     return Examples(examples, untyped, recent, tree)
 
@@ -83,8 +86,12 @@ def _first_of_kind(labels: Iterable[Label], kind: Kind, label_set: LabelSet) -> 
     return next((label.name for label in labels if label_set.kind(label.name) == kind), None)
 
 
-def _with_learnable_labels(item: PendingEntry, label_set: LabelSet) -> PendingEntry:
+def _with_learnable_labels(
+    item: PendingEntry, label_set: LabelSet, vague: Container[str]
+) -> PendingEntry:
     def is_learnable(name: str) -> bool:
+        if label_set.key(name) in vague:
+            return False
         return not (
             label_set.is_hidden(name) or label_set.is_breaking(name) or _STEP.fullmatch(name)
         )

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import cached_property
 from itertools import chain, filterfalse
 from typing import get_args
 
@@ -53,7 +54,9 @@ class Guesser:
             label for classifier in self._learnt.values() for label in classifier.labels
         )
         self._is_ignored = path_matcher(config.ignore_paths)
-        rules = _usable_rules(config, label_set, tree)
+        self._areas = config.areas
+        self._fallbacks = _usable_rules(config.fallbacks, label_set, tree)
+        rules = _usable_rules(config.rules, label_set, tree)
         self._kinds_by_path = {rule.kind for rule in rules if rule.config.paths} | set(self._learnt)
         self._rules_by_kind = {
             kind: [rule for rule in rules if rule.kind == kind] for kind in get_args(Kind)
@@ -67,10 +70,16 @@ class Guesser:
     def guesses(self, item: PendingEntry, paths: Sequence[str]) -> tuple[Label, ...]:
         """Return a guess for each kind that the change has no label of, where one fits."""
         known = self._kinds(item)
-        rules = self._fitting_rules(item, paths, known)
-        firm = [kind for kind, rule in rules.items() if rule.key in self._before_learnt]
+        title = item.original_title or item.title
+        titles = (title, *self._after_area(title))
+        rules = self._fitting_rules(item, titles, paths, known)
+        # Weights were trained on what the rules make of the whole title.
+        signs = rules
+        if self._learnt and (item.marks or len(titles) > 1):
+            signs = self._fitting_rules(item, [title_for_weights(item)], paths, known)
+        firm = [kind for kind, rule in signs.items() if rule.key in self._before_learnt]
         missing = [kind for kind in self._learnt if kind not in known and kind not in firm]
-        learnt = self._learnt_guesses(item, paths, missing, rules) if missing else {}
+        learnt = self._learnt_guesses(item, paths, missing, signs) if missing else {}
         guesses = list(learnt.values())
         for kind, rule in rules.items():
             if kind in learnt:
@@ -78,16 +87,41 @@ class Guesser:
             # The weights lean on paths, which `lint` lacks.
             if kind in firm or not paths or rule.key not in self._replaced:
                 guesses.append(rule.label)
+        if not guesses and known <= {None}:
+            return self._fallback(item, titles, paths)
         return tuple(guesses)
 
+    def signs(self, item: PendingEntry, paths: Sequence[str]) -> tuple[Label, ...]:
+        """Return the guesses of the rules that learnt weights read."""
+        rules = self._fitting_rules(item, [title_for_weights(item)], paths, self._kinds(item))
+        return tuple(rule.label for rule in rules.values())
+
+    def _after_area(self, title: str) -> list[str]:
+        areas = (pattern.match(title) for pattern in self._areas)
+        return [title[area.end() :] for area in areas if area]
+
+    def _fallback(
+        self, item: PendingEntry, titles: Sequence[str], paths: Sequence[str]
+    ) -> tuple[Label, ...]:
+        words = _words(item.raw_title)
+        for rule in self._fallbacks:
+            if rule.key in item.refused or (paths and rule.key in self._replaced):
+                continue
+            if rule.fits(titles, words, rule.count_hits(paths), len(paths)):
+                return (rule.label,)
+        return ()
+
     def _fitting_rules(
-        self, item: PendingEntry, paths: Sequence[str], known: Container[Kind | None]
+        self,
+        item: PendingEntry,
+        titles: Sequence[str],
+        paths: Sequence[str],
+        known: Container[Kind | None],
     ) -> "dict[Kind, _Rule]":
         """Return the first rule that fits, for each kind that is not `known`."""
         relevant = list(filterfalse(self._is_ignored, paths)) or paths
         hits = Counter(chain.from_iterable(map(self._rules_of, relevant)))
         words = _words(item.raw_title)
-        title = item.original_title or item.title
         fitting = {}
         for kind, rules in self._rules_by_kind.items():
             if kind in known:
@@ -95,7 +129,7 @@ class Guesser:
             for rule in rules:
                 if (rule.config.paths and rule not in hits) or rule.key in item.refused:
                     continue
-                if rule.fits(title, words, hits.get(rule, 0), len(relevant)):
+                if rule.fits(titles, words, hits.get(rule, 0), len(relevant)):
                     fitting[kind] = rule
                     break
         return fitting
@@ -107,7 +141,7 @@ class Guesser:
         kinds: list[Kind],
         rules: "dict[Kind, _Rule]",
     ) -> dict[Kind, Label]:
-        title = item.original_title or item.title
+        title = title_for_weights(item)
         own_features = self._features.read(title, paths, item.person.name)
         guesses = {}
         for kind in kinds:
@@ -130,6 +164,11 @@ class Guesser:
         return {self._learnt_kinds.get(key) or self._label_set.kind(key) for key in keys}
 
 
+def title_for_weights(item: PendingEntry) -> str:
+    """Return the title as every stored format of weights has read it: with its marks."""
+    return item.marks + (item.original_title or item.title)
+
+
 class _Rule:
     def __init__(self, config: GuessRule, kind: Kind, label_set: LabelSet) -> None:
         self.config = config
@@ -137,19 +176,32 @@ class _Rule:
         self.key = label_set.key(config.label)
         self.label = Label(label_set.spelling(config.label), "guessed", _describe_rule(config))
         self._words = [_phrase(word) for word in config.words]
+        self._verbs = tuple(map(_opening, " ".join(config.verbs).lower().split()))
 
-    def fits(self, title: str, words: str, hits: int, files: int) -> bool:
+    @cached_property
+    def _is_own_path(self) -> Callable[[str], object]:
+        return path_matcher(self.config.paths)
+
+    def count_hits(self, paths: Sequence[str]) -> int:
+        """Return how many of the files match its paths."""
+        return len(list(filter(self._is_own_path, paths))) if self.config.paths else 0
+
+    def fits(self, titles: Sequence[str], words: str, hits: int, files: int) -> bool:
         """Whether all of the rule's conditions hold. `hits` of the files match its paths."""
         if self.config.paths and not (hits and hits / files >= self.config.share):
             return False
         if self._words and not any(map(words.__contains__, self._words)):
             return False
-        return not self.config.title or self.config.title.search(title) is not None
+        if self._verbs and not any(f"{title.lower()} ".startswith(self._verbs) for title in titles):
+            return False
+        return not self.config.title or any(map(self.config.title.search, titles))
 
 
-def _usable_rules(config: Guessing, label_set: LabelSet, tree: Container[str]) -> list[_Rule]:
+def _usable_rules(
+    configs: Sequence[GuessRule], label_set: LabelSet, tree: Container[str]
+) -> list[_Rule]:
     rules = []
-    for rule in config.rules:
+    for rule in configs:
         kind = label_set.kind(rule.label)
         suits_tree = not rule.tree or any(path in tree for path in rule.tree)
         if kind and suits_tree:
@@ -162,6 +214,8 @@ def _describe_rule(rule: GuessRule) -> str:
     conditions = []
     if rule.words:
         conditions.append(f"the title has one of: {listing(rule.words, 8)}")
+    if rule.verbs:
+        conditions.append(f"the title opens with one of: {' '.join(rule.verbs)}")
     if rule.title:
         conditions.append(f"the title matches {rule.title.pattern}")
     if rule.paths and rule.share:
@@ -182,6 +236,10 @@ def _phrase(word: str) -> str:
     """Latin words match whole. Chinese has no spaces, so its words match anywhere."""
     is_latin = word.isascii() and word[0].isalnum() and word[-1].isalnum()
     return _spaced(word) if is_latin else word.lower()
+
+
+def _opening(verb: str) -> str:
+    return f"{verb} " if verb.isascii() else verb
 
 
 def _spaced(text: str) -> str:

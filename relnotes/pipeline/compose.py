@@ -25,6 +25,7 @@ from relnotes.entries.sections import arrange
 from relnotes.messages import Message, listing
 from relnotes.model import Contributor, LeftOut, Release
 from relnotes.pipeline.collected import ChangeData, Collected
+from relnotes.pipeline.missing_labels import missing_labels_warnings
 from relnotes.pipeline.outline import with_outline
 from relnotes.records import Change
 from relnotes.run_settings import RunSettings
@@ -63,6 +64,7 @@ def compose_entries(collected: Collected, stored: ReleaseEdits, settings: RunSet
         *listed.warnings,
         *topic_warnings(stored.edits, rules, sections),
         *collected.warnings,
+        *missing_labels_warnings(items, pulls, settings),
     ]
     if pulls.error:
         warnings.append(
@@ -190,7 +192,10 @@ def _describe_all(
     for change in changes:
         id_ = change.head.id
         pull = data.pulls.by_number.get(change.pr or 0)
-        item = describe(change, pull, settings.config, settings.label_set, data.paths.get(id_, ()))
+        paths = data.paths.get(id_, ())
+        item = describe(
+            change, pull, settings.config, settings.label_set, paths, settings.pull_template
+        )
         if id_ in data.originals:
             item = _credited_to(data.originals[id_], item, data)
         if id_ in same_titles:

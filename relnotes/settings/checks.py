@@ -33,6 +33,8 @@ def check_settings(fields: Fields, settings: Settings) -> None:
         raise titles.error(
             Message("series: put the ordinal in a group, as in 'step (\\d+)'"), "series"
         )
+    if any("type" not in pattern.groupindex for pattern in settings.titles.forms):
+        raise titles.error(Message("forms: put the type in a group, (?P<type>...)"), "forms")
     if any("new" not in pattern.groupindex for pattern in settings.titles.bumps):
         raise titles.error(Message("bumps: put the new version in a group, (?P<new>...)"), "bumps")
     for name, package in fields.get("packages", {}).items():
@@ -79,10 +81,11 @@ def _check_pattern(fields: Fields, name: str, pattern: str) -> None:
 def _check_guess_rules(fields: Fields, settings: Settings) -> None:
     label_set = LabelSet(settings)
     presets = short_path(PRESETS)
-    for rule in fields.get("guess", {}).get("rules", ()):
+    guess = fields.get("guess", {})
+    for rule in (*guess.get("rules", ()), *guess.get("fallbacks", ())):
         if "label" not in rule:
             raise rule.error(Message("this rule guesses nothing", hint="give it a 'label'"))
-        if not (rule.get("words") or rule.get("title") or rule.get("paths")):
+        if not any(map(rule.get, ("words", "verbs", "title", "paths"))):
             raise rule.error(
                 Message(
                     "this rule has nothing to go on", hint="give it 'words', 'title' or 'paths'"

@@ -79,7 +79,7 @@ class ConfigFinder:
         self._reporter.note(joined(remarks, "; "))
         # It is the text that `init` would write, so both give the same settings.
         converted = source.path.with_name(f"{source.path.name} (converted)")
-        return Source(emit.document(conversion.config), converted, source.root)
+        return Source(emit.document(conversion.config), converted, source.root, name)
 
     def _read(self, names: Sequence[str]) -> Iterator[Source]:
         for name in names:

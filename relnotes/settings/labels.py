@@ -15,7 +15,8 @@ class LabelSet:
 
     def __init__(self, settings: Settings) -> None:
         rules = settings.labels
-        components = [*rules.components, *_section_labels(settings.sections)]
+        self.title_rules = settings.titles
+        components = [*rules.components, *section_labels(settings.sections)]
         self._spellings = {normalize(name): name for name in (*components, *rules.types)}
         self._spellings |= {normalize(name): name for name in rules.breaking}
         self._names = list(self._spellings.values())
@@ -89,8 +90,9 @@ class LabelSet:
         return cache(lambda name: self.key(name) in keys or bool(wildcard.match(name)))
 
 
-def _section_labels(sections: Iterable[SectionRule]) -> Iterator[str]:
+def section_labels(sections: Iterable[SectionRule]) -> Iterator[str]:
+    """Yield the labels that select these sections, or those inside them."""
     for section in sections:
         named = (*section.labels, *(label for rule in section.when for label in rule.labels))
         yield from (label for label in named if label != CATCH_ALL)
-        yield from _section_labels(section.sections)
+        yield from section_labels(section.sections)

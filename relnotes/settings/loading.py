@@ -29,6 +29,8 @@ class Source:
     text: str
     path: Path
     root: Path
+    converted_from: str | None = None
+    """The other tool's file that the text was made from."""
 
 
 def preset_names() -> list[str]:

@@ -111,6 +111,18 @@ class LabelRules:
 
 @dataclass(frozen=True, kw_only=True)
 class TitleRules:
+    forms: tuple[Regex, ...] = key(
+        "A prefix, with the group `type` and perhaps `scope` and `bang`.", adds=True
+    )
+    leads: tuple[Regex, ...] = key(
+        "What may stand before a prefix. Its group `mark` may give the type.", adds=True
+    )
+    types: Mapping[str, tuple[str, ...]] = key(
+        "For each label, the prefixes and emoji that state it, between spaces.", dict, adds=True
+    )
+    ranks: tuple[Name, ...] = key("Of several types in one change, the first here wins.", adds=True)
+    folder_types: tuple[Name, ...] = key("Types that `tests/e2e:` may state.", adds=True)
+    scope_types: tuple[Name, ...] = key("The only types that a scope may state.", adds=True)
     strip: tuple[Regex, ...] = key("Noise that is cut out of titles.", adds=True)
     partial: tuple[Regex, ...] = key("Cut out too, and the entry is marked partial.", adds=True)
     series: tuple[Regex, ...] = key("A step's marker; its first group is the ordinal.", adds=True)
@@ -150,6 +162,7 @@ class Exclusions:
 class GuessRule:
     label: str = key("The label to guess.", "")
     words: tuple[Name, ...] = key("The title holds one of these words or phrases.")
+    verbs: tuple[str, ...] = key("The title opens with one of these words, between spaces.")
     title: Regex | None = key("The title holds this pattern.", None)
     paths: tuple[RepoPath, ...] = key(
         "A changed file is in one of these folders or matches a glob."
@@ -166,11 +179,15 @@ class Guessing:
         "Files that count only when a change touches nothing else.", adds=True
     )
     rules: tuple[GuessRule, ...] = key("For each kind, the first rule that fits wins.", adds=True)
+    fallbacks: tuple[GuessRule, ...] = key(
+        "Rules for a change that is left with no type and no component.", adds=True
+    )
+    areas: tuple[Regex, ...] = key("What may stand before a title's opening verb.", adds=True)
 
     @property
     def tree_paths(self) -> list[str]:
         """The paths whose presence decides which rules hold."""
-        return [path for rule in self.rules for path in rule.tree]
+        return [path for rule in (*self.rules, *self.fallbacks) for path in rule.tree]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -266,7 +283,9 @@ class DraftRules:
     side_paths: tuple[RepoPath, ...] = key(
         "Files outside the product. In them alone, even a fix is folded by a rule.", adds=True
     )
-    vague_labels: tuple[Name, ...] = key("Labels that name no topic or scope.", adds=True)
+    vague_labels: tuple[Name, ...] = key(
+        "Labels that name no topic, scope or component.", adds=True
+    )
     alone_labels: tuple[Name, ...] = key(
         "A change with one of these is never folded, and gets a bullet of its own.", adds=True
     )
