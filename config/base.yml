@@ -356,8 +356,9 @@ guess:
     - {label: revert, verbs: revert reverts reverted 回退 回滚}
     - {label: deprecation, verbs: deprecate deprecates deprecated 弃用 废弃}
     - {label: documentation, verbs: document clarify}
-    - {label: bug, verbs: fixing solve handle ensure guard restore reject don't dont workaround}
+    - {label: bug, verbs: fixing solve handle ensure guard restore reject don't dont workaround retry}
     - {label: purge, verbs: removing dropped drops}
-    - {label: refactor, verbs: extract split inline reuse rewrite rework unify replace moved renamed}
-    - {label: feature, verbs: adding expose provide}
-    - {label: enhancement, verbs: enable extend allows reduce 改善 增强}
+    - {label: refactor, verbs: extract split inline reuse rewrite rework unify replace moved renamed 简化 整理 统一}
+    - {label: feature, verbs: adding expose provide integrate 集成}
+    - {label: bug, words: [correctly, properly, incorrect, wrong, regression, deadlock, segfault]}
+    - {label: enhancement, verbs: enable extend allows reduce decrease use make enhancement 改善 增强 调整}

@@ -11,6 +11,7 @@ labels:
 
 # The type comes before a scope that has a type's name: `fix(ci):` is a fix.
 sections:
+  - security
   - dependencies
   - feature
   - bug

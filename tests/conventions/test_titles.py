@@ -128,10 +128,9 @@ def test_the_verb_after_an_area_places_it(repo, title, section):
         ),
     ],
 )
-def test_next_version_counts_what_is_stated(repo, capsys, message, tag):
+def test_next_version_counts_what_is_stated(repo, message, tag):
     repo.commit(message)
-    call(repo, "next-version", "--offline", "--guess", "off")
-    assert capsys.readouterr().out.strip() == tag
+    assert call(repo, "next-version", "--offline").stdout.strip() == tag
 
 
 def test_one_small_fix_inside_a_squash_is_not_its_type(repo):

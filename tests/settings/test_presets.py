@@ -149,8 +149,9 @@ def outline(markdown):
 
 def test_conventional(sample):
     assert outline(sample("conventional", "en")).startswith(
-        "v1.1.0 (2023-11-15) | Breaking changes | api: b (#2) | Features | c (#3) | Bug fixes | "
-        "security: f (#6) | ci: a (#1) | Refactoring and clean-up | Remove e (#5) | Chores | d (#4)"
+        "v1.1.0 (2023-11-15) | Breaking changes | api: b (#2) | Security | f (#6) | "
+        "Features | c (#3) | Bug fixes | ci: a (#1) | Refactoring and clean-up | Remove e (#5) | "
+        "Chores | d (#4)"
     )
 
 
