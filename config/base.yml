@@ -209,17 +209,69 @@ lint:
 
 exclude:
   labels: [skip-changelog, no-changelog, ignore-for-release]
+  titles: ['\[(?:(?:skip|no)[ _-]changelog|changelog[ _-]skip)\]']
+  trailers: ['changelog: *(?:skip|ignore)']
+  # A title is shortened before `releases` reads it: see docs/conventions/releases.md.
+  release_noise:
+    - '\b(?:(?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\b'
+    - '^:\w+:|\(#\d+\)|^\d{4}\.\d\d\.\d\d,|\(\d{4}-\d\d-\d\d\)'
+    - '(?:(?<=prepare)|(?<=preparing)|(?<=prep)|(?<=version)|(?<=bump)) for\b'
+  release_words:
+    bump: [bumps, bumped, bumping, update, updated, updating, upgrade, set, increase, increment,
+           change, raise, 升级, 更新, 修改, 提升]
+    release: [releases, released, releasing, publish, published, cut, tag, tagging,
+              maven-release-plugin, cargo-release, 发布, 发版]
+    version: [版本, 版本号]
+    prepare: [prepared, preparing, prep, preparation, start, starting, begin, open, 准备, 开始]
+    dev: [development, snapshot, 开发]
+    filler: [chore, build, ci, misc, meta, main, master, trunk, stable, lts, final, a, the, to,
+             from, 'on', of, up, new, number, info, 项目, 框架, 到, 至, 为, 正式, 正式版, 新, 版]
+  releases:
+    # The project's version or release, with nothing else named.
+    - title: '(?:bump |prepare )*(?:release |version )(?:release |version |bump |prepare |next )*(?:<version> ?){1,2}(?:release)?|(?:prepare )?<version> release|release <version> version'
+      evidence: [version, wording]
+    - title: '(?:release |version )?bump (?:package |project )?version|version (?:bump|packages)|(?:prepare|release) (?:next )?release(?: packages?)?'
+      evidence: [wording]
+    # Work on the next version begins.
+    - title: '(?:release )?(?:prepare|bump|back)(?: version)?(?: next)? dev(?: iteration| cycle| version)?(?: <version>)?|now working version <version>|remove dev version|post-release version bump'
+      evidence: [version, wording]
+    # A bare number may be anything's.
+    - title: '(?:(?:prepare|next|now|working|back|dev|version) )*(?:<version> ?){1,2}(?:dev|dev cycle)?'
+      evidence: [version, tag, files]
+    - title: 'bump (?:next |dev |version )*(?:<version> ?){1,2}(?:dev)?'
+      evidence: [version]
+      unless_paths: ['**/Dockerfile*']
+    - title: 'release'
+      evidence: [wording]
+      unless_paths: [.github, .gitlab-ci.yml, .circleci, scripts, tools]
+    # A package's release.
+    - title: '(?:\S+: )?(?:prepare )?release (?:release )?(?:\S+ )?(?:version )?<version>'
+      evidence: [version, tag, files]
+    - title: '(?:bump )?\S+ (?:bump )?(?:version )?<version>'
+      evidence: [package]
+    # A name may be a dependency's, even one whose versions are the project's.
+    - title: '(?:\S+: bump|bump \S+) version (?:<version> ?){1,2}'
+      evidence: [version]
+      unless_paths: [.github, '**/Dockerfile*', '*requirements*', '**/go.mod', '*.cmake', vendor, third_party]
+    # The right words in any order.
+    - title: '(?=.*version)(?:(?:bump|release|version|prepare|next|<version>)(?: |$))+|add 1 version after release'
+      evidence: [files]
+    - title: 'bump <version>'
+      evidence: [tag]
+  version_files: ['**/version.*', '**/_version.*', '**/__version__.*', '**/Version.*', '**/VERSION*',
+                  '**/__about__.py', '**/__init__.py', '**/release.py', '**/setup.py', '**/setup.cfg',
+                  '**/pyproject.toml', '**/meta.yaml', '**/package.json', '**/lerna.json', '**/Cargo.toml',
+                  '**/pom.xml', '**/gradle.properties', '**/Chart.yaml', '*.gemspec', '*.lock', '*-lock.*',
+                  '*manifest.json', '.bumpversion.*', '.cz.*', CITATION.cff, 'README*']
   # Committing the changelog or the editing files must not put the notes out of date.
-  when:
-    - title: 'change ?log|release|notes|translat|highlights|日志|发布|翻译'
-      paths: ['**/CHANGELOG.md', '**/Changelog.md', '**/changelog.md', .relnotes]
-      paths_mode: only
-  titles:
-    # Version bumps: "Bump v1.2", "chore(release): 1.2.0", "bump version", "1.2b3".
-    - '^(?:(?:bump|update|set|new|prepare|release)(?: the| for| to)?:? )?(?:(?:version|release)(?: info| number)?(?: to)?:? )?v?\d+(?:\.\d+)+[\w.+-]{0,20}$'
-    - '^(?:bump|update|increase)(?: the)? version(?: number)?\.?$'
-    - '^bump version:? v?\d[\w.+-]{0,20} (?:→|->|to) v?\d[\w.+-]{0,20}$'
-    - '^(?:发布|升级版本号?|更新版本号?)(?:版本|到|至|为)? ?v?\d+(?:\.\d+)+[\w.+-]{0,20}$'
+  changelogs:
+    - title: 'change|release|version|notes|news|history|what.?s.?new|translat|highlights|\d\.\d|日志|记录|发布|翻译'
+      files: '^\.relnotes/|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG|CHANGES|HISTORY|NEWS|debian/changelog))$'
+    - title: 'change ?(?:log|set)|release.?note|news|what.?s.?new|towncrier|version|\d\.\d|日志'
+      files: '(?:^|/)(?:changelogs?(?:\.d)?|\.changeset|changes|news(?:fragments)?|whatsnew|release[_-]?notes)/(?:(?!readme).{1,200}\.(?:md|rst)|\d+\.[a-z]{3,})$'
+    # The title leaves no doubt, so any page will do.
+    - title: '^(?:\S{1,30} )?(?:update|更新) ?(?:the )?(?:change ?log|release notes|更新日志)(?: for)?(?: v?\d\S{0,30})?\.?$'
+      files: '\.(?:mdx?|rst|adoc)$'
 
 sections:
   - id: breaking

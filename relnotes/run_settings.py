@@ -3,7 +3,9 @@
 import datetime
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from relnotes.entries.release_commits import ReleaseCommits
 from relnotes.forge.site import Site
 from relnotes.guess.classifier import Classifiers
 from relnotes.guess.rules import Guesser
@@ -28,6 +30,11 @@ class RunSettings:
     converted_from: str | None = None
     """The other tool's file that the config was made from."""
     _guessers: dict[frozenset[str], Guesser] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def release_commits(self) -> ReleaseCommits:
+        project = (self.site.project_path or "").rpartition("/")[2]
+        return ReleaseCommits(self.config.exclude, project)
 
     def guesser(self, tree: frozenset[str]) -> Guesser | None:
         """Return the guesser for a commit that has these of the rules' `tree` paths, if any."""

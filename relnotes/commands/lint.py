@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from relnotes.conventions.bodies import find_parts, listed_values
 from relnotes.entries.conditions import exclusion
 from relnotes.entries.describe import PendingEntry, describe
+from relnotes.entries.release_commits import ReleaseFacts
 from relnotes.errors import closest
 from relnotes.messages import Message, verbatim
 from relnotes.pipeline.compose import compose_preview, with_guesses
@@ -63,7 +64,8 @@ def _is_excluded(item: PendingEntry, settings: RunSettings) -> bool:
     rules = settings.config.exclude
     if any(rule.paths for rule in rules.unless):  # A PR's paths are not known here.
         rules = replace(rules, unless=())
-    return exclusion(item, rules, settings.label_set) is not None
+    rule = exclusion(item, rules, settings.label_set, settings.release_commits, ReleaseFacts())
+    return rule is not None
 
 
 def _missing_labels(

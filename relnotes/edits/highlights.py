@@ -1,14 +1,16 @@
 """Highlights: the Markdown above a release's sections, and the closing part below them."""
 
 import re
+from collections.abc import Sequence
 
+from relnotes.conventions.releases import ReleaseTitles, is_same_release
 from relnotes.conventions.trailers import is_added_by_tool
+from relnotes.edits.copied_lists import without_copied_list
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.rendering.comments import sanitize
 from relnotes.text import one_line, without_controls
-from relnotes.versions import parse_version
 
 _DIVIDER = re.compile(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _MARKER = re.compile(r"^[ \t]*<!--\s*relnotes:(?:begin|end)", re.MULTILINE)
@@ -47,13 +49,16 @@ def _with_definitions(part: str, other: str) -> str:
     return "\n\n".join([part.strip("\n").rstrip(), *used])
 
 
-def tag_highlights(message: str, tag: str) -> dict[str, str]:
-    """Return an annotated tag's message, without its signature, its trailers, and a mere name."""
+def tag_highlights(
+    message: str, tag: str, subjects: Sequence[str], release_titles: ReleaseTitles
+) -> dict[str, str]:
+    """Return what a tag's message says beyond the release's name and its commits' subjects."""
     lines = _SIGNATURE.split(message.replace("\r\n", "\n"))[0].strip().split("\n")
     while lines and (not lines[-1].strip() or is_added_by_tool(lines[-1])):
         lines.pop()
-    if lines and _only_names(lines[0], tag):
+    if lines and (_only_names(lines[0], tag) or release_titles.only_names(lines[0], tag)):
         lines.pop(0)
+    lines = without_copied_list(lines, subjects)
     # Anyone who can push a tag wrote it, so it gets no say over markers, terminals or runners.
     text = "\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line) for line in lines)
     text = sanitize(text).replace("<!--", "&lt;!--").strip("\n")
@@ -64,8 +69,7 @@ def _only_names(line: str, tag: str) -> bool:
     """`Release 1.0`, or `Widget v1.0`: the project's name may stand before the number."""
 
     def is_own(word: str) -> bool:
-        named, own = parse_version(word), parse_version(tag)
-        return word == tag or bool(named and own and named.order.release == own.order.release)
+        return word == tag or is_same_release(word, tag)
 
     versions = [word for word in _WORD.finditer(line) if is_own(word[0].rstrip("."))]
     start, end = versions[-1].span() if versions else (0, 0)

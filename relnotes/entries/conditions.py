@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
+from relnotes.conventions.trailers import find_trailers
 from relnotes.entries.describe import PendingEntry
+from relnotes.entries.release_commits import ReleaseCommits, ReleaseFacts
 from relnotes.globs import path_matcher
+from relnotes.records import Change, Commit
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import CATCH_ALL, Condition, Exclusions, Match, SectionRule, Settings
 
@@ -96,7 +99,41 @@ def _own_titles(item: PendingEntry) -> set[str]:
     return {item.raw_title}
 
 
-def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str | None:
+def _skipping_trailer(change: Change, rules: Exclusions) -> str | None:
+    """Return the line by which the commit that landed a change, or all its work, opts out."""
+    if not change.commits:
+        return None
+    line = _skipping_line(change.head, rules)
+    if line or not change.head.is_merge:
+        return line
+    for commit in change.work:
+        line = _skipping_line(commit, rules)
+        if line is None:
+            break
+    return line
+
+
+def _skipping_line(commit: Commit, rules: Exclusions) -> str | None:
+    if ":" not in commit.body:
+        return None
+    lines = []
+    for trailer in find_trailers(commit.body):
+        line = f"{trailer.key}:{trailer.value}".rstrip()
+        if any(rule.fullmatch(line) for rule in rules.trailers):
+            lines.append(line)
+    # In a squash, each line speaks only for the commit that it stands under.
+    if not lines or len(lines) < f"\n\n{commit.body}".count("\n\n* "):
+        return None
+    return lines[0]
+
+
+def exclusion(
+    item: PendingEntry,
+    rules: Exclusions,
+    label_set: LabelSet,
+    release_commits: ReleaseCommits,
+    facts: ReleaseFacts,
+) -> str | None:
     """Return what excludes the change, if anything. It runs before guessing, so no guess does."""
     if item.is_shown is not None:
         return None if item.is_shown else f"'hide' at {item.edited_at}"
@@ -108,6 +145,12 @@ def exclusion(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str
     for rule in rules.titles:
         if any(map(rule.search, _own_titles(item))):
             return f"exclude.titles: {rule.pattern}"
+    trailer = _skipping_trailer(item.change, rules)
+    if trailer:
+        return f"exclude.trailers: {trailer}"
+    evidence = release_commits.evidence(item.change, item.raw_title, item.paths, facts)
+    if evidence:
+        return evidence
     if rules.authors and is_by(item, rules.authors):
         return f"exclude.authors: {item.author}"
     if meets_any(item, rules.when, label_set):

@@ -111,6 +111,17 @@ class Tags(Mapping[str, Tag]):
         """Return the tags that are on these commits."""
         return self.named(name for name, target in self.targets.items() if target in commits)
 
+    def names_on(self, commit: str) -> list[str]:
+        """Return the names of the tags on a commit, without reading the tags."""
+        return self._names_by_target.get(commit, [])
+
+    @cached_property
+    def _names_by_target(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name, target in self.targets.items():
+            names.setdefault(target, []).append(name)
+        return names
+
     @cached_property
     def targets(self) -> dict[str, str]:
         """The object that each tag leads to. Git keeps that beside the names of packed tags."""

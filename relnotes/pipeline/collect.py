@@ -16,6 +16,7 @@ from relnotes.edits.store import ReleaseEdits
 from relnotes.entries.conditions import title_filter_for_paths
 from relnotes.entries.contributors import named_in_trailers
 from relnotes.entries.describe import raw_title
+from relnotes.entries.release_commits import ReleaseFacts
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.forge.lookup import PullData
 from relnotes.globs import path_matcher
@@ -72,7 +73,9 @@ def collect_all(
             bodies = _bodies_that_name_others(bring_back(selection, own_edits), pulls)
             if bodies:
                 selection = _select_release(workspace, resolved, walk, bodies, stacked)
-            data = read_changes(workspace, selection, own_edits, pulls, originals[resolved], tree)
+            data = read_changes(
+                workspace, selection, own_edits, pulls, originals[resolved], tree, resolved
+            )
             tags = index.tags_of_others(cited_numbers(stored[resolved].written), selection)
             everything.append(_with_release_facts(workspace, resolved, data, own_edits, tags))
     return everything
@@ -167,6 +170,7 @@ def read_changes(
     pulls: PullData,
     originals: Mapping[str, Change],
     tree: frozenset[str],
+    resolved: ResolvedRange | None = None,
 ) -> ChangeData:
     """Complete the PR data with what git knows of the listed changes."""
     listed = bring_back(selection, edits)
@@ -179,7 +183,10 @@ def read_changes(
     data = ChangeData(
         selection=selection, pulls=pulls, pull_numbers=numbers, originals=originals, tree=tree
     )
-    diffs = workspace.diffs.diffs(change.head for change in _need_paths(workspace, data, edits))
+    facts, undecided = _read_release_facts(workspace, listed_changes(data, listed), data, resolved)
+    data = replace(data, release=facts)
+    wanted = [*undecided, *_need_paths(workspace, data, edits)]
+    diffs = workspace.diffs.diffs(change.head for change in wanted)
     return replace(data, paths={id_: diff.paths for id_, diff in diffs.items()})
 
 
@@ -203,6 +210,30 @@ def _bodies_that_name_others(selection: Selection, pulls: PullData) -> dict[int,
         if pull and _MAY_NAME_ANOTHER.search(body := without_comments(pull.body)):
             bodies[pull.number] = body
     return bodies
+
+
+def _read_release_facts(
+    workspace: Workspace,
+    changes: Sequence[Change],
+    data: ChangeData,
+    resolved: ResolvedRange | None,
+) -> tuple[ReleaseFacts, list[Change]]:
+    """Return what tells a release commit, and the changes whose paths are needed for that."""
+    facts = ReleaseFacts(changes=data.selection.everything)
+    if resolved:
+        facts = replace(facts, version=resolved.name, previous=resolved.previous)
+    release_commits = workspace.run_settings.release_commits
+    undecided = []
+    tags = {}
+    for change in changes:
+        title = raw_title(change, data.pulls.by_number.get(change.pr or 0))
+        if not release_commits.needs_paths(change, title, facts):
+            continue
+        undecided.append(change)
+        if release_commits.needs_tags(title):
+            for commit in change.commits:
+                tags[commit.id] = workspace.repository.tags.names_on(commit.id)
+    return replace(facts, tags=tags), undecided
 
 
 def _need_paths(workspace: Workspace, data: ChangeData, edits: Edits) -> Iterable[Change]:

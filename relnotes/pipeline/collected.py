@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from relnotes.changes.selection import Selection
 from relnotes.edits.apply import bring_back
 from relnotes.edits.schema import Edits
+from relnotes.entries.release_commits import ReleaseFacts
 from relnotes.forge.lookup import PullData
 from relnotes.messages import Message
 from relnotes.records import Change, Person, ResolvedRange
@@ -25,6 +26,7 @@ class ChangeData:
     paths: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     tree: frozenset[str] = frozenset()
     """Those of the guessing rules' `tree` paths that the newest commit has."""
+    release: ReleaseFacts = field(default_factory=ReleaseFacts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -86,7 +86,7 @@ def compose_entries(collected: Collected, stored: ReleaseEdits, settings: RunSet
 
     highlights = stored.highlights
     if not (stored.highlights or stored.closing or stored.written):
-        highlights = tag_highlights(collected.tag_message, resolved.tag or "")
+        highlights = _highlights_of_tag(collected, settings)
     project = settings.site.project
     return Release(
         version=resolved.name or UNRELEASED,
@@ -111,6 +111,16 @@ def compose_entries(collected: Collected, stored: ReleaseEdits, settings: RunSet
         contributors=_contributors(collected, listed.items, settings),
         style=settings.style,
     )
+
+
+def _highlights_of_tag(collected: Collected, settings: RunSettings) -> dict[str, str]:
+    if not collected.tag_message:
+        return {}
+    titles = []
+    for change in collected.changes.selection.everything:
+        titles += [change.title, *(commit.subject for commit in change.commits)]
+    tag = collected.range.tag or ""
+    return tag_highlights(collected.tag_message, tag, titles, settings.release_commits.titles)
 
 
 def compose_preview(item: PendingEntry, settings: RunSettings) -> Release:
@@ -139,9 +149,11 @@ def list_entries(data: ChangeData, edits: Edits, settings: RunSettings) -> Liste
     described = _describe_all(listed_changes(data, selection), data, settings)
     edited, warnings = apply_edits(described, selection.left_out, edits, settings.label_set)
 
+    rules = settings.config.exclude
+    release_commits = settings.release_commits
     items, left_out = [], list(selection.left_out)
     for item in edited:
-        rule = exclusion(item, settings.config.exclude, settings.label_set)
+        rule = exclusion(item, rules, settings.label_set, release_commits, data.release)
         if rule:
             excluded = leave_out(item.change, "excluded")
             left_out.append(replace(excluded, excluded_by=rule, breaking=item.breaking))

@@ -18,6 +18,8 @@ T = TypeVar("T")
 OTHER = "other"
 # In a list of sections: every inherited section that the list does not name.
 _THE_REST = "..."
+# A config replaces these keys to have version bumps, or updates of the changelog, listed.
+_REPLACED_TOO = {"exclude.titles": "exclude.releases", "exclude.when": "exclude.changelogs"}
 
 
 def extend(parent: Fields, child: Fields) -> Fields:
@@ -28,6 +30,7 @@ def extend(parent: Fields, child: Fields) -> Fields:
         if name not in known:
             message = Message("replace: unknown key '{name}'", hint=suggest(name, known), name=name)
             raise child.error(message, "replace")
+    replaced += tuple(_REPLACED_TOO[name] for name in replaced if name in _REPLACED_TOO)
     merged = _merge(parent, child, Settings, frozenset(replaced), prefix="")
     if "sections" in child:
         inherited = () if "sections" in replaced else parent.get("sections", ())

@@ -36,6 +36,7 @@ LINE_VARIABLES = (
 
 Match = Literal["any", "all", "only", "exactly"]
 Kind = Literal["type", "component"]
+Evidence = Literal["version", "tag", "package", "files", "wording"]
 Level = Literal["patch", "minor", "major"]
 
 
@@ -147,6 +148,27 @@ class BackportRules:
 class ReviewIds:
     own: tuple[Regex, ...] = key("A commit's own id in its body, as the group `id`.", adds=True)
     reverted: tuple[Regex, ...] = key("The id that a revert names, as the group `id`.", adds=True)
+class ReleaseForm:
+    title: Regex | None = key("The shortened title matches this pattern in full.", None)
+    evidence: tuple[Evidence, ...] = key(
+        "One of these must hold. Default: `version`, `tag`, `files`.", ("version", "tag", "files")
+    )
+    unless_paths: tuple[RepoPath, ...] = key("The row does not hold if one of these changes.")
+
+    def matches(self, short_title: str) -> bool:
+        return self.title is not None and self.title.fullmatch(short_title) is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangelogForm:
+    title: Regex | None = key("The title holds this pattern. Default: any title.", None)
+    files: Regex | None = key("A changelog's path holds this pattern.", None)
+
+    def fits(self, title: str) -> bool:
+        return self.title is None or self.title.search(title) is not None
+
+    def holds(self, path: str) -> bool:
+        return self.files is not None and self.files.search(path) is not None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,6 +178,14 @@ class Exclusions:
     titles: tuple[Regex, ...] = key("Leave out titles that hold one of these patterns.", adds=True)
     when: tuple[Condition, ...] = key("Leave out changes that meet one of these.", adds=True)
     unless: tuple[Condition, ...] = key("If given, leave out those that meet none.", adds=True)
+    trailers: tuple[Regex, ...] = key("Leave out commits with such a line, in full.", adds=True)
+    releases: tuple[ReleaseForm, ...] = key("The wordings of version bumps.", adds=True)
+    release_noise: tuple[Regex, ...] = key("Cut from a title before `releases`.", adds=True)
+    release_words: Mapping[str, tuple[Name, ...]] = key(
+        "For each word in `releases`, its other spellings. `filler` is dropped.", dict, adds=True
+    )
+    version_files: tuple[RepoPath, ...] = key("Files that a version bump changes.", adds=True)
+    changelogs: tuple[ChangelogForm, ...] = key("Leave out what changes only these.", adds=True)
 
 
 @dataclass(frozen=True, kw_only=True)

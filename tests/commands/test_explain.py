@@ -20,7 +20,7 @@ def repo(repo):
         (f"{REMOTE}/pull/1", "v1.0.1 shipped it as #2, commit"),
         ("3", '(Revert "Try (#3)") reverted it'),
         ("4", "It reverts #3"),
-        ("8", "excluded by exclude.titles"),
+        ("8", "excluded by exclude.releases"),
         ("9", "It came out in v1.2.0"),
         ("v1.1.0~1", "#7 (Seven) is in"),
         ("99", "nor in any tagged release"),

@@ -68,7 +68,7 @@ def test_rewording_never_excludes(repo, title):
 def test_work_on_an_excluded_change_gets_a_warning(repo, text):
     repo.release("v1.2.0", "Bump version to 1.2.0 (#5)")
     warning = edited(repo, text, "v1.2.0", "v1.2.0.yml").warnings[0]
-    assert "5 is left out by exclude.titles" in warning
+    assert "5 is left out by exclude.releases" in warning
 
 
 class Writer:
