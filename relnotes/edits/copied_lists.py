@@ -7,7 +7,8 @@ from relnotes.text import normalize
 
 # A bullet, a line of `git log --oneline`, or one of `git shortlog`.
 _ITEM = re.compile(r" {0,8}(?:[*+-] +(?:[0-9a-f]{7,40} )?|[0-9a-f]{7,40} )| {6}(?=\S)")
-_HEADING = re.compile(r"#+ .*|.{0,80}[:：]|[=-]{3,}")
+# Headings, and an author's name that was wrapped onto a line of its own.
+_AROUND_LIST = re.compile(r"#+ .*|.{0,80}[:：]|[=-]{3,}|\(.{1,80}\)")
 # What tools put after a subject: its author, number or commit.
 _AFTER_SUBJECT = re.compile(r" \(| by @| #\d")
 _MOST_ENDINGS = 8
@@ -36,7 +37,7 @@ def without_copied_list(lines: Sequence[str], subjects: Sequence[str]) -> list[s
             kept += block
     if not is_all_copied:
         return kept
-    while kept and (not kept[-1].strip() or _HEADING.fullmatch(kept[-1].strip())):
+    while kept and (not kept[-1].strip() or _AROUND_LIST.fullmatch(kept[-1].strip())):
         kept.pop()
     return kept
 
