@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from relnotes.conventions.releases import ReleaseTitles, is_same_release
 from relnotes.conventions.trailers import is_added_by_tool
 from relnotes.edits.copied_lists import without_copied_list
+from relnotes.entries.release_titles import ReleaseTitles, is_same_release
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from relnotes.conventions.releases import (
+from relnotes.entries.release_titles import (
     ReleaseTitles,
     Wording,
     is_next_release,

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from relnotes.conventions.releases import ReleaseTitles
+from relnotes.entries.release_titles import ReleaseTitles
 from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace
 from tests.support.checks import call, titles
