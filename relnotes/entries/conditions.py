@@ -149,8 +149,10 @@ def exclusion(
     if trailer:
         return f"exclude.trailers: {trailer}"
     evidence = release_commits.evidence(item.change, item.raw_title, item.paths, facts)
-    if evidence:
-        return evidence
+    return evidence or _excluding_condition(item, rules, label_set)
+
+
+def _excluding_condition(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str | None:
     if rules.authors and is_by(item, rules.authors):
         return f"exclude.authors: {item.author}"
     if meets_any(item, rules.when, label_set):

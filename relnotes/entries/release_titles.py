@@ -9,6 +9,7 @@ from relnotes.settings.schema import Exclusions, ReleaseForm
 from relnotes.versions import parse_version
 
 _LONGEST_TITLE = 160  # A longer one says more than that a release was made.
+_MOST_UNKNOWN_WORDS = 1
 _FILLER = "filler"
 _NUMBER = re.compile(r"(?<![a-z\d.])v?\d+(?:\.\d+)+(?:[.+-]?[a-z\d]+)*+")
 # A Chinese character is a word by itself, unless the config knows a longer one.
@@ -39,7 +40,9 @@ class ReleaseTitles:
         for standard, spellings in reversed(list(rules.release_words.items())):
             for spelling in (standard, *spellings):
                 self._standard[spelling.lower()] = standard
-        self._keywords = {word for word, to in self._standard.items() if to != _FILLER}
+        patterns = [*rules.release_noise, *(form.title for form in rules.releases if form.title)]
+        spelt_out = " ".join([*self._standard, *(pattern.pattern for pattern in patterns)])
+        self._known = frozenset(_LETTERS.findall(spelt_out.lower()))
         unspaced = sorted((w for w in self._standard if not w.isascii()), key=len, reverse=True)
         self._word = re.compile("|".join([*map(re.escape, unspaced), _WORD.pattern]))
         self.read = lru_cache(maxsize=65536)(self._read)
@@ -67,10 +70,10 @@ class ReleaseTitles:
         return Wording(forms, title, versions[-1] if versions else "")
 
     def _may_match(self, text: str) -> bool:
-        """A cheap test, which most titles fail: it has a version, or one of the config's words."""
+        """A cheap test, which most titles fail: it has a version, or few words unknown to us."""
         if not text.isascii() or _DOTTED.search(text):
             return True
-        return not self._keywords.isdisjoint(_LETTERS.findall(text))
+        return len(set(_LETTERS.findall(text)) - self._known) <= _MOST_UNKNOWN_WORDS
 
     def _shorten(self, text: str) -> str:
         """Return the words in their standard spelling, without filler. A scope ends in a colon."""
