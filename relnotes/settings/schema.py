@@ -148,6 +148,9 @@ class BackportRules:
 class ReviewIds:
     own: tuple[Regex, ...] = key("A commit's own id in its body, as the group `id`.", adds=True)
     reverted: tuple[Regex, ...] = key("The id that a revert names, as the group `id`.", adds=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class ReleaseForm:
     title: Regex | None = key("The shortened title matches this pattern in full.", None)
     evidence: tuple[Evidence, ...] = key(
