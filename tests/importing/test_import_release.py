@@ -93,7 +93,7 @@ def test_a_deleted_bullet_goes_though_another_machine_published(repo, hub, cache
 
 
 def test_folds_that_did_not_fit_the_release_stay(repo, hub):
-    chores = "".join(f"- Chore {number} {'x' * 1000}\n" for number in range(130))
+    chores = "".join(f"- Chore {number} {'x' * 1000} #4\n" for number in range(130))
     repo.write(FILE, f"{WRITTEN}\n# Chores <!-- fold -->\n\n{chores}")
     do(repo, "publish")
     do(repo, "import", "--release")
