@@ -1,0 +1,1 @@
+"""`relnotes review`: a local page on which a person finishes the notes."""

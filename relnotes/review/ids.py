@@ -1,0 +1,25 @@
+"""The names by which the page and its actions mean a block or a change."""
+
+import hashlib
+from collections import Counter
+
+from relnotes.model import Entry, LeftOut
+from relnotes.written.document import Document
+
+_ID_LENGTH = 10
+
+
+def row_ids(document: Document) -> list[str]:
+    """Return an id for each block. It names the words, so it outlives a move and an accept."""
+    seen: Counter[str] = Counter()
+    ids = []
+    for block in document.blocks:
+        digest = hashlib.sha256(f"{block.kind} {block.text}".encode()).hexdigest()[:_ID_LENGTH]
+        ids.append(f"r{digest}-{seen[digest]}")
+        seen[digest] += 1
+    return ids
+
+
+def change_key(change: Entry | LeftOut) -> str:
+    """Return the PR's number, else the start of the commit's id."""
+    return str(change.pr or change.commits[0][:_ID_LENGTH])
