@@ -106,6 +106,7 @@ class Importer:
         """Write the files. Translations go first: a PO file that cannot be read stops all."""
         for one in imports:
             self._save_translations(one.reading)
+            self._note_unchanged_translations(one.reading)
         for one in imports:
             self._save_file(one, rest or self._source.rest)
         keys = set().union(*(one.keys for one in imports))
@@ -197,6 +198,20 @@ class Importer:
             return with_front_matter(text, rest=rest, covers=covers, is_unfinished=False)
 
         change_file(one.target.path, change)
+
+    def _note_unchanged_translations(self, reading: Reading) -> None:
+        """They stay as they were published, but may no longer say what the text says."""
+        before = self._built.release.translations.get(reading.other_language or "", {})
+        known = set(before.values())
+        for text, translation in reading.translations.items():
+            if text not in before and translation.text in known:
+                self._workspace.reporter.note(
+                    Message(
+                        "this text was reworded, and its translation was not: {text}",
+                        hint="check that both still say the same",
+                        text=text,
+                    )
+                )
 
     def _save_translations(self, reading: Reading) -> None:
         language = reading.other_language

@@ -370,3 +370,11 @@ def test_words_typed_into_the_flat_layouts_fold_stay_folded(repo):
     repo.write(FILE, "---\nrest: fold\n---\n# Tensors\n\n- Slices #1\n")
     take(repo, notes(repo, *flags).replace("cache the wheels", "keep the wheels"), *flags)
     assert "keep the wheels" in body(repo).partition("# Other changes <!-- fold -->")[2]
+
+
+@pytest.mark.parametrize(("word", "is_named"), [("支持切片", True), ("现已支持切片", False)])
+def test_a_text_that_was_reworded_without_its_translation_is_named(repo, word, is_named):
+    bilingual(repo)
+    edited = notes(repo).replace("can be sliced", "can now be sliced").replace("支持切片", word)
+    stderr = take(repo, edited).stderr
+    assert ("its translation was not: Tensors can now be sliced." in stderr) == is_named
