@@ -1,5 +1,6 @@
 """The evidence that a change only makes a release: a version bump, or a changelog's update."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -16,6 +17,7 @@ from relnotes.globs import path_matcher
 from relnotes.records import Change
 from relnotes.settings.schema import ChangelogForm, Evidence, Exclusions
 
+_TWO_NUMBERS = re.compile(r"v?\d+\.\d+")
 _matcher = cache(path_matcher)
 
 
@@ -101,7 +103,9 @@ class ReleaseCommits:
             return _version_evidence(wording.version, facts)
         if kind == "files":
             # `3.12` in setup.py is more likely a platform's version than the project's.
-            if wording.version.count(".") == 1 or not self._are_release_files(paths, wording):
+            if _TWO_NUMBERS.fullmatch(wording.version) or not self._are_release_files(
+                paths, wording
+            ):
                 return None
             return f"it reads like a version bump, and changes only {_some(paths)}"
         for commit in change.commits:

@@ -208,3 +208,9 @@ def test_a_tags_message_must_say_something(repo, message, highlights):
     repo.commit("Add paging")
     repo.tag("v2.3.0", message=message)
     assert repo.notes().highlights.get("*") == highlights
+
+
+@pytest.mark.parametrize(("title", "count"), [("bump 0.3b1", 0), ("bump 3.12", 1)])
+def test_files_vouch_for_no_bare_pair_of_numbers(repo, title, count):
+    repo.commit(title, ["setup.py"])
+    assert len(released(repo).entries) == count
