@@ -164,10 +164,10 @@ backports:
     - '^(?:backport|cherry.?pick) (?:"|of (?=[^#]+ into ))(?P<title>.+?)(?:"(?: (?:to|into|onto) .{1,40})?| into \S*\d\S{0,20})$'
     # Backport PR #12: Title; Automated cherry pick of #12: Title; cherry-pick(#12): Title
     - '^(?:(?:semi-)?auto\w{0,5}[ -]|manual )?(?:back-?port|cherry.?pick)(?:ed)?(?:\([^()]{1,40}\)|(?:,? (?:of|from|for|to|into|on|onto|and|prs?|branch|[^\s:\d]{0,20}\d[^\s:]{0,40}+)){0,12}) ?(?::\s|：|- )'
-    # (cherry-pick) Title; release-2.2: Title; v2.2: Title (backport of #12)
-    - '^(?:\((?:back-?port|cherry.?pick)[^()]{0,40}\):?|🍒|(?:release|branch|stable)[-/]v?\d+\.[\w.-]{1,20}:|v\d+\.\d+:(?=.*\(backport)) '
+    # (cherry-pick) Title; backport fix …; release-2.2: Title; v2.2: Title (backport of #12)
+    - '^(?:\((?:back-?port|cherry.?pick)[^()]{0,40}\):?|🍒|(?:backport|cherry.?pick)(?= fix\b(?! from| to))|(?:release|branch|stable)[-/]v?\d+\.[\w.-]{1,20}:|v\d+\.\d+:(?=.*\(backport)) '
     # Title (backport #12); Title (cherry-pick #12 for 2.2); Title [backport 2.2]
-    - ' [(\[](?:back-?port|cherry.?pick|uplift)(?:ed)?(?: (?:of|from|to|for|pr|commit)){0,2}(?::? \S{0,20}\d[^()\[\]]{0,60})?[)\]](?=$| \(#)'
+    - '[(\[](?<= .)(?:v?\d[\d.x]{0,12} )?(?:back-?port|cherry.?pick|uplift)(?:ed)?(?: (?:of|from|to|for|pr|commit)){0,2}(?::? \S{0,20}\d[^()\[\]]{0,60})?[)\]](?=$| \(#)'
 
 tags:
   not_releases:

@@ -94,10 +94,9 @@ def _mismatched(
     for change, found in in_prose.items():
         their_paths = {path for commit in found for path in diffs[commit.id].paths}
         paths = set(diffs[change.head.id].paths)
-        if reverts[change.head.id].is_retitled:
+        if reverts[change.head.id].is_firm:
             # Files may have moved since, or belong to a target that is not here.
-            is_plain = paths <= their_paths or paths.isdisjoint(their_paths)
-            is_plain = is_plain or None in targets[change]
+            is_plain = not paths > their_paths or None in targets[change]
         else:
             is_plain = paths == their_paths
         if not is_plain:

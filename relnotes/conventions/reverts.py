@@ -32,8 +32,8 @@ class Revert:
     """It is not in the words of git or a forge, so it may do more, or less, than revert."""
     has_own_title: bool = False
     """Only its body speaks of a revert, so it is likely other work that replaces its target."""
-    is_retitled: bool = False
-    """It has git's own line, under a title that says in other words that it reverts."""
+    is_firm: bool = False
+    """It has git's own words too, so only further files show that it does more."""
     review_ids: tuple[str, ...] = ()
     """What a review tool calls its targets, such as `D1234`."""
 
@@ -113,8 +113,15 @@ class RevertReader:
         prs = _numbers(self._forges_line, f"{text}\n{body}")
         ids = find_review_ids(f"{text}\n{body}", self._id_patterns)
         if quoted:
-            does_more = bool(_MORE_WORDS.search(outside_quotes)) or count_bullets(body) > 1
-            return Revert(commits, prs or quoted.prs, quoted.title, does_more, review_ids=ids)
+            says_more = bool(_MORE_WORDS.search(outside_quotes))
+            return Revert(
+                commits,
+                prs or quoted.prs,
+                quoted.title,
+                in_prose=says_more or count_bullets(body) > 1,
+                is_firm=not says_more,
+                review_ids=ids,
+            )
         if self._forges_line.match(text) or find_review_ids(text, self._id_patterns):
             return Revert(commits, prs, review_ids=ids)
         if commits or prs or ids:
@@ -123,7 +130,7 @@ class RevertReader:
                 prs,
                 in_prose=True,
                 has_own_title=not has_revert_word,
-                is_retitled=bool(has_revert_word and commits),
+                is_firm=bool(has_revert_word and commits),
                 review_ids=ids,
             )
         if has_revert_word:

@@ -54,7 +54,8 @@ def _inside(text: str, wrappers: Sequence[re.Pattern[str]]) -> str | None:
         if match is None:
             continue
         kept = match.groupdict().get("title") or ""
-        inner = f"{text[: match.start()]}{kept}{text[match.end() :]}".strip()
+        inner = f"{text[: match.start()]}{kept}{text[match.end() :]}"
+        inner = " ".join(inner.split())
         if any(map(str.isalpha, without_numbers(inner))):
             return inner
     return None

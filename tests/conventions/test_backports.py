@@ -173,3 +173,11 @@ def test_a_revert_that_does_more_is_listed(repo, title, files):
     change = repo.commit("A", {"a.c": "new\n"})
     repo.commit(f"{title}\n\nThis reverts commit {change}.", files)
     assert titles(repo.notes()) == [title, "A"]
+
+
+@pytest.mark.parametrize(("more", "listed"), [({}, []), ({"b.c": "more\n"}, [2, 1])])
+def test_a_squashed_revert_cancels_unless_it_changes_further_files(repo, more, listed):
+    change = repo.commit("A (#1)", {"a.c": "new\n"})
+    body = f'* Revert "A (#1)"\n\nThis reverts commit {change}.\n\n* tidy'
+    repo.commit(f'Revert "A" (#2)\n\n{body}', {"a.c": None, **more})
+    assert prs(repo.notes()) == listed
