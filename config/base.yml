@@ -153,8 +153,9 @@ titles:
     - '第([\d一二三四五六七八九十]{1,3})(?:批|步|部分)'
   bumps:
     - '^(?:bump|upgrade|update) \S{1,200} (?:requirement )?from (?P<old>(?:[~>=<]{1,2} )?\S{1,60}) to (?P<new>(?:[~>=<]{1,2} )?\S{1,60})'
-    # Renovate's words. A bare number counts only after one that names a dependency.
-    - '^(?:bump|upgrade|update) (?:(?:dependency|module|rust crate|helm release|plugin|terraform|pre-commit hook|gem) \S{1,200} to |\S{1,200} (?:action |docker tag |monorepo |packages |orb )?to (?=[v^~=>]|\d+\.\d)|\S{1,200} (?:action |docker )?digest to )(?P<new>[v^~=>]{0,2}\d\S{0,60}|[\da-f]{7,64}\b)'
+    # Renovate's words. A bare number counts only after a word that names a kind of dependency.
+    - '^update (?:(?:dependency|module|rust crate|helm release|plugin|terraform|pre-commit hook) \S{1,200} to |\S{1,200} (?:action|(?:docker )?(?:tag|digest)|action digest|monorepo|packages|orb) to |\S{1,200} to (?=v))(?P<new>[v^~=>]{0,2}\d\S{0,60}|[\da-f]{7,64}\b)'
+    - '^(?:bump|upgrade|update) (?:dependency )?\S{1,200} to (?P<new>[~^]\d\S{0,60})'
 
 backports:
   wrappers:

@@ -27,8 +27,8 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _VALUE_SEPARATOR = re.compile(r"[,，、|;；]")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n(?!\s{0,20}(?:zh|en|中文|英文)[:：])")
 _BLANKS_BETWEEN_ITEMS = re.compile(r"\n[ \t]*\n(?=(?:[-*+]|\d+\.) (?!\[[ xX]\]))")
-_SQUASHED_ITEM = re.compile(r"^[*-] (.+)", re.MULTILINE)
-_SQUASHED_COMMIT = re.compile(r"^Date: .*\n\n    (.+)", re.MULTILINE)
+_SQUASHED_ITEM = re.compile(r"\n[*-] (.+)")
+_SQUASHED_COMMIT = re.compile(r"\nDate: .*\n\n    (.+)")
 _OVERRIDE_START, _OVERRIDE_END = "BEGIN_COMMIT_OVERRIDE", "END_COMMIT_OVERRIDE"
 BETWEEN_ITEMS = " • "
 _OPENER = re.compile(r"\n {0,3}(?:#|```|~~~).{0,100}")
@@ -177,7 +177,7 @@ def breaking_note(bodies: Iterable[str]) -> str | None:
 def squashed_subjects(body: str) -> list[str]:
     """Return the subjects that a squash's message lists, in a forge's form or in git's."""
     text = _own_words(body[:_LONGEST_BODY])
-    return _SQUASHED_COMMIT.findall(text) or _SQUASHED_ITEM.findall(text)
+    return _SQUASHED_COMMIT.findall(text) or _SQUASHED_ITEM.findall(f"\n{text}")
 
 
 def commit_override(body: str) -> str:

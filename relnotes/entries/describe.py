@@ -14,7 +14,7 @@ from relnotes.conventions.bodies import (
 )
 from relnotes.conventions.titles import Title
 from relnotes.conventions.wrappers import unwrap_title
-from relnotes.entries.stated import Parts, read_override, read_parts, title_reader
+from relnotes.entries.stated import NO_PARTS, read_override, read_parts, title_reader
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
 from relnotes.records import Change, Person, Pull
@@ -88,7 +88,11 @@ def describe(
         body = change.head.body
     override = commit_override(body)
     raw = raw_title(change, pull)
-    title = _read_title(change, pull, override, settings, label_set)
+    reader = title_reader(label_set)
+    if override:
+        title = read_override(override, change.pr, reader)
+    else:
+        title = _read_title(raw, change, pull, settings, label_set)
     scopes = [scope for scope in title.scopes if _only_sounds_like_type(scope, settings, label_set)]
     tags = _tags(title, scopes, label_set)
     labels = _stated_labels(change, pull, body, tags, settings, label_set)
@@ -100,18 +104,17 @@ def describe(
     # A bump's body quotes the dependency's own commits and release notes.
     is_bump = bool(body) and any(pattern.search(text) for pattern in settings.titles.bumps)
     answers = {}
-    parts = Parts()
+    parts = NO_PARTS
     if not is_bump:
         answers = release_notes(body, settings.titles.notes, template)
     if not (is_bump or override):
         has_type = title.type or any(label_set.kind(label.name) == "type" for label in labels)
-        parts = read_parts(change, title_reader(label_set), needs_type=not has_type)
+        parts = read_parts(change, reader, needs_type=not has_type)
     if parts.type:
         labels = _with_one_type(labels, parts.type, label_set, "body")
     notes = _real_notes(answers)
-    wants_no_note = bool(answers) and all(
-        normalize(a) in _NO_NOTE for a in chain(*answers.values())
-    )
+    said = set(map(normalize, chain(*answers.values())))
+    wants_no_note = bool(said) and said <= _NO_NOTE
 
     note = breaking_note([override or pull.body])
     if not note and not override:
@@ -148,12 +151,9 @@ def raw_title(change: Change, pull: Pull | None) -> str:
 
 
 def _read_title(
-    change: Change, pull: Pull, override: str, settings: Settings, label_set: LabelSet
+    raw: str, change: Change, pull: Pull, settings: Settings, label_set: LabelSet
 ) -> Title:
     reader = title_reader(label_set)
-    if override:
-        return read_override(override, change.pr, reader)
-    raw = raw_title(change, pull)
     title = reader.read(unwrap_title(raw, change, settings.backports.wrappers, label_set.is_label))
     # The commit's own brackets may be out of date, so they count only when nothing else does.
     if pull.title and not title.tags and all(map(label_set.is_hidden, _forge_labels(pull))):
@@ -182,10 +182,12 @@ def _stated_labels(
     change: Change,
     pull: Pull,
     body: str,
-    tags: Iterable[str],
+    tags: Sequence[str],
     settings: Settings,
     label_set: LabelSet,
 ) -> tuple[Label, ...]:
+    if not (tags or pull.labels or change.labels or settings.labels.headings):
+        return ()
     from_body = [
         named(heading, value, label_set)
         for heading, value in listed_values(body, settings.labels.headings)

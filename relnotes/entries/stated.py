@@ -1,7 +1,6 @@
 """What a change says of itself: in its title, in an override, and in the commits it sums up."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,9 +9,8 @@ from relnotes.conventions.titles import Title, TitleReader
 from relnotes.records import Change
 from relnotes.settings.labels import LabelSet
 
-# Cheap tests, since most bodies list no typed subject.
-_MAY_BE_TYPED = re.compile(r"\n(?:[*-]|   ) (?:[^\s:：]++(?: [^\s:：]++)?+[:：]|[^ -~]|:)")
-_MAY_BREAK = ("!", "！", "💥", ":boom:")
+# A cheap test, since most bodies list no subject with a colon or an emoji.
+_MAY_LIST_TYPES = re.compile(r"\n[* -] [ -9;-~]*+[^\n]")
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,9 @@ class Parts:
 
     type: str | None = None
     breaking: bool = False
+
+
+NO_PARTS = Parts()
 
 
 @lru_cache(maxsize=4)
@@ -43,25 +44,33 @@ def read_override(message: str, number: int | None, reader: TitleReader) -> Titl
 def read_parts(change: Change, reader: TitleReader, *, needs_type: bool) -> Parts:
     """Read the commits of a merged PR for a `!`, and those that a squash lists for a type too."""
     if not change.commits:
-        return Parts()
-    subjects = [commit.subject for commit in change.commits[1:]]
-    breaking = any(reader.read(subject).breaking for subject in subjects if _may_break(subject))
+        return NO_PARTS
     body = change.head.body
-    if not (needs_type or _may_break(body)) or not _MAY_BE_TYPED.search(f"\n{body}"):
-        return Parts(breaking=breaking)
-    titles = list(map(reader.read, dict.fromkeys(squashed_subjects(body))))
-    breaking = breaking or any(title.breaking for title in titles)
-    return Parts(_type_of_all(titles, reader) if needs_type else None, breaking)
+    listed = []
+    if _MAY_LIST_TYPES.search(f"\n{body}") and (needs_type or _may_break(body)):
+        listed = squashed_subjects(body)
+    if not listed and len(change.commits) == 1:
+        return NO_PARTS
+    subjects = [commit.subject for commit in change.commits[1:]]
+    breaking = False
+    if _may_break("".join(subjects + listed)):
+        breaking = any(reader.read(one).breaking for one in filter(_may_break, subjects + listed))
+    return Parts(_type_of_all(listed, reader) if needs_type else None, breaking)
 
 
 def _may_break(text: str) -> bool:
-    return any(map(text.__contains__, _MAY_BREAK))
+    return "!" in text or "！" in text or "💥" in text or ":boom:" in text
 
 
-def _type_of_all(titles: Sequence[Title], reader: TitleReader) -> str | None:
-    """One `fix: typo` among untyped commits says little of the whole. One `feat:` does."""
-    types = [title.type for title in titles if title.type]
+def _type_of_all(subjects: list[str], reader: TitleReader) -> str | None:
+    """One `fix: typo` among untyped commits says little of the whole. An opening `feat:` does."""
+    # Most subjects have neither a colon nor an emoji, and cost no reading.
+    marked = [subject for subject in subjects if ":" in subject or not subject.isascii()]
+    if len(marked) * 2 < len(subjects) and marked[:1] != subjects[:1]:
+        return None
+    types = [title.type for title in map(reader.read, marked) if title.type]
     weightiest = reader.weightiest(types)
-    if weightiest and (len(types) == len(titles) or reader.rank(weightiest) == 0):
+    if weightiest is None or len(types) == len(subjects):
         return weightiest
-    return None
+    is_main_work = len(types) * 2 >= len(subjects) or reader.read(subjects[0]).type == weightiest
+    return weightiest if is_main_work and reader.rank(weightiest) == 0 else None

@@ -64,6 +64,13 @@ def test_edited_labels_are_learnt(repo):
     assert "not guessed here: Odd" in learn(repo).stdout
 
 
+def test_a_catch_all_is_no_component(repo):
+    edits = "".join(f"{n}: {{add_labels: Misc}}\n" for n in range(1, 201, 4))
+    repo.write(".relnotes/v1.1.0.yml", edits)
+    learn(repo)
+    assert "Misc" not in (repo.path / ".relnotes/labels.json").read_text(encoding="utf-8")
+
+
 def test_format_1_opens_and_the_precision_can_be_changed(empty):
     weights = {"word zap": [[0, 1.0]]}
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": weights}
