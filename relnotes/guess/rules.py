@@ -107,6 +107,8 @@ class Guesser:
         for rule in self._fallbacks:
             if rule.key in item.refused or (paths and rule.key in self._replaced):
                 continue
+            if item.step and rule.config.paths:
+                continue  # The files of one step would place its whole bullet.
             if rule.fits(titles, words, rule.count_hits(paths), len(paths)):
                 return (rule.label,)
         return ()
