@@ -21,6 +21,7 @@ from relnotes.options import Options
 # Each command, and its module. Only the one that runs is loaded.
 _COMMANDS = {
     "draft": "draft",
+    "review": "review",
     "import": "import_notes",
     "publish": "publish",
     "changelog": "changelog",

@@ -42,7 +42,7 @@ def explain_change(change: str, built: Built, workspace: Workspace) -> Iterator[
             title=found.title,
             range=range_,
         )
-        yield from map(_indented, _why_listed(found, release, workspace))
+        yield from map(_indented, why_listed(found, release, workspace))
         yield from map(_indented, _in_written_notes(found, built, workspace))
     elif found:
         yield Message(
@@ -51,7 +51,7 @@ def explain_change(change: str, built: Built, workspace: Workspace) -> Iterator[
             range=range_,
             reason=found.reason,
         )
-        yield _indented(_why_left_out(found, release, workspace))
+        yield _indented(why_left_out(found, release, workspace))
     else:
         yield _where_released(target, range_, workspace)
 
@@ -60,7 +60,8 @@ def _indented(line: Message) -> Message:
     return joined(["  ", line], separator="")
 
 
-def _why_listed(entry: Entry, release: Release, workspace: Workspace) -> Iterator[Message]:
+def why_listed(entry: Entry, release: Release, workspace: Workspace) -> Iterator[Message]:
+    """Yield why a change is in the release, with these labels and in this section."""
     yield Message("Commits: {commits}", commits=joined(commit[:7] for commit in entry.commits))
     if entry.shown_by:
         yield Message("Why: {reason}", reason=entry.shown_by)
@@ -141,7 +142,8 @@ def _has(entries: Sequence[Entry], entry: Entry) -> bool:
     return any(other.commits == entry.commits for other in entries)
 
 
-def _why_left_out(item: LeftOut, release: Release, workspace: Workspace) -> Message:
+def why_left_out(item: LeftOut, release: Release, workspace: Workspace) -> Message:
+    """Say why the notes do not list a change."""
     if item.reason == "excluded":
         return Message("It is excluded by {rule}.", rule=item.excluded_by)
     if item.because_of is None:

@@ -2,8 +2,10 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
 from babel import Locale
 from babel.messages.plurals import get_plural
@@ -48,7 +50,14 @@ class TranslationCounts:
 class Catalog:
     """A release's PO file for one language. Every save reads the file anew."""
 
-    def __init__(self, workspace: Workspace, built: Built, language: str) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        built: Built,
+        language: str,
+        around_save: Callable[[Path], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        self._around_save = around_save
         self.path = workspace.store.folder.path_for(built.collected.range, language, "po")
         self.rejected: Counter[Message] = Counter()
         """The texts for which a model gave no usable translation, by reason."""
@@ -130,7 +139,7 @@ class Catalog:
     def _save(
         self, by_machine: Mapping[str, str], carried: Mapping[str, str] | None = None
     ) -> None:
-        with editing(self.path, self._header) as document:
+        with self._around_save(self.path), editing(self.path, self._header) as document:
             document.update(self._texts, carried or {})
             for text, translation in by_machine.items():
                 document.suggest(text, translation)

@@ -45,9 +45,13 @@ class CommandWriter:
         self._arguments = [_find_program(program), *map(_with_full_path, arguments)]
         self._tokens = _forge_tokens(environ)
         self._environ = _without_secrets(environ, self._tokens)
+        self._running: subprocess.Popen[bytes] | None = None
 
     def close(self) -> None:
-        """Do nothing: no process outlives its answer."""
+        """End the process that another thread is still waiting for, if there is one."""
+        process = self._running
+        if process:
+            _end_with_children(process)
 
     def ask(self, prompt: str, instruction: str = "") -> str:
         """Return what the command prints for the prompt, without the model's thinking."""
@@ -65,8 +69,10 @@ class CommandWriter:
             with _exit_on_termination():
                 process = self._start(folder, stdin, stdout, stderr)
                 try:
+                    self._running = process
                     self._wait(process, stdout, stderr)
                 finally:
+                    self._running = None
                     _end_with_children(process)
             answer = self._read(stdout)
             if process.returncode != 0:

@@ -65,6 +65,12 @@ def to_append(release: Release, edits: Edits, settings: Settings, *, is_complete
     )
 
 
+def is_poor_title(title: str, settings: Settings) -> bool:
+    """Return whether a title is vague, empty or cut short."""
+    is_vague = any(rule.fullmatch(title) for rule in settings.lint.vague_titles)
+    return is_vague or not title or bool(_CUT_SHORT.search(title))
+
+
 def _needing_attention(
     release: Release, edits: Edits, settings: Settings
 ) -> dict[str, list[Entry]]:
@@ -73,8 +79,7 @@ def _needing_attention(
     def is_poor(entry: Entry) -> bool:
         if entry.step and entry.step.titles:  # A person's bullet speaks for it.
             return False
-        is_vague = any(rule.fullmatch(entry.title) for rule in settings.lint.vague_titles)
-        return is_vague or not entry.title or bool(_CUT_SHORT.search(entry.title))
+        return is_poor_title(entry.title, settings)
 
     groups: Mapping[str, Callable[[Entry], object]] = {
         _NO_NOTE: lambda entry: entry.breaking and not entry.note,

@@ -44,14 +44,15 @@ class EditStore:
 
     def load(self, resolved: ResolvedRange) -> ReleaseEdits:
         """Read and merge the files that apply to a release."""
-        return self._load(self.folder.listing(), resolved)
+        return self.load_from(self.folder.listing(), resolved)
 
     def load_all(self, ranges: Iterable[ResolvedRange]) -> dict[ResolvedRange, ReleaseEdits]:
         """Do `load` for many releases, from one listing of the folder."""
         listing = self.folder.listing()
-        return {resolved: self._load(listing, resolved) for resolved in ranges}
+        return {resolved: self.load_from(listing, resolved) for resolved in ranges}
 
-    def _load(self, listing: Listing, resolved: ResolvedRange) -> ReleaseEdits:
+    def load_from(self, listing: Listing, resolved: ResolvedRange) -> ReleaseEdits:
+        """Do `load` with a listing that is still true."""
         files = listing.files_for(resolved)
         edits = []
         translations: dict[str, Mapping[str, str]] = {}

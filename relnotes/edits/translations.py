@@ -23,7 +23,7 @@ def sources_to_translate(release: Release, language: str) -> Iterator[SourceText
     """Yield those texts in the order of the notes, once for each place that they stand in."""
     base = language.partition("_")[0]
     for source in (*release.source_texts, *_entry_texts(release)):
-        if not {base, language} & source.done_in and not _is_already_in(source, base):
+        if not {base, language} & source.done_in and not is_already_in(source, base):
             yield source
 
 
@@ -53,8 +53,11 @@ def _entry_texts(release: Release) -> Iterator[SourceText]:
                 yield SourceText(text, ANY_LANGUAGE, references, frozenset(written))
 
 
-def _is_already_in(source: SourceText, language: str) -> bool:
-    """The script tells where it can. Among languages in Latin letters, the file's name does."""
+def is_already_in(source: SourceText, language: str) -> bool:
+    """Return whether a text needs no translation.
+
+    The script tells where it can. Among languages in Latin letters, the file's name does.
+    """
     own = source.language.partition("_")[0]
     if language in _SCRIPTS or own == ANY_LANGUAGE or own in _SCRIPTS:
         return is_in(source.text, language)

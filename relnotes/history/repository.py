@@ -63,6 +63,10 @@ class Repository:
         """Return the commit that each revision names, or None."""
         return self.git.look_up([f"{revision}^{{commit}}" for revision in revisions])
 
+    def refs(self) -> str:
+        """Return a text that changes whenever HEAD, a branch or a tag does."""
+        return self.git.text("show-ref", "--head", or_none=True)
+
     def commit_dates(self, commits: Iterable[str]) -> dict[str, datetime.datetime]:
         """Return when each commit was committed."""
         return commit_dates(self.git, commits)

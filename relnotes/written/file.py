@@ -22,11 +22,12 @@ def change_file(path: Path, change: Callable[[str], str]) -> bool:
         old = clean_lines(raw)
         new = change(old)
         if new != old:
-            write_atomically(path, _with_line_ends_of(raw, new).encode(codec))
+            write_atomically(path, with_line_ends_of(raw, new).encode(codec))
     return new != old
 
 
-def _with_line_ends_of(raw: str, text: str) -> str:
+def with_line_ends_of(raw: str, text: str) -> str:
+    """Return a text with the byte order mark and the line ends that `raw` has."""
     bom = _BOM if raw.startswith(_BOM) else ""
     if "\r" not in raw:
         return bom + text
