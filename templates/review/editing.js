@@ -1,0 +1,96 @@
+// What can be typed: a line in any language, a new block, an upgrade note and the release's name.
+
+/** @import { Action, Line } from "./types.js" */
+import { nodeOf } from "./document.js";
+import { byId, element } from "./dom.js";
+import { openEditor } from "./editor.js";
+import { cell } from "./line.js";
+import { selection } from "./selection.js";
+import { currentId } from "./server.js";
+import { changeOf, lines, state } from "./store.js";
+
+/**
+ * @param {string} id
+ * @param {string} language
+ */
+export function editLine(id, language = state.language) {
+  const line = lines.get(currentId(id));
+  const host = line && nodeOf(line.id)?.querySelector(`.cell[lang="${CSS.escape(language)}"]`);
+  if (!line || !(host instanceof HTMLElement)) return;
+  const languages = [state.language, ...state.other_languages];
+  const following = languages[(languages.indexOf(language) + 1) % languages.length];
+  const onTab = following === language ? undefined : () => editLine(id, following);
+  openEditor({ host, language, onTab, ...textAndAction(line, language) });
+}
+
+/**
+ * @param {Line} line
+ * @param {string} language
+ * @returns {{text: string, action: Action, asNew?: Action}}
+ */
+function textAndAction({ id, row, change }, language) {
+  if (language !== state.language) {
+    const text = (row ?? change)?.translations?.[language]?.text ?? "";
+    const subject = row ? { row: id } : { change: id, field: "title" };
+    return { text, action: { type: "translate", language, ...subject } };
+  }
+  if (!row) return { text: change?.title ?? "", action: { type: "title", change: id } };
+  const after = state.order[state.order.indexOf(id) - 1] ?? null;
+  const asNew = { type: "insert", kind: row.kind, level: row.level, cites: row.cites, after };
+  return { text: row.text, action: { type: "reword", row: id }, asNew };
+}
+
+/**
+ * Type a new block below the cursor. A new topic goes after the cursor's topic.
+ * @param {"item" | "heading" | "paragraph"} kind
+ */
+export function addBlock(kind) {
+  const line = lines.get(selection.cursor);
+  let after = line?.row ? line.id : (state.order.at(-1) ?? null);
+  let level = 1;
+  const topic = line?.row?.kind === "heading" ? line.id : line?.topics.at(-1);
+  if (kind === "heading" && topic) {
+    level = state.rows[topic].level;
+    after = state.order.findLast((id) => lines.get(id)?.topics.includes(topic)) ?? topic;
+  }
+  const host = cell(state.language);
+  const node = element("div", { class: `line ${kind}` }, element("div"), host);
+  const neighbour = after ? nodeOf(after) : undefined;
+  if (neighbour?.isConnected) neighbour.after(node);
+  else byId("rows").prepend(node);
+  /** @type {Action} */
+  const action = { type: "insert", kind, cites: [], after };
+  if (kind === "heading") action.level = level;
+  openEditor({ host, text: "", language: state.language, action, asNew: action });
+}
+
+/**
+ * @param {string} key
+ * @param {HTMLElement} host
+ * @param {string} language
+ */
+export function editNote(key, host, language = state.language) {
+  const change = changeOf(key);
+  if (language === state.language) {
+    const action = { type: "note", change: key };
+    return openEditor({ host, language, action, text: change?.note ?? "", mayBeEmpty: true });
+  }
+  const action = { type: "translate", change: key, field: "note", language };
+  openEditor({ host, language, action, text: change?.note_translations[language]?.text ?? "" });
+}
+
+/**
+ * @param {string} key
+ * @param {HTMLElement} host
+ */
+export function editTitle(key, host) {
+  const text = changeOf(key)?.title ?? "";
+  openEditor({ host, language: state.language, text, action: { type: "title", change: key } });
+}
+
+/** @param {string} language */
+export function editName(language = state.language) {
+  const text = state.names?.[language] ?? "";
+  const action = { type: "name", language };
+  openEditor({ host: byId("name"), language, text, action, mayBeEmpty: true });
+}

@@ -1,0 +1,123 @@
+// The one text field in which anything is edited, in place.
+
+/** @import { Action } from "./types.js" */
+import { button, element, isComposing } from "./dom.js";
+import { selection } from "./selection.js";
+import { connection, sendLast } from "./server.js";
+import { changed } from "./store.js";
+import { forget, keep, newKey, saveTyped } from "./unsaved.js";
+import { say } from "./words.js";
+
+/**
+ * @typedef {object} Edit
+ * @property {HTMLElement} host what the field covers
+ * @property {string} text
+ * @property {string} language
+ * @property {Action} action saves the text
+ * @property {Action} [asNew]
+ * @property {boolean} [mayBeEmpty]
+ * @property {() => void} [onTab]
+ * @property {() => void} [onClose]
+ */
+
+/** @type {{edit: Edit, key: string, box: HTMLElement, field: HTMLTextAreaElement} | null} */
+let open = null;
+
+/** @type {WeakMap<HTMLElement, string>} Text on its way to the server, by its host. */
+const onItsWay = new WeakMap();
+
+/**
+ * Whether the field is inside this element, which must then be left alone.
+ * @param {Element} node
+ */
+export function isEditing(node = document.body) {
+  return open !== null && node.contains(open.box);
+}
+
+/** Say that the edited text is gone from the files. */
+export function warnOfOutsideEdit() {
+  const hint = open?.box.querySelector(".hint");
+  if (hint) hint.textContent = say("editor_changed");
+}
+
+/** @param {Edit} wanted */
+export function openEditor(wanted) {
+  if (open) return;
+  const edit = { ...wanted, text: onItsWay.get(wanted.host) ?? wanted.text };
+  const key = newKey();
+  const field = element("textarea", { "aria-label": say("editor"), lang: edit.language });
+  field.value = edit.text;
+  const bar = element(
+    "div",
+    { class: "editor-bar" },
+    element("span", { class: "hint" }, say("editor_keys")),
+    button(say("save"), () => close(true), { class: "primary", tabindex: "-1" }),
+    button(say("cancel"), () => close(false), { tabindex: "-1" }),
+  );
+  const box = element("div", { class: "editor" }, field, bar);
+  open = { edit, key, box, field };
+  bar.addEventListener("mousedown", (event) => event.preventDefault());
+  field.addEventListener("keydown", onKey);
+  field.addEventListener("input", () => {
+    keep(key, { action: edit.action, asNew: edit.asNew, text: field.value });
+  });
+  // Going to another window, as to read a PR, is no reason to stop.
+  field.addEventListener("blur", () => document.hasFocus() && close(true, false));
+  edit.host.classList.add("editing");
+  edit.host.append(box);
+  field.focus();
+  field.setSelectionRange(field.value.length, field.value.length);
+  bar.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (isComposing(event) || !open) return;
+  const { onTab } = open.edit;
+  if (event.key === "Escape") close(false);
+  else if (event.key === "Enter" && !event.shiftKey) close(true);
+  else if (event.key === "Tab" && onTab) {
+    close(true);
+    onTab();
+  } else return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function hasNewText() {
+  if (!open || open.field.value === open.edit.text) return false;
+  return Boolean(open.edit.mayBeEmpty || open.field.value.trim());
+}
+
+/** @param {boolean} save */
+function close(save, refocus = true) {
+  if (!open) return;
+  const { edit, key, box, field } = open;
+  const saves = save && hasNewText();
+  open = null;
+  box.remove();
+  edit.host.classList.remove("editing");
+  edit.onClose?.();
+  selection.reveal = refocus;
+  if (!saves) {
+    forget(key);
+    return changed();
+  }
+  onItsWay.set(edit.host, field.value);
+  edit.host.classList.add("saving");
+  saveTyped(key, { action: edit.action, asNew: edit.asNew, text: field.value }).then(() => {
+    onItsWay.delete(edit.host);
+    edit.host.classList.remove("saving");
+  });
+}
+
+/** Save what is being typed when the tab closes, and ask first if saving is in doubt. */
+export function guardClosing() {
+  addEventListener("pagehide", () => {
+    if (open && hasNewText()) sendLast({ ...open.edit.action, text: open.field.value });
+  });
+  addEventListener("beforeunload", (event) => {
+    const unsaved = document.querySelector(".unsaved") || (connection.lost && hasNewText());
+    if (connection.waiting || unsaved) event.preventDefault();
+  });
+}

@@ -1,0 +1,123 @@
+// The elements of one line: a block of the text or a change, in each language.
+
+/** @import { Change, Line, Row, Translation } from "./types.js" */
+import { element, tag, withHtml } from "./dom.js";
+import { changeOf, state } from "./store.js";
+import { say } from "./words.js";
+
+const SHOWN_CITATIONS = 3;
+const TAGGED_NEEDS = ["later", "vague"];
+
+/**
+ * What a line's elements depend on, beside its row or change.
+ * @param {Line} line
+ */
+export function lineSignature(line) {
+  return [line.group, line.needs, isBreaking(line), state.other_languages].join();
+}
+
+/** @param {Line} line */
+export function lineElement(line) {
+  const { row, change } = line;
+  const mark = element("input", { type: "checkbox", tabindex: "-1" });
+  mark.setAttribute("aria-label", say("select_row"));
+  const handle = element("span", { class: "handle", draggable: "true", title: say("drag") });
+  const node = element(
+    "div",
+    { role: "row", class: `line ${row?.kind ?? "change"}`, tabindex: "-1", "data-id": line.id },
+    element("div", { role: "gridcell", class: "gutter" }, handle, mark),
+  );
+  node.dataset.need = line.needs[0] ?? "";
+  node.style.setProperty("--level", String(row?.level ?? 0));
+  node.dataset.level = String(row?.level ?? 0);
+  if (row) node.append(rowCell(line, row));
+  if (change) node.append(changeCell(line, change));
+  for (const language of state.other_languages) {
+    if (change && line.group === "out") {
+      node.append(element("div", { role: "gridcell", class: "reason" }, change.reason));
+    } else node.append(translationCell(language, (row ?? change)?.translations?.[language]));
+  }
+  return node;
+}
+
+/**
+ * @param {string} language
+ * @param {import("./dom.js").Child[]} children
+ */
+export function cell(language, ...children) {
+  return element("div", { role: "gridcell", class: "cell", lang: language }, ...children);
+}
+
+/** @param {Line} line */
+function isBreaking(line) {
+  return line.keys.some((key) => changeOf(key)?.breaking);
+}
+
+/**
+ * @param {Line} line
+ * @param {Row} row
+ */
+function rowCell(line, row) {
+  return cell(
+    state.language,
+    withHtml(element("span", { class: "text" }), row.html),
+    citations(row.cites),
+    row.has_fold_mark && tag(say("folded")),
+    isBreaking(line) && tag(say("need_breaking"), "urgent"),
+    row.unreviewed && tag(say("need_unreviewed"), "unreviewed"),
+    ...row.flags.map((text) => problem(say("flag", { text }))),
+    ...row.unknown.map((reference) => problem(say("unknown", { reference }))),
+    row.code && element("pre", {}, row.code),
+  );
+}
+
+/** @param {string} text */
+function problem(text) {
+  return element("span", { class: "problem" }, text);
+}
+
+/** @param {string[]} keys */
+function citations(keys) {
+  if (!keys.length) return null;
+  let text = say("cites", { count: keys.length });
+  if (keys.length <= SHOWN_CITATIONS) text = keys.map((key) => changeOf(key)?.reference).join(" ");
+  return element("span", { class: "cites" }, text);
+}
+
+/**
+ * @param {Line} line
+ * @param {Change} change
+ */
+function changeCell(line, change) {
+  const needs = line.needs.filter((need) => TAGGED_NEEDS.includes(need));
+  const out = line.group === "out";
+  return cell(
+    state.language,
+    element("span", { class: "text" }, change.title),
+    element("span", { class: "cites" }, change.reference),
+    change.breaking && tag(say("need_breaking"), "urgent"),
+    ...needs.map((need) => tag(say(`need_${need}`), "warning")),
+    out && tag(say(change.state)),
+    out && !state.other_languages.length && element("div", { class: "reason" }, change.reason),
+  );
+}
+
+/**
+ * @param {string} language
+ * @param {Translation | undefined} translation
+ */
+function translationCell(language, translation) {
+  if (!translation) return cell(language);
+  const text = element("span", { class: "text" }, translation.text);
+  if (translation.html) withHtml(text, translation.html);
+  const node = cell(language, text);
+  node.dataset.state = translation.state;
+  if (translation.state === "done" || translation.state === "same") return node;
+  const kind = translation.state === "unreviewed" ? "unreviewed" : "warning";
+  node.append(tag(say(`translation_${translation.state}`), kind));
+  if (translation.state === "outdated" && translation.previous) {
+    const previous = say("translation_previous", { text: translation.previous });
+    node.append(element("span", { class: "previous" }, previous));
+  }
+  return node;
+}
