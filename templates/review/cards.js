@@ -157,7 +157,11 @@ function cardButtons(key, change, title, row, among) {
   /** @type {(name: string, run: () => unknown) => HTMLElement} */
   const link = (name, run) => button(say(name), run, { class: "link", "data-name": name + key });
   if (change.state !== "listed") {
-    return element("div", { class: "links" }, link("do_show", () => act({ type: "show", changes })));
+    return element(
+      "div",
+      { class: "links" },
+      link("do_show", () => act({ type: "show", changes })),
+    );
   }
   const breaking = link("do_breaking", () => toggleBreaking(changes));
   breaking.ariaPressed = String(change.breaking);

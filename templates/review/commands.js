@@ -2,14 +2,36 @@
 
 /** @import { Command } from "./types.js" */
 import { editCardNote } from "./cards.js";
-import { chooseLabel, chooseSection, citeChanges, mergeRows, moveRows, rowChoices, toggleBreaking } from "./choices.js";
+import {
+  chooseLabel,
+  chooseSection,
+  citeChanges,
+  mergeRows,
+  moveRows,
+  rowChoices,
+  toggleBreaking,
+} from "./choices.js";
 import { byId, toast } from "./dom.js";
 import { addBlock, editLine, editName } from "./editing.js";
 import { clearFilters, goTo } from "./filter-bar.js";
 import { showKeys } from "./keys.js";
 import { pick } from "./picker.js";
 import { showPreview } from "./preview.js";
-import { act, actAndGoOn, concernedChanges, follow, select, selectedChanges, selectedLines, selectedRows, selection, selectLines, step, stepToNeed, toggle } from "./selection.js";
+import {
+  act,
+  actAndGoOn,
+  concernedChanges,
+  follow,
+  select,
+  selectedChanges,
+  selectedLines,
+  selectedRows,
+  selection,
+  selectLines,
+  step,
+  stepToNeed,
+  toggle,
+} from "./selection.js";
 import { connection, send, sendAction } from "./server.js";
 import { changeOf, lines, state } from "./store.js";
 import { say } from "./words.js";
@@ -27,7 +49,10 @@ const listedLines = () => selectedChanges().filter((key) => changeOf(key)?.state
  * @param {string} type
  * @param {object} fields
  */
-const onRows = (type, fields = {}) => () => act({ type, rows: selectedRows(), ...fields });
+const onRows =
+  (type, fields = {}) =>
+  () =>
+    act({ type, rows: selectedRows(), ...fields });
 
 /** @type {Record<string, Command[]>} By the word that heads them in the list of keys. */
 export const COMMANDS = {
@@ -49,14 +74,34 @@ export const COMMANDS = {
   keys_text: [
     { name: "accept", keys: ["a"], run: accept, when: () => hasRows() || hasListed() },
     { name: "edit", keys: ["e", "Enter"], run: () => editLine(selectedLines()[0].id), when: isOne },
-    { name: "translate", keys: ["t"], run: () => editLine(selectedLines()[0].id, state.other_languages[0]), when: () => isOne() && state.other_languages.length > 0 },
+    {
+      name: "translate",
+      keys: ["t"],
+      run: () => editLine(selectedLines()[0].id, state.other_languages[0]),
+      when: () => isOne() && state.other_languages.length > 0,
+    },
     { name: "move", keys: ["v"], run: () => moveRows(selectedRows()), when: hasRows },
     { name: "merge", keys: ["m"], run: () => mergeRows(selectedRows()), when: hasBullets },
-    { name: "split", keys: ["s"], run: split, when: () => isOne() && selectedLines()[0].keys.length > 1 },
+    {
+      name: "split",
+      keys: ["s"],
+      run: split,
+      when: () => isOne() && selectedLines()[0].keys.length > 1,
+    },
     { name: "fold", keys: ["f"], run: fold, when: () => headings().length > 0 },
-    { name: "highlight", keys: ["h"], run: () => sendAction({ type: "highlight", rows: selectedRows() }), when: hasBullets },
+    {
+      name: "highlight",
+      keys: ["h"],
+      run: () => sendAction({ type: "highlight", rows: selectedRows() }),
+      when: hasBullets,
+    },
     { name: "internal", keys: ["i"], run: toInternal, when: () => hasRows() || hasListed() },
-    { name: "delete", keys: ["Delete", "Backspace"], run: () => actAndGoOn({ type: "delete", rows: selectedRows() }), when: hasRows },
+    {
+      name: "delete",
+      keys: ["Delete", "Backspace"],
+      run: () => actAndGoOn({ type: "delete", rows: selectedRows() }),
+      when: hasRows,
+    },
     { name: "shift_up", keys: ["Alt+ArrowUp"], run: onRows("shift", { by: -1 }), when: hasRows },
     { name: "shift_down", keys: ["Alt+ArrowDown"], run: onRows("shift", { by: 1 }), when: hasRows },
     { name: "outdent", keys: ["["], run: onRows("indent", { by: -1 }), when: hasRows },
@@ -66,17 +111,47 @@ export const COMMANDS = {
     { name: "paragraph", keys: ["Shift+p"], run: () => addBlock("paragraph") },
   ],
   keys_changes: [
-    { name: "cite", keys: ["c"], run: () => citeChanges(listed()), when: () => hasListed() && state.has_notes },
-    { name: "hide", keys: ["Shift+h"], run: () => actAndGoOn({ type: "hide", changes: listed() }), when: hasListed },
-    { name: "show", keys: ["r"], run: () => act({ type: "show", changes: leftOut() }), when: () => leftOut().length > 0 },
+    {
+      name: "cite",
+      keys: ["c"],
+      run: () => citeChanges(listed()),
+      when: () => hasListed() && state.has_notes,
+    },
+    {
+      name: "hide",
+      keys: ["Shift+h"],
+      run: () => actAndGoOn({ type: "hide", changes: listed() }),
+      when: hasListed,
+    },
+    {
+      name: "show",
+      keys: ["r"],
+      run: () => act({ type: "show", changes: leftOut() }),
+      when: () => leftOut().length > 0,
+    },
     { name: "labels", keys: ["l"], run: () => chooseLabel(listed()), when: hasListed },
     { name: "breaking", keys: ["b"], run: () => toggleBreaking(listed()), when: hasListed },
-    { name: "note", keys: ["u"], run: () => editCardNote(listed()[0]), when: () => listed().length === 1 },
+    {
+      name: "note",
+      keys: ["u"],
+      run: () => editCardNote(listed()[0]),
+      when: () => listed().length === 1,
+    },
     { name: "section", keys: ["Shift+s"], run: () => chooseSection(listed()), when: hasListed },
   ],
   keys_page: [
-    { name: "undo", keys: ["Ctrl+z", "z"], run: () => travel("undo"), when: () => state.can_undo || connection.waiting > 0 },
-    { name: "redo", keys: ["Ctrl+Shift+z", "Ctrl+y", "Shift+z"], run: () => travel("redo"), when: () => state.can_redo || connection.waiting > 0 },
+    {
+      name: "undo",
+      keys: ["Ctrl+z", "z"],
+      run: () => travel("undo"),
+      when: () => state.can_undo || connection.waiting > 0,
+    },
+    {
+      name: "redo",
+      keys: ["Ctrl+Shift+z", "Ctrl+y", "Shift+z"],
+      run: () => travel("redo"),
+      when: () => state.can_redo || connection.waiting > 0,
+    },
     { name: "name", keys: ["Shift+e"], run: () => editName() },
     { name: "preview", keys: ["p"], run: showPreview },
     { name: "help", keys: ["?"], run: showKeys },
@@ -119,7 +194,10 @@ function selectTopic() {
 }
 
 function chooseTopic() {
-  pick(say("pick_go"), rowChoices(["heading"], (line) => goTo(line.id)));
+  pick(
+    say("pick_go"),
+    rowChoices(["heading"], (line) => goTo(line.id)),
+  );
 }
 
 function clear() {
@@ -133,7 +211,9 @@ function travel(direction) {
   send(direction, {}, (answer) => {
     const name = direction === "undo" ? state.redo_name : state.undo_name;
     if (name) toast(say(direction === "undo" ? "undid" : "redid", { name }));
-    const touched = answer.full ? state.order.filter((id) => !before.has(id)) : Object.keys(answer.rows ?? {});
+    const touched = answer.full
+      ? state.order.filter((id) => !before.has(id))
+      : Object.keys(answer.rows ?? {});
     follow(answer.select?.length ? answer.select : touched.slice(0, 1));
   });
 }

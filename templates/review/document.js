@@ -58,7 +58,9 @@ function wantedNodes() {
     if (line.group !== "text") nodes.add(groupHead(line.group));
     nodes.add(nodeFor(line));
   }
-  const rest = /** @type {HTMLSelectElement | null} */ (groupHeads.get("uncited")?.lastChild?.lastChild);
+  const rest = /** @type {HTMLSelectElement | null} */ (
+    groupHeads.get("uncited")?.lastChild?.lastChild
+  );
   if (rest) {
     rest.value = state.rest;
     /** @type {HTMLElement} */ (rest.parentElement).hidden = !state.has_notes;

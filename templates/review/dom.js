@@ -23,8 +23,8 @@ export function element(tag, attributes = {}, ...children) {
  * @param {Child[]} children
  */
 export function fill(node, ...children) {
-  const focused = node.contains(document.activeElement) && document.activeElement;
-  const name = focused && focused.getAttribute("data-name");
+  const focused = node.contains(document.activeElement) ? document.activeElement : null;
+  const name = focused?.getAttribute("data-name");
   node.replaceChildren(...children.flatMap((child) => child || []));
   if (!name) return;
   const successor = node.querySelector(`[data-name="${CSS.escape(name)}"]`);

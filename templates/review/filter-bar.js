@@ -102,8 +102,14 @@ export function drawFilters() {
   byId("select-matches").hidden = !isFiltering() || !count;
   byId("clear-filters").hidden = !isFiltering();
   const changes = Object.values(state.changes);
-  offer("label", changes.flatMap((change) => change.labels.map((label) => label.name)));
-  offer("author", changes.flatMap((change) => change.author || []));
+  offer(
+    "label",
+    changes.flatMap((change) => change.labels.map((label) => label.name)),
+  );
+  offer(
+    "author",
+    changes.flatMap((change) => change.author || []),
+  );
   fill(byId("needs"), ...NEEDS.map(needButton));
 }
 

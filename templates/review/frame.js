@@ -30,14 +30,23 @@ export function drawFrame() {
   const busy = Boolean(job && !job.error);
   const commands = ["go", "undo", "redo", "preview", "help"].map(commandNamed);
   document.title = say("title", { project, version });
-  draw("title", [project, version, state.range], () => [`${project} ${version}`, element("small", {}, state.range)]);
-  draw("page-commands", commands.map((each) => each.when?.()), () => commands.map((each) => commandButton(each, `quiet do-${each.name}`)));
+  draw("title", [project, version, state.range], () => [
+    `${project} ${version}`,
+    element("small", {}, state.range),
+  ]);
+  draw(
+    "page-commands",
+    commands.map((each) => each.when?.()),
+    () => commands.map((each) => commandButton(each, `quiet do-${each.name}`)),
+  );
   draw("next", [], () => [commandButton(commandNamed("next"), "primary")]);
   draw("alerts", [connection.lost, connection.failure, state.error, job?.error], alerts);
   draw("job", [job], jobProgress);
   draw("offer", [writer, state.change_order.length], offer);
   draw("warnings", state.warnings, warnings);
-  draw("columns", [state.files, state.other_languages, writer, busy, names, state.has_notes], () => columns(busy));
+  draw("columns", [state.files, state.other_languages, writer, busy, names, state.has_notes], () =>
+    columns(busy),
+  );
   byId("job").hidden = !busy;
   byId("offer").hidden = state.has_notes || busy;
   byId("warnings").hidden = !state.warnings.length;
@@ -69,7 +78,8 @@ function alerts() {
     connection.lost && alert(element("p", {}, say("lost"))),
     error && alert(element("p", {}, element("b", {}, broken), element("code", {}, error.message))),
     job?.error && alert(element("p", {}, job.error)),
-    connection.failure && alert(element("p", {}, connection.failure), button(say("close"), dismiss)),
+    connection.failure &&
+      alert(element("p", {}, connection.failure), button(say("close"), dismiss)),
   ];
 }
 
@@ -112,9 +122,16 @@ function columns(busy) {
     return element(
       "div",
       {},
-      element("b", { title: state.files[written ? "notes" : `po:${language}`] ?? "" }, languageName(language)),
+      element(
+        "b",
+        { title: state.files[written ? "notes" : `po:${language}`] ?? "" },
+        languageName(language),
+      ),
       button(name, () => editName(language), { class: "link" }),
-      !written && writer && !busy && button(say("translate_all", { writer }), translate, { class: "link" }),
+      !written &&
+        writer &&
+        !busy &&
+        button(say("translate_all", { writer }), translate, { class: "link" }),
     );
   });
   return [element("span"), ...heads];

@@ -58,7 +58,8 @@ function keysOf(event) {
   const key = ASCII_KEYS[event.key] ?? event.key;
   const isLetter = /^[a-z]$/i.test(key);
   // Some layouts need Shift or AltGr for a symbol, which is then no part of its name.
-  if (key.length === 1 && !isLetter && !event.metaKey && (event.altKey || !event.ctrlKey)) return key;
+  if (key.length === 1 && !isLetter && !event.metaKey && (event.altKey || !event.ctrlKey))
+    return key;
   const parts = [];
   if (event.ctrlKey || event.metaKey) parts.push("Ctrl");
   if (event.altKey) parts.push("Alt");

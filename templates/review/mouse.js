@@ -1,10 +1,17 @@
 // Selecting, editing and dragging lines with the mouse.
 
-/** @import { Line } from "./types.js" */
 import { citeAction } from "./choices.js";
 import { byId } from "./dom.js";
 import { editLine } from "./editing.js";
-import { act, extendTo, select, selectedChanges, selectedRows, selection, toggle } from "./selection.js";
+import {
+  act,
+  extendTo,
+  select,
+  selectedChanges,
+  selectedRows,
+  selection,
+  toggle,
+} from "./selection.js";
 import { lines } from "./store.js";
 
 /** @type {{rows: string[], changes: string[]} | null} */
@@ -50,7 +57,8 @@ function onClick(event) {
   if (event.shiftKey) extendTo(id);
   else if (target.matches("input")) toggle(id);
   else if (event.ctrlKey || event.metaKey) {
-    if (!selection.marked.size && selection.cursor && !again) selection.marked.add(selection.cursor);
+    if (!selection.marked.size && selection.cursor && !again)
+      selection.marked.add(selection.cursor);
     toggle(id);
   } else if (again && language && !copying) editLine(id, language);
   else select(id);

@@ -23,7 +23,9 @@ export function drawOutline() {
   }
   const outline = byId("outline");
   const all = [...parts.values()];
-  const signature = all.map(({ first, waiting }) => [first.id, first.topics.length, first.row?.folded, waiting]).join();
+  const signature = all
+    .map(({ first, waiting }) => [first.id, first.topics.length, first.row?.folded, waiting])
+    .join();
   if (signature !== drawnFrom) fill(outline, ...all.map(entry));
   drawnFrom = signature;
   const cursor = lines.get(selection.cursor);

@@ -41,6 +41,8 @@ export function drawTools() {
  * @param {import("./types.js").Command[]} commands
  */
 function group(title, commands) {
-  const buttons = commands.map((each) => commandButton(each, each.name === "accept" ? "primary" : ""));
+  const buttons = commands.map((each) =>
+    commandButton(each, each.name === "accept" ? "primary" : ""),
+  );
   return element("div", { class: "buttons" }, title && element("h2", {}, title), ...buttons);
 }
