@@ -10,7 +10,7 @@ CLIFF_CONFIG ?= $(wildcard ../shared/peers/cliff.toml)
 BENCH := .bench/env/bin/python
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint docs lock fuzz bench bench-peers bench-tags bench-scale bench-install
+.PHONY: demo test lint lint-page docs lock fuzz bench bench-peers bench-tags bench-scale bench-install
 
 demo: $(VENV)/.base
 	@$(BIN)/python scripts/demo.py
@@ -23,6 +23,11 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The review page's script and styles. .ci/install-tools installs both programs.
+lint-page:
+	.tools/page/node_modules/.bin/biome ci --error-on-warnings
+	.tools/page/node_modules/.bin/tsc --project .
 
 docs: $(VENV)/.base
 	$(BIN)/python scripts/config_reference.py

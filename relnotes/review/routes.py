@@ -16,6 +16,7 @@ from relnotes.review.actions import StaleError
 from relnotes.review.jobs import Jobs
 from relnotes.review.rows import Json
 from relnotes.review.session import Session
+from relnotes.review.words import page_words
 
 T = TypeVar("T")
 
@@ -40,6 +41,10 @@ def _add_questions(app: Flask, session: Session) -> None:
     @app.get("/")
     def page() -> Response:
         return send_file(_PAGE / "index.html")
+
+    @app.get("/api/words")
+    def words() -> Json:
+        return page_words()
 
     @app.get("/api/state")
     def state() -> Json:

@@ -5,6 +5,7 @@ import { chooseLabel, citeChanges, toggleBreaking } from "./choices.js";
 import { button, byId, element, fill, tag } from "./dom.js";
 import { editNote, editTitle } from "./editing.js";
 import { isEditing } from "./editor.js";
+import { reasonOf } from "./line.js";
 import { act, selectedLines } from "./selection.js";
 import { request } from "./server.js";
 import { changeOf, citedBy, languageName, state } from "./store.js";
@@ -84,7 +85,7 @@ function card(key, row, among) {
     title,
     facts(key, change),
     original && element("p", { class: "hint" }, say("original_title", { title: original })),
-    change.reason && element("p", { class: "problem" }, change.reason),
+    change.state !== "listed" && element("p", { class: "reason" }, reasonOf(change)),
     ...notes(key, change),
     element("div", { class: "fetched" }),
     cardButtons(key, change, title, row, among),

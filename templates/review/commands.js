@@ -209,8 +209,7 @@ function clear() {
 function travel(direction) {
   const before = new Set(state.order);
   send(direction, {}, (answer) => {
-    const name = direction === "undo" ? state.redo_name : state.undo_name;
-    if (name) toast(say(direction === "undo" ? "undid" : "redid", { name }));
+    toast(say(direction === "undo" ? "undid" : "redid"));
     const touched = answer.full
       ? state.order.filter((id) => !before.has(id))
       : Object.keys(answer.rows ?? {});

@@ -90,7 +90,7 @@ export function editTitle(key, host) {
 
 /** @param {string} language */
 export function editName(language = state.language) {
-  const text = state.names?.[language] ?? "";
+  const text = state.name[language] ?? "";
   const action = { type: "name", language };
   openEditor({ host: byId("name"), language, text, action, mayBeEmpty: true });
 }

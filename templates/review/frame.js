@@ -26,7 +26,7 @@ function draw(id, sources, make) {
 }
 
 export function drawFrame() {
-  const { project, version, job, writer, names } = state;
+  const { project, version, job, writer } = state;
   const busy = Boolean(job && !job.error);
   const commands = ["go", "undo", "redo", "preview", "help"].map(commandNamed);
   document.title = say("title", { project, version });
@@ -44,8 +44,10 @@ export function drawFrame() {
   draw("job", [job], jobProgress);
   draw("offer", [writer, state.change_order.length], offer);
   draw("warnings", state.warnings, warnings);
-  draw("columns", [state.files, state.other_languages, writer, busy, names, state.has_notes], () =>
-    columns(busy),
+  const hasLater = [...lines.values()].some((line) => line.needs.includes("later"));
+  const languages = [state.language, state.other_languages, state.written_languages];
+  draw("columns", [state.files, languages, writer, busy, state.name, hasLater], () =>
+    columns(busy, hasLater),
   );
   byId("job").hidden = !busy;
   byId("offer").hidden = state.has_notes || busy;
@@ -112,12 +114,25 @@ function warnings() {
   return [summary, ...state.warnings.map((text) => element("p", {}, text))];
 }
 
-/** @param {boolean} busy */
-function columns(busy) {
+/** Buttons that turn to the release's other written files. */
+function otherFiles() {
+  const others = state.written_languages.filter((language) => language !== state.language);
+  return others.map((language) => {
+    const label = say("other_file", { language: languageName(language) });
+    return button(label, () => send("language", { language }), { class: "link" });
+  });
+}
+
+/**
+ * @param {boolean} busy
+ * @param {boolean} hasLater
+ */
+function columns(busy, hasLater) {
+  const draft = () => send("draft", { use_writer: Boolean(state.writer) });
   const { writer } = state;
   const heads = [state.language, ...state.other_languages].map((language) => {
     const written = language === state.language;
-    const name = state.names?.[language] || say("do_name");
+    const name = state.name[language] || say("do_name");
     const translate = () => send("translate", { language });
     return element(
       "div",
@@ -128,6 +143,8 @@ function columns(busy) {
         languageName(language),
       ),
       button(name, () => editName(language), { class: "link" }),
+      ...(written ? otherFiles() : []),
+      written && hasLater && !busy && button(say("draft_later"), draft, { class: "link" }),
       !written &&
         writer &&
         !busy &&

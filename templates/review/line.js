@@ -34,7 +34,7 @@ export function lineElement(line) {
   if (change) node.append(changeCell(line, change));
   for (const language of state.other_languages) {
     if (change && line.group === "out") {
-      node.append(element("div", { role: "gridcell", class: "reason" }, change.reason));
+      node.append(element("div", { role: "gridcell", class: "reason" }, reasonOf(change)));
     } else node.append(translationCell(language, (row ?? change)?.translations?.[language]));
   }
   return node;
@@ -97,8 +97,8 @@ function changeCell(line, change) {
     element("span", { class: "cites" }, change.reference),
     change.breaking && tag(say("need_breaking"), "urgent"),
     ...needs.map((need) => tag(say(`need_${need}`), "warning")),
-    out && tag(say(change.state)),
-    out && !state.other_languages.length && element("div", { class: "reason" }, change.reason),
+
+    out && !state.other_languages.length && element("div", { class: "reason" }, reasonOf(change)),
   );
 }
 
@@ -120,4 +120,14 @@ function translationCell(language, translation) {
     node.append(element("span", { class: "previous" }, previous));
   }
   return node;
+}
+
+/**
+ * Why a change is not in the notes.
+ * @param {Change} change
+ */
+export function reasonOf(change) {
+  if (change.state === "hidden") return say("reason_hidden");
+  if (change.state === "excluded") return say("reason_excluded", { rule: change.reason });
+  return say(`reason_${change.reason}`);
 }

@@ -6,7 +6,9 @@ import { languageName, state } from "./store.js";
 import { say } from "./words.js";
 
 export function showPreview() {
-  const languages = [state.language, ...state.other_languages];
+  const languages = [
+    ...new Set([state.language, ...state.other_languages, ...state.written_languages]),
+  ];
   const tabs = languages.map((code) => tab(languageName(code), code));
   if (languages.length > 1) tabs.push(tab(say("both_languages"), languages.join()));
   const asSource = element("input", { type: "checkbox" });

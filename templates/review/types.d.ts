@@ -48,11 +48,12 @@ export interface ChangeDetails {
 }
 
 export interface State {
-  revision: string | number;
+  revision: number;
   project: string;
   version: string;
   range: string;
-  names?: Record<string, string>;
+  name: Record<string, string>;
+  written_languages: string[];
   language: string;
   other_languages: string[];
   language_names: Record<string, string>;
@@ -72,8 +73,6 @@ export interface State {
   warnings: string[];
   can_undo: boolean;
   can_redo: boolean;
-  undo_name: string | null;
-  redo_name: string | null;
 }
 
 export interface Answer extends Partial<State> {
