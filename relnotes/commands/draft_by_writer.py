@@ -12,6 +12,7 @@ from relnotes.drafting.checks import Checked, Question, check_answer, is_titled
 from relnotes.drafting.claims import Claims
 from relnotes.drafting.facts import ChangeFacts
 from relnotes.drafting.parts import next_part, remember_part, remembered_part
+from relnotes.drafting.unwrap import without_echo
 from relnotes.drafting.writer import CutAnswerError, TooLongError, Writer
 from relnotes.errors import RelnotesError
 from relnotes.files import read_text, short_path
@@ -140,7 +141,7 @@ class WriterDraft:
         """Return None if the answer was cut short and the part cannot be made smaller."""
         try:
             with self._reporter.working(Message("waiting for the answer")):
-                return writer.ask(prompt)
+                return without_echo(writer.ask(prompt), prompt)
         except CutAnswerError:
             if len(part) > 1:
                 raise

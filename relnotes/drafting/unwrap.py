@@ -42,3 +42,10 @@ def _without_fence(text: str) -> str:
     if language in _MARKDOWN and any(map(_HEADING_OR_ITEM.match, first_block)):
         return "\n".join(inside)
     return text
+
+
+def without_echo(answer: str, prompt: str) -> str:
+    """Drop the lines that only repeat the prompt, as a small model does. Headings are asked for."""
+    asked = {line.strip() for line in prompt.splitlines() if not re.match(r"#+ ", line)}
+    lines = answer.splitlines()
+    return "\n".join(line for line in lines if not line.strip() or line.strip() not in asked)

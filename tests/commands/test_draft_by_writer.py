@@ -325,3 +325,13 @@ def test_covers_takes_one_line(repo):
     land(repo, *range(101, 161, 2))
     draft(repo, Script(everything))
     assert parsed(repo).document.body_start == 4
+
+
+def test_a_writer_that_repeats_the_prompt_has_written_nothing(project):
+    class Echo:
+        def ask(self, prompt):
+            return prompt
+
+    draft(project, Echo())
+    assert [block.kind for block in parsed(project).document.blocks] == ["heading", *["item"] * 4]
+    assert "unreviewed" not in saved(project)
