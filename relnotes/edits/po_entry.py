@@ -27,10 +27,12 @@ def with_translation(entry: Entry, translation: str, end: str) -> Entry:
     if translation == entry.translation:
         return entry
     kind = min(line.kind for line in entry.lines if line.kind.startswith("msgstr"))
-    place = [line.kind for line in entry.lines].index(kind)
-    lines = [line for line in entry.lines if line.kind != kind]
-    lines[place:place] = _strings(kind, translation, end)
-    return replace(entry, lines=tuple(lines))
+    return _with_string(entry, kind, translation, end)
+
+
+def with_id(entry: Entry, msgid: str, end: str) -> Entry:
+    """Return the entry as that of another text."""
+    return _with_string(entry, "msgid", msgid, end)
 
 
 def with_fuzzy(entry: Entry, fuzzy: bool, end: str) -> Entry:
@@ -91,6 +93,13 @@ def with_obsolete(entry: Entry, obsolete: bool) -> Entry:
         elif line.kind == "previous" and line.value:
             text = _MARKS.sub(rf"\1{previous_mark}", text)
         lines.append(replace(line, text=text))
+    return replace(entry, lines=tuple(lines))
+
+
+def _with_string(entry: Entry, kind: str, value: str, end: str) -> Entry:
+    place = [line.kind for line in entry.lines].index(kind)
+    lines = [line for line in entry.lines if line.kind != kind]
+    lines[place:place] = _strings(kind, value, end)
     return replace(entry, lines=tuple(lines))
 
 

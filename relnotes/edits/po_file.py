@@ -128,7 +128,7 @@ class PoFile:
         for place, entry in enumerate(self._entries):
             if entry.msgid:
                 known = self._places.setdefault(entry.msgid, place)
-                if known != place and _rank(entry) > _rank(self._entries[known]):
+                if known != place and rank(entry) > rank(self._entries[known]):
                     self._places[entry.msgid] = place
 
     def _merge_duplicates(self) -> set[int]:
@@ -219,6 +219,11 @@ def is_unreviewed(entry: Entry) -> bool:
     """Return whether a model translated the text as it is now, and nobody has accepted that."""
     if not entry.translation or not entry.fuzzy or entry.previous_id:
         return False
+    return is_by_machine(entry)
+
+
+def is_by_machine(entry: Entry) -> bool:
+    """Return whether a model wrote the translation."""
     return any(line.kind == "comment" and line.value == BY_MACHINE for line in entry.lines)
 
 
@@ -232,6 +237,6 @@ def wants_translation(entry: Entry) -> bool:
     return not entry.translation or is_outdated(entry)
 
 
-def _rank(entry: Entry) -> tuple[bool, ...]:
-    """Of the entries for one text, the highest counts."""
+def rank(entry: Entry) -> tuple[bool, ...]:
+    """Return an entry's rank. Of the entries for one text, the highest counts."""
     return (not entry.obsolete, any(entry.forms), not entry.fuzzy)

@@ -4,8 +4,10 @@ Every other byte stays. A key is named by its path, such as `("12", "title", "zh
 or `("base",)`.
 """
 
+import io
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +74,65 @@ def with_key(text: str, keys: Sequence[str], value: Value | None, name: str) -> 
     return new
 
 
+def with_keys(text: str, values: Mapping[tuple[str, ...], Value | None], name: str) -> str:
+    """Do `with_key` for each of many keys, in time that is linear in their number.
+
+    Only the lines of the changed keys are checked as an editing file's.
+    """
+    root = read_yaml(clean_lines(text), name)
+    before = _as_data(root) or {}
+    by_top_key: dict[str, dict[tuple[str, ...], Value | None]] = {}
+    for keys, value in values.items():
+        by_top_key.setdefault(_identity(keys[0]), {})[keys] = value
+    # Each key's lines are changed as a file of their own.
+    with suppress(RelnotesError):
+        new, wanted = _with_parts_changed(text, root, before, by_top_key, name)
+        if wanted == before:
+            return text
+        if _reads_as(new, wanted, name):
+            return new
+    # The lines of a key do not always stand alone, as with an alias. This also places an error.
+    for keys, value in values.items():
+        text = with_key(text, keys, value, name)
+    return text
+
+
+def _with_parts_changed(
+    text: str,
+    root: Node,
+    before: dict[str, Any],
+    by_top_key: Mapping[str, Mapping[tuple[str, ...], Value | None]],
+    name: str,
+) -> tuple[str, dict[str, Any]]:
+    """Return the new text, and what it must hold."""
+    lines = list(io.StringIO(text, newline=""))
+    starts = [(key.where.line or 1) - 1 for key, _ in root.pairs]
+    spans = dict(zip(before, pairwise([*starts, len(lines)]), strict=False))
+    wanted = dict(before)
+    changed_parts = []
+    added = []
+    for top_key, values in by_top_key.items():
+        start, stop = spans.get(top_key, (0, 0))
+        part = "".join(lines[start:stop])
+        data = {top_key: wanted.pop(top_key)} if top_key in wanted else {}
+        new_pair: dict[str, Any] = {}
+        for keys, value in values.items():
+            changed = _changed(data, keys, value, name)
+            if changed != data and stop:
+                part = _spliced(YamlText(part, name), keys, value)
+            elif changed != data:
+                new_pair = _changed(new_pair, keys, value, name, as_given=True)
+            data = changed
+        wanted.update(data)
+        if stop:
+            lines[start:stop] = [part, *[""] * (stop - start - 1)]
+            changed_parts.append(clean_lines(part) + "\n")
+        elif new_pair:
+            added.append(f"{inline(new_pair)[1:-1]}\n")
+    read_edits("".join(changed_parts + added), name)
+    return append_lines("".join(lines), "".join(added)), wanted
+
+
 def _rewrite(path: Path, opening: str, change: Callable[[str], str]) -> None:
     with locked(path):
         is_new = not path.exists()
@@ -132,13 +193,18 @@ def _nested(keys: Sequence[str], value: Value) -> Value:
 
 
 def _changed(
-    data: dict[str, Any], keys: Sequence[str], value: Value | None, name: str
+    data: dict[str, Any],
+    keys: Sequence[str],
+    value: Value | None,
+    name: str,
+    *,
+    as_given: bool = False,
 ) -> dict[str, Any]:
-    """What the file must hold afterwards."""
-    key = _identity(keys[0])
+    """What the file must hold afterwards: as it will be read, or `as_given`, to be written."""
+    key = keys[0] if as_given else _identity(keys[0])
     if len(keys) == 1:
         if value is not None:
-            return {**data, key: _value_as_data(value)}
+            return {**data, key: value if as_given else _value_as_data(value)}
     else:
         inner = data.get(key) or {}
         if not isinstance(inner, dict):
@@ -151,7 +217,7 @@ def _changed(
                     inner=keys[1],
                 )
             )
-        new = _changed(inner, keys[1:], value, name)
+        new = _changed(inner, keys[1:], value, name, as_given=as_given)
         if new == inner:
             return data
         if new:

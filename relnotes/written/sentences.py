@@ -11,7 +11,7 @@ PLACEHOLDER = re.compile(r"\{(\d{1,6})\}")
 
 _BETWEEN = re.compile(r"[\s,，、;；/&]*(?:(?:and|和|与)\s*)?")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "【": "】"}
-_FULL_STOPS = ".。!！:：;；"
+FULL_STOPS = ".。!！:：;；"
 # After one of these words, a citation is a part of the sentence.
 _LEADS_TO_CITATION = re.compile(
     r"(?:\b(?:in|see|by|of|from|to|with|via|and|PRs?)|见)\s*$", re.IGNORECASE
@@ -48,7 +48,7 @@ class Sentence:
         if not groups:
             return words
         ending = " ".join(group.markdown for group in groups)
-        if groups[-1].is_bracketed and words.endswith(tuple(_FULL_STOPS)):
+        if groups[-1].is_bracketed and words.endswith(tuple(FULL_STOPS)):
             return f"{words[:-1]} {ending}{words[-1]}"
         return f"{words} {ending}".lstrip()
 
@@ -87,6 +87,11 @@ def split_sentence(text: str, citations: Sequence[Citation]) -> Sentence:
     return Sentence(linked=linked, message_id=message_id, inner=inner, last=last)
 
 
+def leads_to_citation(text: str, place: int) -> bool:
+    """Return whether the word before a place makes a citation there a part of the sentence."""
+    return _LEADS_TO_CITATION.search(text, max(place - 8, 0), place) is not None
+
+
 def _groups(text: str, citations: Sequence[Citation]) -> list[_Group]:
     runs: list[list[Citation]] = []
     for citation in citations:
@@ -111,8 +116,8 @@ def _groups(text: str, citations: Sequence[Citation]) -> list[_Group]:
 def _is_appended(text: str, group: _Group) -> bool:
     after = text[group.stop :].strip()
     if group.is_bracketed:
-        return not after.strip(_FULL_STOPS)
-    return not after and not _LEADS_TO_CITATION.search(text, max(group.start - 8, 0), group.start)
+        return not after.strip(FULL_STOPS)
+    return not after and not leads_to_citation(text, group.start)
 
 
 def _replace(text: str, groups: Sequence[_Group], replacements: Sequence[str]) -> str:
