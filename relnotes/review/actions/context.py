@@ -33,8 +33,6 @@ class Context:
     """By role: `notes`, `edits` and `po:LANG`. They end lines in `\\n`; a missing file is empty."""
     names: Mapping[str, str]
     """The files' shown names, by role."""
-    start: str = ""
-    """What new notes begin with, as `Target.start`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 
 from relnotes.commands.translate import catalog_header
-from relnotes.drafting.target import Target
 from relnotes.edits.apply import ByReference
-from relnotes.edits.hints import opening
 from relnotes.edits.schema import Edit, Edits, read_edits
 from relnotes.edits.write import Value, with_keys
 from relnotes.errors import UsageError
@@ -122,10 +119,8 @@ class Files:
         texts = {role: str(catalog) for role, catalog in self._catalogs.items()}
         select = [change_key(change) for change in self.select_changes]
         if self._keys:
-            old = self.context.texts.get(EDITS) or opening(self.context.release)
-            new = with_keys(old, self._keys, self._name(EDITS))
-            if new != old:
-                texts[EDITS] = new
+            old = self.context.texts.get(EDITS, "")
+            texts[EDITS] = with_keys(old, self._keys, self._name(EDITS))
         if self._notes:
             text = self._notes.text()
             if self._notes.rest or text != self._notes.file.document.text:
@@ -136,18 +131,11 @@ class Files:
 
     def _read_notes(self) -> Notes:
         context = self.context
-        text = context.texts.get(NOTES, "")
-        name = self._name(NOTES)
         file = context.notes
         if file is None:  # With `list`, the first bullet takes no other change out of view.
-            text = with_front_matter(text or context.start, rest="list")
-            file = read_written(text, name, context.language)
+            text = with_front_matter(context.texts.get(NOTES, ""), rest="list")
+            file = read_written(text, self._name(NOTES), context.language)
             assert file is not None
-        elif file.document.text != text:
-            target = Target(
-                path=Path(name), language=context.language, start=context.start, inherited=file
-            )
-            file = target.read(text)
         return Notes(context, file)
 
     def _outdate_translations(self) -> None:

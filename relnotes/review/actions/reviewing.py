@@ -50,8 +50,9 @@ def translate(files: Files, fields: Fields) -> None:
     if piece.kind == "heading":
         pairs = [(source, typed.as_title(text))]
     elif piece.kind == "row":
-        cells = typed.row_cells(typed.as_row(text, source))
-        pairs = list(zip(typed.row_cells(source), cells, strict=True))
+        filled = [cell for cell in typed.row_cells(source) if cell.strip()]
+        cells = typed.row_cells(typed.as_row(text, "|".join(filled)))
+        pairs = list(zip(filled, cells, strict=False))
     for original, translation in pairs:
         message_id = wording.sentence(original.strip()).message_id
         if any(map(str.isalpha, message_id)):
