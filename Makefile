@@ -55,6 +55,7 @@ bench-tags: bench-install
 bench-scale: bench-install
 	$(BENCH) scripts/benchmark.py scale .bench/histories
 	$(BENCH) scripts/benchmark.py topics .bench/histories
+	$(BENCH) scripts/benchmark.py review .bench/histories
 
 # As users install it: an editable install starts more slowly.
 bench-install:

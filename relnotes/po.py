@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from babel import Locale
 from babel.messages.catalog import Catalog
@@ -60,15 +61,15 @@ class Entry:
         """Return the values of its lines of one kind."""
         return [line.value for line in self.lines if line.kind == kind]
 
-    @property
+    @cached_property
     def msgid(self) -> str:
         return "".join(self.values("msgid"))
 
-    @property
+    @cached_property
     def context(self) -> str:
         return "".join(self.values("msgctxt"))
 
-    @property
+    @cached_property
     def forms(self) -> tuple[str, ...]:
         """Its translation, or one for each plural form."""
         kinds = {line.kind for line in self.lines if line.kind.startswith("msgstr")}
@@ -82,11 +83,11 @@ class Entry:
     def flags(self) -> list[str]:
         return ",".join(self.values("flags")).replace(",", " ").split()
 
-    @property
+    @cached_property
     def fuzzy(self) -> bool:
         return "fuzzy" in self.flags
 
-    @property
+    @cached_property
     def obsolete(self) -> bool:
         return any(line.kind == "msgid" and "#~" in line.text.split('"')[0] for line in self.lines)
 
@@ -113,7 +114,10 @@ def parse_entries(text: str, file: str) -> tuple[list[Entry], list[Line]]:
     start = 0
     for number, raw in enumerate(io.StringIO(text, newline=""), start=1):
         at = Location(file, number)
-        line = read_line(raw, at)
+        try:
+            line = _read_line_once(raw)
+        except UsageError as error:
+            raise UsageError(error.message.placed(at)) from None
         if line.kind == "continued":
             if not keywords or any(other.kind != "blank" for other in waiting):
                 raise _not_a_line(at)
@@ -160,6 +164,10 @@ def read_line(raw: str, at: Location | None = None) -> Line:
     if text.startswith("#"):
         return Line(raw, "comment", text[1:].strip())
     raise _not_a_line(at)
+
+
+# After an edit, nearly all of a file's lines are known.
+_read_line_once = lru_cache(maxsize=2**16)(read_line)
 
 
 def parse_po(text: str, where: object, locale: Locale | None = None) -> Catalog:

@@ -5,6 +5,7 @@ It measures the relnotes and the git-cliff that are installed beside this Python
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import click
 import histories
+from review_benchmark import time_review
 
 _BIN = Path(sys.executable).parent
 _RELNOTES = str(_BIN / "relnotes")
@@ -174,6 +176,32 @@ def draft(folder: Path, oneflow: Path | None, runs: int) -> None:
             subprocess.run(remote, cwd=clone, check=True)
             jobs[name] = ([*afresh, _RELNOTES, "draft", "--offline", range_], clone)
         compare("draft", jobs, runs)
+
+
+@main.command()
+@click.argument("folder", type=_NEW_FOLDER)
+@click.option("--oneflow", type=_FOLDER, help="A clone or a bundle of OneFlow, to time as well.")
+@click.option("--notes", type=_FOLDER, help="A .relnotes folder for it, in place of a new draft.")
+@click.option("--runs", default=5)
+def review(folder: Path, oneflow: Path | None, notes: Path | None, runs: int) -> None:
+    """`review` over HTTP. OneFlow may take 2 s to start and 100 ms an action; 7,000 PRs, 1 s."""
+    size = _EDITED_SIZES[-1]
+    generated = histories.generate(folder, histories.linear, size)
+    sources = {f"{size:,} PRs": (generated, histories.RELEASE)}
+    if oneflow:
+        sources["OneFlow, 678 PRs"] = (oneflow, "v0.3.3..v0.4.0")
+    remote = ["git", "remote", "set-url", "origin", "https://github.com/example/app"]
+    for name, (source, range_) in sources.items():
+        with tempfile.TemporaryDirectory() as scratch:
+            clone = Path(scratch)
+            subprocess.run(["git", "clone", "--quiet", "--no-checkout", source, clone], check=True)
+            subprocess.run(remote, cwd=clone, check=True)
+            if notes and source == oneflow:
+                shutil.copytree(notes, clone / ".relnotes")
+            else:
+                measure([_RELNOTES, "draft", "--offline", range_], clone)
+                measure([_RELNOTES, "translate", "--to", "zh", "--offline", range_], clone)
+            time_review(name, [_RELNOTES, "review", "--offline", "--no-open", range_], clone, runs)
 
 
 def _write_topics(clone: Path) -> None:

@@ -5,6 +5,7 @@ It is a person's file, so only the entries that must change do, and every other 
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from relnotes.edits.po_entry import (
@@ -26,6 +27,8 @@ from relnotes.writing import locked, write_atomically
 BY_MACHINE = "Translated by machine."
 
 _BOM = "\ufeff"
+# The review page reads a file several times for one action.
+_parse_once = lru_cache(maxsize=4)(parse_entries)
 
 
 class PoFile:
@@ -40,7 +43,8 @@ class PoFile:
         self._lacks_end = bool(text) and not text.endswith(("\n", "\r"))
         if self._lacks_end:
             text += self._end
-        self._entries, self._tail = parse_entries(text, where)
+        entries, self._tail = _parse_once(text, where)
+        self._entries = list(entries)
         if not self._entries:
             self._entries, _ = parse_entries(header.replace("\n", self._end), where)
         self._index()
@@ -201,7 +205,8 @@ def editing(path: Path, header: str = "") -> Iterator[PoFile]:
             write_atomically(path, after)
 
 
-def read_translations(text: str, where: str) -> tuple[dict[str, str], dict[str, str]]:
+@lru_cache(maxsize=4)
+def read_translations(text: str, where: str) -> tuple[Mapping[str, str], Mapping[str, str]]:
     """Return the translations that are done, and a model's that wait for review.
 
     Other fuzzy ones were made for another text, or a person doubts them.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from functools import lru_cache
 from pathlib import Path
 
 from relnotes.errors import UsageError
@@ -84,6 +85,7 @@ class Edits:
     """Files of a neighbouring release, which may well name changes that this one lacks."""
 
 
+@lru_cache(maxsize=4)  # The review page reads the files again after each action.
 def read_edits(text: str, name: str) -> Edits:
     """Read an editing file's text. A mistake raises a UsageError with its line."""
     _refuse_commented_numbers(text, name)

@@ -25,6 +25,7 @@ from relnotes.entries.sections import arrange
 from relnotes.messages import Message, listing
 from relnotes.model import Contributor, LeftOut, Release
 from relnotes.pipeline.collected import ChangeData, Collected
+from relnotes.pipeline.memo import Memo
 from relnotes.pipeline.missing_labels import missing_labels_warnings
 from relnotes.pipeline.outline import with_outline
 from relnotes.records import Change
@@ -49,10 +50,12 @@ def compose(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -
     return with_outline(compose_entries(collected, stored, settings), collected, stored, settings)
 
 
-def compose_entries(collected: Collected, stored: ReleaseEdits, settings: RunSettings) -> Release:
+def compose_entries(
+    collected: Collected, stored: ReleaseEdits, settings: RunSettings, memo: Memo | None = None
+) -> Release:
     """Make the release as far as its entries and sections, which written notes do not change."""
     resolved, pulls = collected.range, collected.changes.pulls
-    listed = list_entries(collected.changes, stored.edits, settings)
+    listed = list_entries(collected.changes, stored.edits, settings, memo)
     items = listed.items[::-1] if settings.config.oldest_first else listed.items
     items, rules = place_by_hand(items, settings.config.sections, stored.edits)
     entries, sections = arrange(items, rules, settings.label_set, settings.site)
@@ -143,17 +146,25 @@ def compose_preview(item: PendingEntry, settings: RunSettings) -> Release:
     )
 
 
-def list_entries(data: ChangeData, edits: Edits, settings: RunSettings) -> Listed:
+def list_entries(
+    data: ChangeData, edits: Edits, settings: RunSettings, memo: Memo | None = None
+) -> Listed:
     """Give each change its title and labels: from git and the forge, then edits, then guesses."""
+    memo = memo or Memo()
+    memo.keep_unedited()
     selection = bring_back(data.selection, edits)
-    described = _describe_all(listed_changes(data, selection), data, settings)
+    described = _describe_all(listed_changes(data, selection), data, settings, memo)
     edited, warnings = apply_edits(described, selection.left_out, edits, settings.label_set)
 
     rules = settings.config.exclude
     release_commits = settings.release_commits
     items, left_out = [], list(selection.left_out)
     for item in edited:
-        rule = exclusion(item, rules, settings.label_set, release_commits, data.release)
+        if item not in memo.exclusions:
+            memo.exclusions[item] = exclusion(
+                item, rules, settings.label_set, release_commits, data.release
+            )
+        rule = memo.exclusions[item]
         if rule:
             excluded = leave_out(item.change, "excluded")
             left_out.append(replace(excluded, excluded_by=rule, breaking=item.breaking))
@@ -162,7 +173,7 @@ def list_entries(data: ChangeData, edits: Edits, settings: RunSettings) -> Liste
     warnings += excluded_warnings(edits, left_out)
     items = share_bullets(items, settings.config.titles)
     return Listed(
-        items=with_guesses(items, data.tree, settings),
+        items=with_guesses(items, data.tree, settings, memo),
         all_items=edited,
         left_out=left_out,
         warnings=[*warnings, *_unknown_numbers(items, data, settings)],
@@ -179,21 +190,25 @@ def listed_changes(data: ChangeData, selection: Selection) -> list[Change]:
 
 
 def with_guesses(
-    items: Sequence[PendingEntry], tree: frozenset[str], settings: RunSettings
+    items: Sequence[PendingEntry],
+    tree: frozenset[str],
+    settings: RunSettings,
+    memo: Memo | None = None,
 ) -> list[PendingEntry]:
     """Add a guess for each kind of label that an item lacks."""
     guesser = settings.guesser(tree)
     if guesser is None:
         return list(items)
-    guessed = []
+    guessed = memo.guessed if memo else {}
     for item in items:
-        guesses = guesser.guesses(item, item.paths)
-        guessed.append(replace(item, labels=item.labels + guesses) if guesses else item)
-    return guessed
+        if item not in guessed:
+            guesses = guesser.guesses(item, item.paths)
+            guessed[item] = replace(item, labels=item.labels + guesses) if guesses else item
+    return [guessed[item] for item in items]
 
 
 def _describe_all(
-    changes: Sequence[Change], data: ChangeData, settings: RunSettings
+    changes: Sequence[Change], data: ChangeData, settings: RunSettings, memo: Memo
 ) -> list[PendingEntry]:
     same_titles = {
         match.change.head.id: match.other.head.id
@@ -202,6 +217,10 @@ def _describe_all(
     }
     items = []
     for change in changes:
+        commits = tuple(commit.id for commit in change.commits)
+        if commits in memo.described:
+            items.append(memo.described[commits])
+            continue
         id_ = change.head.id
         pull = data.pulls.by_number.get(change.pr or 0)
         paths = data.paths.get(id_, ())
@@ -212,6 +231,7 @@ def _describe_all(
             item = _credited_to(data.originals[id_], item, data)
         if id_ in same_titles:
             item = replace(item, same_title_as=same_titles[id_])
+        memo.described[commits] = item
         items.append(item)
     return items
 

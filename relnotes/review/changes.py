@@ -26,6 +26,7 @@ class ChangeMaker:
         everything = reading.collected.changes.selection.everything
         self._authors = {change.head.id: change.author.name for change in everything}
         self._is_vague = cache(lambda title: is_poor_title(title, settings))
+        self._described: dict[str, tuple[Entry, Json]] = {}
 
     def changes(self, reading: Reading) -> dict[str, Json]:
         """Return the changes in order, by key, without those that were released already."""
@@ -34,11 +35,15 @@ class ChangeMaker:
         placed = changes_in_editing_file(release, reading.stored.edits)
         changes: dict[str, Json] = {}
         for entry in release.entries:
-            change = self._listed(entry, reading)
+            key = change_key(entry)
+            if key not in self._described or self._described[key][0] != entry:
+                self._described[key] = (entry, self._listed(entry, reading))
+            change = dict(self._described[key][1])
+            change["later"] = roles.notes is not None and roles.notes.is_later(entry)
             change["in_editing_file"] = entry.commits[0] in placed
             change["translations"] = _translations(entry.title, entry.titles, catalogs)
             change["note_translations"] = _translations(entry.note, entry.notes, catalogs)
-            changes.setdefault(change_key(entry), change)
+            changes.setdefault(key, change)
         items = [item for item in release.left_out if item.reason != "already-released"]
         for key, change in self._left_out(items, reading).items():
             changes.setdefault(key, change)
@@ -57,7 +62,6 @@ class ChangeMaker:
         return {"total": len(found), "changes": changes, "order": list(changes)}
 
     def _listed(self, entry: Entry, reading: Reading) -> Json:
-        notes = reading.roles.notes
         return {
             "reference": entry.reference,
             "url": web_address(entry.url),
@@ -69,7 +73,6 @@ class ChangeMaker:
             "breaking": entry.breaking,
             "note": entry.note,
             "paths": reading.paths.get(entry.commits[0], ())[:_MOST_PATHS],
-            "later": notes is not None and notes.is_later(entry),
             "vague": self._is_vague(entry.title),
             "state": "listed",
             "reason": None,

@@ -16,6 +16,7 @@ from relnotes.pipeline.build import Built
 from relnotes.pipeline.collect import collect
 from relnotes.pipeline.collected import Collected
 from relnotes.pipeline.compose import compose_entries
+from relnotes.pipeline.memo import Memo
 from relnotes.pipeline.outline import citation_reader, with_outline
 from relnotes.pipeline.ranges import find_range
 from relnotes.reporter import Reporter
@@ -44,8 +45,7 @@ class Reading:
     def build(self) -> Built:
         """Return the whole release, as it is printed. This does no I/O."""
         settings = self.workspace.run_settings
-        release = compose_entries(self.collected, self.stored, settings)
-        release = with_outline(release, self.collected, self.stored, settings)
+        release = with_outline(self.release, self.collected, self.stored, settings)
         return Built(self.collected, self.stored, release)
 
 
@@ -62,6 +62,7 @@ class Source:
         self._stamps: Stamps = {}
         self._listing: Listing | None = None
         self._finder = RoleFinder()
+        self._memo = Memo()
         self._last: Reading | None = None
         self._is_current = False
         self._settled: Collected | None = None
@@ -119,7 +120,7 @@ class Source:
         if last is None:
             return self._collect(listing)
         stored = self.workspace.store.load_from(listing, last.collected.range)
-        if stored.edits == last.stored.edits:
+        if _for_entries(stored) == _for_entries(last.stored):
             release = replace(last.release, translations=stored.translations)
             roles = self._finder.find(
                 self.workspace, listing, Built(last.collected, stored, release)
@@ -136,6 +137,8 @@ class Source:
         self._range = self._range or resolved.tag
         stored = workspace.store.load_from(listing, resolved)
         collected = collect(workspace, resolved, stored)
+        self._last = None
+        self._memo = Memo()
         paths = collected.changes.paths
         if not workspace.repository.is_partial:  # There, each commit may be a fetch.
             heads = [change.head for change in collected.changes.selection.everything]
@@ -151,7 +154,7 @@ class Source:
         paths: Mapping[str, tuple[str, ...]],
     ) -> Reading:
         workspace = self.workspace
-        release = compose_entries(collected, stored, workspace.run_settings)
+        release = compose_entries(collected, stored, workspace.run_settings, self._memo)
         built = Built(collected, stored, release)
         return Reading(
             workspace=workspace,
@@ -167,6 +170,11 @@ class Source:
     def _config_stamps(self) -> Stamps:
         named = self.workspace.options.get("config")
         return _stamps([Path(named)] if named else list(self.folder.parent.glob(f"{FOLDER}.y*ml")))
+
+
+def _for_entries(stored: ReleaseEdits) -> tuple[object, ...]:
+    """Return what `compose_entries` reads of the files, besides the translations."""
+    return stored.edits, stored.warnings, stored.highlights, stored.closing, bool(stored.written)
 
 
 def _stamps(paths: Sequence[Path]) -> Stamps:

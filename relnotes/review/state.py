@@ -119,7 +119,7 @@ def _summary(reading: Reading) -> Json:
         "has_notes": bool(written),
         "rest": roles.notes.rest if roles.notes else "list",
         "sections": [one for rule in workspace.settings.sections for one in _sections(rule, "")],
-        "labels": sorted(labels.union(workspace.label_set.names), key=str.casefold),
+        "labels": sorted(labels.union(workspace.label_set.guessable), key=str.casefold),
     }
 
 

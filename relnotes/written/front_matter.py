@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import get_args
 
 from relnotes.errors import UsageError, suggest
@@ -48,6 +49,7 @@ class WrittenFile:
         return self.covers.isdisjoint(commit[:_ID_LENGTH] for commit in entry.commits)
 
 
+@lru_cache(maxsize=4)  # The review page reads the files again after each action.
 def read_written(text: str, name: str, language: str) -> WrittenFile | None:
     """Read a Markdown file as written notes. Without the key `rest`, it is none."""
     front = _FRONT_MATTER.match(text)
