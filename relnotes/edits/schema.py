@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from relnotes.errors import UsageError

@@ -39,7 +39,7 @@ class Tab:
         options |= {"timeout": _PATIENCE, "trust_env": False, "verify": False}
         return httpx.request(method, self._address + path, **options)
 
-    def get(self, path, **query):
+    def get(self, path, /, **query):
         return self.request("GET", f"api/{path}", params=query).json()
 
     def poll(self):
