@@ -13,7 +13,7 @@ from relnotes.cli import console
 from relnotes.cli.common import FILE, choice, range_argument, release_options
 from relnotes.cli.notes import print_notes
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
-from relnotes.history.ranges import UnknownRevisionError
+from relnotes.history.range_ends import UnknownRevisionError
 from relnotes.messages import Message
 from relnotes.model import Format
 from relnotes.options import Options

@@ -5,7 +5,7 @@ from dataclasses import replace
 from relnotes.errors import RelnotesError
 from relnotes.history import previous
 from relnotes.history.commits import CommitReader
-from relnotes.history.ranges import TAGS_HINT
+from relnotes.history.range_ends import TAGS_HINT
 from relnotes.history.repository import Repository
 from relnotes.history.schemes import Released
 from relnotes.history.snapshot import Snapshot

@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from relnotes import RelnotesError, UsageError
-from relnotes.history.ranges import UnknownRevisionError
+from relnotes.history.range_ends import UnknownRevisionError
 from tests.support.builder import REMOTE
 from tests.support.checks import titles
 
