@@ -1,7 +1,7 @@
 """The config with a run's options laid over it, and with the files that it names loaded."""
 
 import datetime
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -25,8 +25,6 @@ class RunSettings:
     guess: GuessMode
     classifiers: Classifiers
     date: datetime.date | None
-    pull_template: Container[str] = ()
-    """The lines of the project's PR templates."""
     converted_from: str | None = None
     """The other tool's file that the config was made from."""
     _guessers: dict[frozenset[str], Guesser] = field(default_factory=dict, init=False)

@@ -1,12 +1,13 @@
 """All that a command works with: the settings, the forge and the repository."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from relnotes.conventions.bodies import may_have_part
 from relnotes.edits.folder import Folder
 from relnotes.edits.listing import FOLDER
 from relnotes.edits.store import EditStore
@@ -20,7 +21,7 @@ from relnotes.guess.classifier import FILE_NAME, Classifiers, load_weights
 from relnotes.history.commits import CommitReader
 from relnotes.history.diffs import DiffReader
 from relnotes.history.git import NoRepositoryError
-from relnotes.history.pull_templates import PullTemplates
+from relnotes.history.pull_templates import read_template_lines
 from relnotes.history.repository import Repository
 from relnotes.messages import Message
 from relnotes.model import GuessMode, Style
@@ -79,9 +80,19 @@ class ProjectContext:
             guess=self.guess,
             classifiers=classifiers,
             date=parse_date(date) if date else None,
-            pull_template=PullTemplates(self.repository) if self.repository else (),
             converted_from=self.converted_from,
         )
+
+    def pull_template_for(self, bodies: Iterable[str]) -> frozenset[str]:
+        """Return the lines of the PR templates, if one of these bodies may have a release note."""
+        names = self.settings.titles.notes
+        if any(may_have_part(body, names) for body in bodies):
+            return self._pull_template
+        return frozenset()
+
+    @cached_property
+    def _pull_template(self) -> frozenset[str]:
+        return read_template_lines(self.repository) if self.repository else frozenset()
 
     def forge(self) -> Api:
         if self.api is None and self.site.project:

@@ -57,7 +57,7 @@ def lint(
     added = [name for label in labels for name in split_list(label)]
     pull = replace(pull, labels=(*pull.labels, *added))
 
-    result = lint_pull(pull, context.run_settings)
+    result = lint_pull(pull, context.run_settings, context.pull_template_for([pull.body]))
     console.write_lines(result.preview.splitlines())
     for error in result.errors:
         console.say(Message("error: {error}", error=error))

@@ -1,6 +1,6 @@
 """Whether one PR will make a good entry. It runs the same stages as the notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.conventions.bodies import find_parts, listed_values
@@ -34,11 +34,14 @@ class LintResult:
     hints: Sequence[Message] = ()
 
 
-def lint_pull(pull: Pull, settings: RunSettings) -> LintResult:
-    """Check a PR, and render its entry. `pull.number` is 0 for one that is not opened yet."""
+def lint_pull(pull: Pull, settings: RunSettings, template: Container[str]) -> LintResult:
+    """Check a PR, and render its entry. `pull.number` is 0 for one that is not opened yet.
+
+    `template` has the lines of the project's PR templates.
+    """
     languages = Languages(settings.languages, {})
     change = Change((), pull.title or "", pull.number or None)
-    item = describe(change, pull, settings.config, settings.label_set, (), settings.pull_template)
+    item = describe(change, pull, settings.config, settings.label_set, (), template)
     if _is_excluded(item, settings):
         return LintResult(languages.gettext("This PR will be left out of the notes.") + "\n")
 

@@ -60,14 +60,18 @@ def without_comments(body: str) -> str:
 
 def find_parts(body: str, names: Sequence[str]) -> list[BodyPart]:
     """Return the body's parts whose names start with one of these."""
-    if not names or not ("#" in body or "```" in body or "~~~" in body):
+    if not may_have_part(body, names):
         return []
-    body = body[:_LONGEST_BODY]
     keys = tuple(map(normalize, names))
-    openers = _OPENER.findall(f"\n{body}")
-    if not any(key in normalize(opener) for opener in openers for key in keys):
-        return []  # Most bodies, which then cost no parsing.
-    return [part for part in _parts(body) if part.key.startswith(keys)]
+    return [part for part in _parts(body[:_LONGEST_BODY]) if part.key.startswith(keys)]
+
+
+def may_have_part(body: str, names: Sequence[str]) -> bool:
+    """Return whether a heading or a fence holds one of the names, which takes no parsing."""
+    if not names or not ("#" in body or "```" in body or "~~~" in body):
+        return False
+    openers = _OPENER.findall(f"\n{body[:_LONGEST_BODY]}")
+    return any(normalize(name) in normalize(opener) for opener in openers for name in names)
 
 
 def listed_values(body: str, headings: Sequence[str]) -> list[tuple[str, str]]:
@@ -117,8 +121,11 @@ def release_notes(
 
 def _without_lines(text: str, template: Container[str]) -> str:
     # A template's own `NONE` is an answer: the author let it stand.
-    lines = text.split("\n")
-    return "\n".join(line for line in lines if normalize(line) in _DENIALS or line not in template)
+    kept = []
+    for line in text.split("\n"):
+        if normalize(line) in _DENIALS or one_line(line) not in template:
+            kept.append(line)
+    return "\n".join(kept)
 
 
 def _items_apart(text: str) -> str:

@@ -83,9 +83,7 @@ def describe(
     `template` has the lines of the project's PR templates.
     """
     pull = pull or _NO_PULL
-    body = pull.body
-    if change.commits and not body:
-        body = change.head.body
+    body = body_of(change, pull)
     override = commit_override(body)
     raw = raw_title(change, pull)
     reader = title_reader(label_set)
@@ -139,6 +137,13 @@ def describe(
         is_reworded=bool(notes),
         wants_no_note=wants_no_note,
     )
+
+
+def body_of(change: Change, pull: Pull | None) -> str:
+    """Return the PR's body, else that of the commit that landed the change."""
+    if pull and pull.body:
+        return pull.body
+    return change.head.body if change.commits else ""
 
 
 def raw_title(change: Change, pull: Pull | None) -> str:

@@ -15,7 +15,7 @@ from relnotes.edits.schema import Edits
 from relnotes.edits.store import ReleaseEdits
 from relnotes.entries.conditions import title_filter_for_paths
 from relnotes.entries.contributors import named_in_trailers
-from relnotes.entries.describe import raw_title
+from relnotes.entries.describe import body_of, raw_title
 from relnotes.entries.release_commits import ReleaseFacts
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.forge.lookup import PullData
@@ -183,9 +183,11 @@ def read_changes(
     data = ChangeData(
         selection=selection, pulls=pulls, pull_numbers=numbers, originals=originals, tree=tree
     )
-    facts, undecided = _read_release_facts(workspace, listed_changes(data, listed), data, resolved)
-    data = replace(data, release=facts)
-    wanted = [*undecided, *_need_paths(workspace, data, edits)]
+    changes = listed_changes(data, listed)
+    facts, undecided = _read_release_facts(workspace, changes, data, resolved)
+    bodies = (body_of(change, pulls.by_number.get(change.pr or 0)) for change in changes)
+    data = replace(data, release=facts, pull_template=workspace.pull_template_for(bodies))
+    wanted = [*undecided, *_need_paths(workspace, changes, data, edits)]
     diffs = workspace.diffs.diffs(change.head for change in wanted)
     return replace(data, paths={id_: diff.paths for id_, diff in diffs.items()})
 
@@ -236,8 +238,9 @@ def _read_release_facts(
     return replace(facts, tags=tags), undecided
 
 
-def _need_paths(workspace: Workspace, data: ChangeData, edits: Edits) -> Iterable[Change]:
-    changes = listed_changes(data, bring_back(data.selection, edits))
+def _need_paths(
+    workspace: Workspace, changes: Sequence[Change], data: ChangeData, edits: Edits
+) -> Iterable[Change]:
     guesser = workspace.run_settings.guesser(data.tree)
     if guesser and not workspace.repository.is_partial:
         return changes

@@ -27,6 +27,8 @@ class ChangeData:
     tree: frozenset[str] = frozenset()
     """Those of the guessing rules' `tree` paths that the newest commit has."""
     release: ReleaseFacts = field(default_factory=ReleaseFacts)
+    pull_template: frozenset[str] = frozenset()
+    """The lines of the project's PR templates; none unless a body may have a release note."""
 
 
 @dataclass(frozen=True, kw_only=True)

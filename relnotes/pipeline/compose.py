@@ -225,7 +225,7 @@ def _describe_all(
         pull = data.pulls.by_number.get(change.pr or 0)
         paths = data.paths.get(id_, ())
         item = describe(
-            change, pull, settings.config, settings.label_set, paths, settings.pull_template
+            change, pull, settings.config, settings.label_set, paths, data.pull_template
         )
         if id_ in data.originals:
             item = _credited_to(data.originals[id_], item, data)
