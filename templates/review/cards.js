@@ -87,8 +87,8 @@ function card(key, row, among) {
     original && element("p", { class: "hint" }, say("original_title", { title: original })),
     change.state !== "listed" && element("p", { class: "reason" }, reasonOf(change)),
     ...notes(key, change),
-    element("div", { class: "fetched" }),
     cardButtons(key, change, title, row, among),
+    element("div", { class: "fetched" }),
   );
   inView.observe(node);
   return node;
@@ -175,8 +175,8 @@ function cardButtons(key, change, title, row, among) {
     link("do_hide", () => act({ type: "hide", changes })),
     link("do_labels", () => chooseLabel(changes)),
     breaking,
-    link("do_note", () => editCardNote(key)),
-    link("do_title", () => editTitle(key, title)),
+    // Beside a bullet, a title is printed only for a breaking change.
+    (!row || change.breaking) && link("do_title", () => editTitle(key, title)),
   );
 }
 
@@ -208,7 +208,7 @@ function detailParts({ description, paths, why }, open) {
     return node;
   };
   return [
-    description && part(say("description"), description, "prose"),
+    description && part(say("description"), description.replace(/\n\s*\n/g, "\n"), "prose"),
     paths.length > 0 && part(say("files", { count: paths.length }), paths.join("\n"), "paths"),
     why.length > 0 && part(say("why"), why.join("\n"), "prose"),
   ];

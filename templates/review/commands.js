@@ -43,6 +43,10 @@ const hasBullets = () => hasRows() && !headings().length;
 const listed = () => concernedChanges().filter((key) => changeOf(key)?.state === "listed");
 const leftOut = () => concernedChanges().filter((key) => changeOf(key)?.state !== "listed");
 const hasListed = () => listed().length > 0;
+const hasDoubtedChange = () =>
+  selectedLines().some(
+    (line) => line.needs.includes("translation") || line.needs.includes("outdated"),
+  );
 const listedLines = () => selectedChanges().filter((key) => changeOf(key)?.state === "listed");
 
 /**
@@ -72,7 +76,7 @@ export const COMMANDS = {
     { name: "details", keys: ["d"], run: () => byId("cards").focus() },
   ],
   keys_text: [
-    { name: "accept", keys: ["a"], run: accept, when: () => hasRows() || hasListed() },
+    { name: "accept", keys: ["a"], run: accept, when: () => hasRows() || hasDoubtedChange() },
     { name: "edit", keys: ["e", "Enter"], run: () => editLine(selectedLines()[0].id), when: isOne },
     {
       name: "translate",

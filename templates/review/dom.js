@@ -107,3 +107,19 @@ export function isComposing(event) {
 export function searchable(text) {
   return text.normalize("NFKC").toLowerCase();
 }
+
+/** @type {Map<string, string>} */
+const signatures = new Map();
+
+/**
+ * Fill an element only if what it shows has changed. No alert is then announced twice, and no
+ * button is replaced in the middle of a click.
+ * @param {string} id
+ * @param {unknown[]} sources
+ * @param {() => Child[]} make
+ */
+export function draw(id, sources, make) {
+  const signature = JSON.stringify(sources);
+  if (signatures.get(id) !== signature) fill(byId(id), ...make());
+  signatures.set(id, signature);
+}

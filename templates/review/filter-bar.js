@@ -1,6 +1,6 @@
 // The search field, the filters, and the counts of what needs a person.
 
-import { button, byId, element, fill, isComposing, searchable, toast } from "./dom.js";
+import { button, byId, draw, element, fill, isComposing, searchable, toast } from "./dom.js";
 import { filter, isFiltering, STATES } from "./filter.js";
 import { NEEDS } from "./needs.js";
 import { select, selection, selectLines } from "./selection.js";
@@ -10,6 +10,9 @@ import { say } from "./words.js";
 
 const FIELDS = ["words", "state", "label", "author", "path"];
 const URGENT = ["flagged", "breaking"];
+
+/** The text shows these as a dot, which their buttons explain. */
+const DOTTED = ["unreviewed", "translation"];
 
 let leftOut = { query: "", offset: 0 };
 
@@ -110,7 +113,8 @@ export function drawFilters() {
     "author",
     changes.flatMap((change) => change.author || []),
   );
-  fill(byId("needs"), ...NEEDS.map(needButton));
+  const buttons = NEEDS.map(needButton);
+  draw("needs", [filter.state, ...buttons.map((each) => each?.textContent)], () => buttons);
 }
 
 /**
@@ -139,6 +143,7 @@ function needButton(need) {
   };
   const kind = URGENT.includes(need) ? "chip urgent" : "chip";
   const node = button(say(`need_${need}`), choose, { class: kind, "aria-pressed": `${pressed}` });
+  if (DOTTED.includes(need)) node.prepend(element("span", { class: "dot" }));
   node.append(" ", element("b", {}, count.toLocaleString()));
   return node;
 }

@@ -1,6 +1,6 @@
 // What stands around the text: the title, the progress, the alerts and the offer of a draft.
 
-import { button, byId, element, fill } from "./dom.js";
+import { button, byId, draw, element } from "./dom.js";
 import { editName } from "./editing.js";
 import { commandButton, commandNamed } from "./keys.js";
 import { connection, send } from "./server.js";
@@ -9,21 +9,6 @@ import { say } from "./words.js";
 
 /** The most that was left at any time, against which the progress is drawn. */
 let mostLeft = 0;
-
-/** @type {Map<string, string>} */
-const signatures = new Map();
-
-/**
- * Fill an element only if what it shows has changed, so that no alert is announced twice.
- * @param {string} id
- * @param {unknown[]} sources
- * @param {() => import("./dom.js").Child[]} make
- */
-function draw(id, sources, make) {
-  const signature = JSON.stringify(sources);
-  if (signatures.get(id) !== signature) fill(byId(id), ...make());
-  signatures.set(id, signature);
-}
 
 export function drawFrame() {
   const { project, version, job, writer } = state;

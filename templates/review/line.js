@@ -64,7 +64,7 @@ function rowCell(line, row) {
     citations(row.cites),
     row.has_fold_mark && tag(say("folded")),
     isBreaking(line) && tag(say("need_breaking"), "urgent"),
-    row.unreviewed && tag(say("need_unreviewed"), "unreviewed"),
+    row.unreviewed && unreviewedDot(),
     ...row.flags.map((text) => problem(say("flag", { text }))),
     ...row.unknown.map((reference) => problem(say("unknown", { reference }))),
     row.code && element("pre", {}, row.code),
@@ -113,8 +113,8 @@ function translationCell(language, translation) {
   const node = cell(language, text);
   node.dataset.state = translation.state;
   if (translation.state === "done" || translation.state === "same") return node;
-  const kind = translation.state === "unreviewed" ? "unreviewed" : "warning";
-  node.append(tag(say(`translation_${translation.state}`), kind));
+  if (translation.state === "unreviewed") node.append(unreviewedDot());
+  else node.append(tag(say(`translation_${translation.state}`), "warning"));
   if (translation.state === "outdated" && translation.previous) {
     const previous = say("translation_previous", { text: translation.previous });
     node.append(element("span", { class: "previous" }, previous));
@@ -130,4 +130,10 @@ export function reasonOf(change) {
   if (change.state === "hidden") return say("reason_hidden");
   if (change.state === "excluded") return say("reason_excluded", { rule: change.reason });
   return say(`reason_${change.reason}`);
+}
+
+/** Most of a draft is unreviewed, and a word on each line would drown the text. */
+function unreviewedDot() {
+  const label = say("need_unreviewed");
+  return element("span", { class: "dot", role: "img", "aria-label": label, title: label });
 }

@@ -31,6 +31,8 @@ export function rowNeeds(row, state) {
   if (row.unreviewed && breaking.length) needs.push("breaking");
   // No open text explains it, so the list of breaking changes has only its title.
   if (row.folded && breaking.some((change) => !change.note)) needs.push("breaking");
+  // Only an open topic keeps a later change out of the list below the text.
+  if (row.folded && changes.some((change) => change.later)) needs.push("later");
   return byUrgency(needs);
 }
 

@@ -19,6 +19,12 @@ export const selection = {
 /** Counts the person's own moves, so that a late answer does not take the cursor back. */
 let moves = 0;
 
+/** Where `stepToNeed` last stopped, and how urgent that line was then. */
+let visited = { id: "", rank: -1 };
+
+/** This need and all after it are met in reading order. */
+const READING_RANK = NEEDS.indexOf("unreviewed");
+
 /** Apply the filters, and drop from the selection what is no longer on the screen. */
 export function updateSelection() {
   const before = selection.shown;
@@ -100,16 +106,24 @@ export function step(by, extend = false) {
  * @param {number} by
  */
 export function stepToNeed(by) {
-  const reading = NEEDS.indexOf("unreviewed");
-  const rank = (/** @type {Line} */ line) => Math.min(NEEDS.indexOf(line.needs[0]), reading);
-  const waiting = selection.shown.filter((line) => line.needs.length);
-  waiting.sort((a, b) => rank(a) - rank(b));
-  if (!waiting.length) return;
-  const at = waiting.findIndex((line) => line.id === selection.cursor);
-  if (at >= 0) return select(waiting[(at + by + waiting.length) % waiting.length].id);
-  const urgent = waiting.filter((line) => rank(line) === rank(waiting[0]));
-  const below = new Set(selection.shown.slice(indexOf(selection.cursor) + 1));
-  select((urgent.find((line) => below.has(line)) ?? urgent[0]).id);
+  const places = selection.shown.map((line, index) => ({ line, index, rank: rankOf(line) }));
+  const here = places.find(({ line }) => line.id === selection.cursor);
+  const waiting = places.filter((place) => place !== here && place.line.needs.length);
+  if (!waiting.length) return select(selection.cursor);
+  waiting.sort((a, b) => by * (a.rank - b.rank || a.index - b.index));
+  let rank = here?.line.needs.length ? here.rank : waiting[0].rank;
+  // Mending a line lowers its urgency, but the other lines of its kind still come next.
+  if (currentId(visited.id) === selection.cursor) rank = visited.rank;
+  const index = here?.index ?? -1;
+  const next =
+    waiting.find((each) => by * (each.rank - rank || each.index - index) > 0) ?? waiting[0];
+  visited = { id: next.line.id, rank: next.rank };
+  select(next.line.id);
+}
+
+/** @param {Line} line */
+function rankOf(line) {
+  return Math.min(NEEDS.indexOf(line.needs[0]), READING_RANK);
 }
 
 /**

@@ -68,7 +68,7 @@ function makeLines() {
   for (const key of new Set([...state.change_order, ...fetched.keys()])) {
     const change = /** @type {Change} */ (changeOf(key));
     /** @type {Line["group"]} */
-    let group = citedBy.has(key) ? "cited" : "uncited";
+    let group = state.has_notes && citedBy.has(key) ? "cited" : "uncited";
     if (change.state !== "listed") group = "out";
     const needs = group === "uncited" ? changeNeeds(change, state) : [];
     groups[group].push({ id: key, group, change, keys: [key], topics: [], needs });

@@ -1,7 +1,7 @@
 // The buttons for the selection.
 
 import { COMMANDS } from "./commands.js";
-import { byId, element, fill } from "./dom.js";
+import { draw, element } from "./dom.js";
 import { commandButton, commandNamed, isAvailable } from "./keys.js";
 import { concernedChanges, selectedChanges, selection } from "./selection.js";
 import { say } from "./words.js";
@@ -33,7 +33,12 @@ export function drawTools() {
   });
   const count = selection.marked.size;
   const head = count ? say("selected", { count }) : "";
-  fill(byId("tools"), group(head, usual), changesFirst && changeTools, more);
+  const parts = [group(head, usual), changesFirst && changeTools, more];
+  draw(
+    "tools",
+    parts.map((part) => part && part.textContent),
+    () => parts,
+  );
 }
 
 /**

@@ -1,26 +1,17 @@
 """The web page in headless Chromium."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
 
 import relnotes
-
-# The browser may look up no name, and fetches nothing by itself.
-FLAGS = [
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-    "--disable-background-networking",
-    "--disable-quic",
-]
+from tests.support.browser import chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on PATH")
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -1,0 +1,243 @@
+"""Journeys through `relnotes review` in headless Chromium, checked by `relnotes` on the files."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import relnotes
+from tests.support.browser import chromium
+from tests.support.written import save, translate
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=20_000)
+
+COMMAND = [sys.executable, "-m", "relnotes"]
+OPTIONS = ["v1.1.0", "--offline", "--preset", "conventional"]
+NOTES = """\
+# Modules
+
+- ELU is a module. #1
+- Tensors can be sliced. #2
+
+# Fixes
+
+- A leak is gone. #3
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+class Review:
+    """The command in its own process, and one tab."""
+
+    def __init__(self, repo, context):
+        self.repo = repo
+        self.context = context
+        self.errors = []
+        self.process = None
+
+    def start(self):
+        command = [*COMMAND, "review", *OPTIONS, "--no-open"]
+        self.process = subprocess.Popen(
+            command, cwd=self.repo.path, stdout=subprocess.PIPE, text=True
+        )
+        self.address = self.process.stdout.readline().strip()
+        return self.open_tab()
+
+    def open_tab(self):
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.goto(self.address)
+        self.page.locator(".line").first.wait_for()
+        return self.page
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def line(self, text):
+        return self.page.locator(".line", has_text=text)
+
+    def click(self, name, within="body"):
+        self.page.locator(within).get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        self.settle()
+
+    def type(self, text, then="Enter"):
+        """Replace the text of the field that has the focus."""
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.type(text)
+        self.press(then)
+
+    def settle(self):
+        expect(self.page.locator("#status")).not_to_have_text("Saving…")
+
+    def printed(self, language="en"):
+        self.settle()
+        command = [*COMMAND, *OPTIONS, "--lang", language]
+        done = subprocess.run(command, cwd=self.repo.path, capture_output=True, check=True)
+        return done.stdout.decode()
+
+    def bullets(self):
+        """The printed bullets, without their links."""
+        lines = self.printed().splitlines()
+        return [line[2:].split(" ([")[0].split(" [#")[0] for line in lines if line.startswith("- ")]
+
+
+@pytest.fixture
+def review(browser, repo, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(relnotes.__file__).parents[1]))
+    repo.commit("feat: add ELU (#1)\n\nIt has <img src=x> in its description.", ["nn/elu.py"])
+    repo.commit("feat: slice tensors (#2)", ["tensor/slice.py"])
+    repo.commit("fix: mend a leak (#3)", ["core/pool.c"])
+    repo.commit("fix: check <b>bounds</b> (#4)", ["core/bounds.c"], author="Dev Two")
+    repo.commit("fix: close files (#5)", ["io/files.c"], author="Dev Two")
+    repo.tag("v1.1.0")
+    repo.notes()  # The history is now on disk.
+    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+        session = Review(repo, context)
+        yield session
+        session.stop()
+    assert session.errors == []
+
+
+def test_a_release_is_finished_by_keyboard_in_two_languages(review, repo):
+    save(repo, NOTES.replace("#3", "#3 #9"), rest="fold")
+    translate(repo, "zh", {"Modules": "模块", "ELU is a module.": "ELU 是模块。"})
+    page = review.start()
+
+    review.press("n")
+    expect(page.locator(".cursor")).to_contain_text("#9 is not in this release.")
+    expect(page.locator("#cards")).to_contain_text("core/pool.c")
+
+    review.press("/")
+    review.type("ＥＬＵ")
+    review.press("e")
+    review.type("ELU is a native module.")
+    expect(review.line("native")).to_contain_text("Outdated")
+    review.press("t")
+    review.type("ELU 是原生模块。")
+    assert "ELU 是原生模块。" in review.printed("zh")
+
+    review.press("Escape", "j", "Alt+ArrowUp", "o")
+    review.type("Steps may be negative.")
+    review.press("/")
+    review.type("close files")
+    review.press("c")
+    review.type("steps")
+    review.press("Escape")
+    expect(review.line("Steps may")).to_contain_text("#5")
+    assert review.bullets()[:3] == [
+        "Tensors can be sliced.",
+        "Steps may be negative.",
+        "ELU is a native module.",
+    ]
+
+    review.press("Control+z")
+    expect(review.line("Steps may")).not_to_contain_text("#5")
+    review.press("Control+Shift+z")
+    expect(review.line("Steps may")).to_contain_text("#5")
+
+    review.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("Next to review")
+    review.press("Escape", "p")
+    review.click("中文", within="dialog")
+    review.click("Copy Markdown")
+    assert page.evaluate("navigator.clipboard.readText()") == review.printed("zh")
+
+
+def test_the_first_draft_is_sorted_by_mouse(review):
+    page = review.start()
+    expect(review.line("<b>bounds</b>")).to_be_visible()
+    review.click("Draft from the titles")
+    expect(page.locator(".line.item")).to_have_count(5)
+
+    page.get_by_label("Author").select_option("Dev Two")
+    page.get_by_label("File path").fill("io/")
+    review.click("Select 1 match")
+    review.click("Hide", within="#tools")
+    review.click("Clear filters")
+    expect(review.line("close files")).to_contain_text("Hidden in the editing file")
+    assert "lose files" not in review.printed()
+    review.line("close files").click()
+    review.click("Bring back", within="#cards")
+    review.line("close files").locator(".handle").drag_to(review.line("leak"))
+    expect(review.line("leak")).to_contain_text("#3 #5")
+
+    handle = review.line("slice tensors").locator(".handle")
+    handle.drag_to(review.line("add ELU"), target_position={"x": 200, "y": 2})
+    assert review.bullets()[0].lower() == "slice tensors"
+
+    review.line("add ELU").click()
+    expect(page.locator("#cards")).to_contain_text("<img src=x>")
+    review.click("Breaking", within="#cards")
+    review.click("Upgrade note in English")
+    review.type("Call `elu()`.")
+    assert "Call `elu()`." in review.printed()
+
+    review.line("slice tensors").click()
+    review.line("add ELU").click(modifiers=["Shift"])
+    review.click("Merge")
+    expect(review.line("slice tensors")).to_contain_text("ELU")
+
+
+def test_typed_text_outlives_an_outside_edit_a_closed_tab_and_the_server(review, repo):
+    save(repo, NOTES)
+    page = review.start()
+    review.line("ELU is").dblclick()
+    page.keyboard.type(" Mine.")
+    page.locator("textarea").dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    save(repo, NOTES.replace("ELU is a module.", "Theirs."))
+    expect(review.line("Theirs.")).to_be_visible()
+    expect(page.locator("textarea")).to_have_value("ELU is a module. Mine.")
+    expect(page.locator("textarea")).to_be_focused()
+    review.press("Enter")
+    expect(page.locator("#status")).to_have_text("Not saved")
+    review.click("Add it as new text")
+    assert review.bullets()[:2] == ["ELU is a module. Mine.", "Theirs."]
+
+    review.line("A leak").dblclick()
+    page.keyboard.type(" Closed.")
+    page.close()
+    page = review.open_tab()
+    page.wait_for_selector(".line:has-text('Closed.'), .unsaved:has-text('Closed.')")
+    if page.locator(".unsaved").count() and not review.line("Closed.").count():
+        review.click("Save it again")
+    assert "A leak is gone. Closed." in review.bullets()
+
+    edits = repo.write(".relnotes/v1.1.0.yml", "1:\n  title: [\n")
+    expect(page.locator("#alerts")).to_contain_text("v1.1.0.yml cannot be read at line")
+    edits.unlink()
+    expect(page.locator("#alerts")).to_be_empty()
+
+    review.line("Tensors").dblclick()
+    review.stop()
+    expect(page.locator("#alerts")).to_contain_text("The server does not answer.")
+    review.type("Too late.")
+    expect(page.locator(".unsaved textarea").last).to_have_value("Too late.")
+
+
+def test_actions_wait_for_a_slow_one_and_follow_its_new_words(review, repo):
+    save(repo, NOTES)
+    page = review.start()
+    held = []
+    page.route("**/api/action", lambda route: held.append(route), times=1)
+    review.line("ELU is").dblclick()
+    page.keyboard.type(" Fast.")
+    with page.expect_request("**/api/action"):
+        page.keyboard.press("Enter")
+    page.keyboard.press("Alt+ArrowDown")
+    expect(page.locator("#status")).to_have_text("Saving…")
+    held[0].continue_()
+    assert review.bullets()[:2] == ["Tensors can be sliced.", "ELU is a module. Fast."]
