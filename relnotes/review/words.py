@@ -24,6 +24,7 @@ WORDS = {
     "outline": Message("Topics"),
     "document": Message("Release notes"),
     "details": Message("Selection"),
+    "highlighted": Message("Copied to the highlights."),
     "undid": Message("The last action is undone."),
     "redid": Message("The action is done again."),
     # What needs a person
@@ -73,8 +74,8 @@ WORDS = {
     "select_row": Message("Select this row"),
     "drag": Message("Drag to move"),
     # The groups below the text
-    "group_uncited": Message("Not cited in the text"),
-    "group_cited": Message("Cited in the text"),
+    "group_uncited": Message("Not cited"),
+    "group_cited": Message("Cited"),
     "group_out": Message("Left out"),
     "rest": Message("Print them"),
     "rest_list": Message("listed in their sections"),
@@ -101,7 +102,7 @@ WORDS = {
         "that needs you."
     ),
     "selected": Message("{count:,} row selected", plural="{count:,} rows selected"),
-    "for_changes": Message("For its {count:,} change", plural="For all {count:,} changes"),
+    "for_changes": Message("For the change", plural="For all {count:,} changes"),
     "cites_nothing": Message("This text cites no change."),
     "more_changes": Message("Show {count:,} more change", plural="Show {count:,} more changes"),
     "more_actions": Message("More actions"),
@@ -135,8 +136,8 @@ WORDS = {
     "pick_merge": Message("Merge with which bullet?"),
     "pick_label": Message("Add or remove which label?"),
     "pick_section": Message("List in which section?"),
-    "add_label": Message("Add {name}"),
-    "remove_label": Message("Remove {name}"),
+    "add_label": Message("Add “{name}”"),
+    "remove_label": Message("Remove “{name}”"),
     # The preview
     "both_languages": Message("Both languages"),
     "show_markdown": Message("Show the Markdown"),

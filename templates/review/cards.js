@@ -2,7 +2,7 @@
 
 /** @import { Change, ChangeDetails } from "./types.js" */
 import { chooseLabel, citeChanges, toggleBreaking } from "./choices.js";
-import { button, byId, element, fill, tag } from "./dom.js";
+import { button, byId, element, fill, tag, titleText } from "./dom.js";
 import { editNote, editTitle } from "./editing.js";
 import { isEditing } from "./editor.js";
 import { reasonOf } from "./line.js";
@@ -77,7 +77,7 @@ export function editCardNote(key) {
  */
 function card(key, row, among) {
   const change = /** @type {Change} */ (changeOf(key));
-  const title = element("h3", {}, element("span", {}, change.title));
+  const title = element("h3", {}, titleText(change.title));
   const original = change.original_title !== change.title && change.original_title;
   const node = element(
     "article",

@@ -96,7 +96,7 @@ export const COMMANDS = {
     {
       name: "highlight",
       keys: ["h"],
-      run: () => sendAction({ type: "highlight", rows: selectedRows() }),
+      run: highlight,
       when: hasBullets,
     },
     { name: "internal", keys: ["i"], run: toInternal, when: () => hasRows() || hasListed() },
@@ -178,6 +178,11 @@ function toInternal() {
   const changes = listedLines();
   if (rows.length) actAndGoOn({ type: "to_internal", rows });
   if (changes.length) (rows.length ? sendAction : actAndGoOn)({ type: "to_internal", changes });
+}
+
+async function highlight() {
+  const refusal = await actAndGoOn({ type: "highlight", rows: selectedRows() });
+  if (!refusal) toast(say("highlighted"));
 }
 
 function split() {

@@ -123,3 +123,13 @@ export function draw(id, sources, make) {
   if (signatures.get(id) !== signature) fill(byId(id), ...make());
   signatures.set(id, signature);
 }
+
+/**
+ * A change's title as text, with what stands in backticks as code.
+ * @param {string} title
+ */
+export function titleText(title) {
+  const parts = title.split(/`([^`]+)`/);
+  const nodes = parts.map((part, index) => (index % 2 ? element("code", {}, part) : part));
+  return element("span", { class: "text" }, ...nodes);
+}

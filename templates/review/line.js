@@ -1,7 +1,7 @@
 // The elements of one line: a block of the text or a change, in each language.
 
 /** @import { Change, Line, Row, Translation } from "./types.js" */
-import { element, tag, withHtml } from "./dom.js";
+import { element, tag, titleText, withHtml } from "./dom.js";
 import { changeOf, state } from "./store.js";
 import { say } from "./words.js";
 
@@ -93,7 +93,7 @@ function changeCell(line, change) {
   const out = line.group === "out";
   return cell(
     state.language,
-    element("span", { class: "text" }, change.title),
+    titleText(change.title),
     element("span", { class: "cites" }, change.reference),
     change.breaking && tag(say("need_breaking"), "urgent"),
     ...needs.map((need) => tag(say(`need_${need}`), "warning")),

@@ -3,6 +3,7 @@
 import { citeAction } from "./choices.js";
 import { byId } from "./dom.js";
 import { editLine } from "./editing.js";
+import { goTo } from "./filter-bar.js";
 import {
   act,
   extendTo,
@@ -50,7 +51,8 @@ function onClick(event) {
   const target = targetOf(event);
   const id = lineAt(event)?.line.id;
   if (!id || target.closest(".editor, a")) return;
-  if (!selection.shown.some((line) => line.id === id)) return;
+  // A heading that only stands above the matches leads to its whole topic.
+  if (!selection.shown.some((line) => line.id === id)) return goTo(id);
   const language = target.closest(".cell")?.getAttribute("lang");
   const again = id === selection.cursor && !selection.marked.size;
   const copying = event.detail === 1 && !getSelection()?.isCollapsed;

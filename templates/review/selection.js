@@ -150,8 +150,12 @@ export function actAndGoOn(action) {
 
 /** @param {Answer["select"]} wanted */
 export function follow(wanted = []) {
-  const ids = wanted.filter((id) => lines.has(id));
+  const shown = new Set(matchingLines().map((line) => line.id));
+  const ids = wanted.filter((id) => shown.has(id));
   if (!ids.length) return;
+  // An action on a bullet's changes leaves the person at the bullet.
+  const isAtRow = lines.get(selection.cursor)?.row !== undefined;
+  if (isAtRow && ids.every((id) => lines.get(id)?.change)) return;
   const keepsMarks = selection.marked.size > 0 && ids.length > 1;
   if (!ids.includes(selection.cursor)) selection.cursor = ids[0];
   selection.marked = new Set(keepsMarks ? ids : []);

@@ -88,7 +88,7 @@ function inTurn(ask, then) {
     }
   });
   queue = turn.catch(reportError);
-  changed();
+  queueMicrotask(changed); // The request leaves first.
   return turn;
 }
 

@@ -18,7 +18,7 @@ export function drawTools() {
   rare.push(...["select_topic", "name"].map(commandNamed).filter(isAvailable));
   const forChanges = COMMANDS.keys_changes.filter(isAvailable);
   const changesHead = say("for_changes", { count: concernedChanges().length });
-  const changeTools = forChanges.length > 0 && group(changesHead, forChanges);
+  const changeTools = forChanges.length ? group(changesHead, forChanges) : null;
   const changesFirst = selection.marked.size > 0 || selectedChanges().length > 0;
   const more = element(
     "details",
@@ -33,10 +33,10 @@ export function drawTools() {
   });
   const count = selection.marked.size;
   const head = count ? say("selected", { count }) : "";
-  const parts = [group(head, usual), changesFirst && changeTools, more];
+  const parts = [group(head, usual), changesFirst ? changeTools : null, more];
   draw(
     "tools",
-    parts.map((part) => part && part.textContent),
+    parts.map((part) => part?.textContent),
     () => parts,
   );
 }

@@ -162,6 +162,7 @@ def test_the_first_draft_is_sorted_by_mouse(review):
     expect(review.line("<b>bounds</b>")).to_be_visible()
     review.click("Draft from the titles")
     expect(page.locator(".line.item")).to_have_count(5)
+    expect(page.locator("#offer")).to_be_hidden()
 
     page.get_by_label("Author").select_option("Dev Two")
     page.get_by_label("File path").fill("io/")
