@@ -158,6 +158,12 @@ titles:
     - '^(?:bump|upgrade|update) (?:dependency )?\S{1,200} to (?P<new>[~^]\d\S{0,60})'
 
 backports:
+  # In these lists a space also stands for a hyphen, an underscore or nothing.
+  words: [cherry pick, chery pick, back port]
+  hedges: [partial, partially, partly, part of, mainly, mostly, revert, reverts, reverted, reverting,
+           'no', not, cannot, will, to, "n't", 部分]
+  not_after: [fix, fixes, fix the, until, before, after, prepare, preparing, prepare for,
+              needed for, required for, test for, tests for]
   wrappers:
     # Backport PR #12 on branch 2.2.x (Title); Pick PR #12 (Title) into release-2.2
     - '^(?:backport|(?:🤖 )?pick) PR #\d+ (?:on branch \S+ )?\((?P<title>.+?)\)(?: into \S+)?(?: \(#\d+\)){0,3}$'
@@ -180,6 +186,11 @@ tags:
   package_parents: [packages, crates, libs, apps, modules, plugins, services, charts, sdk]
   manifests: [package.json, go.mod, Cargo.toml, pyproject.toml, setup.py, pom.xml, build.gradle,
               build.gradle.kts, Chart.yaml, pubspec.yaml, composer.json]
+
+reverts:
+  words: [revert, undo, roll back, back out, 回滚, 回退, 撤销]
+  again: [reapply, reland]
+  partial: [partial, partially, partly, part of, parts of, 部分]
 
 review_ids:
   own: ['(?m)^Differential Revision: (?:\[|\S{1,200}/)?(?P<id>D\d+)']
@@ -216,16 +227,20 @@ exclude:
   release_noise:
     - '\b(?:(?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\b'
     - '^:\w+:|\(#\d+\)|^\d{4}\.\d\d\.\d\d,|\(\d{4}-\d\d-\d\d\)'
+    # `ci: release` makes one, while `ci: publish …` and `ci: update …` change a workflow.
+    - '\bci\b(?!\W{1,4}(?:update|upgrade|publish|tag|set|change)\b(?!.{0,40}version.{0,9}\d\.\d))'
+    - '^\[gradle release plugin\](?: - (?:new|pre tag) (?=version))?|(?<=version) commit:|(?<=version)\.(?:py|go|txt|rb|h)\b|(?<=packages) \((?:next|alpha|beta|rc|canary)\)|^go (?=back to)'
+    - '(?:,| and| &) update (?:the )?change ?log$|^update (?:the )?change ?log(?:,| and| &) (?=bump)'
     - '(?:(?<=prepare)|(?<=preparing)|(?<=prep)|(?<=version)|(?<=bump)) for\b'
   release_words:
-    bump: [bumps, bumped, bumping, update, updated, updating, upgrade, set, increase, increment,
+    bump: [bumps, bumped, bumping, update, updated, updating, upgrade, set, setting, increase, increment,
            change, raise, 升级, 更新, 修改, 提升]
-    release: [releases, released, releasing, publish, published, cut, tag, tagging,
+    release: [rel, released, releasing, publish, published, cut, tag, tagging,
               maven-release-plugin, cargo-release, 发布, 发版]
     version: [版本, 版本号]
     prepare: [prepared, preparing, prep, preparation, start, starting, begin, open, 准备, 开始]
     dev: [development, snapshot, 开发]
-    filler: [chore, build, ci, misc, meta, main, master, trunk, stable, lts, final, a, the, to,
+    filler: [chore, build, misc, meta, main, master, trunk, stable, lts, final, a, the, to,
              from, 'on', of, up, new, number, info, 项目, 框架, 到, 至, 为, 正式, 正式版, 新, 版]
   releases:
     # The project's version or release, with nothing else named.
@@ -234,7 +249,7 @@ exclude:
     - title: '(?:release |version )?bump (?:package |project )?version|version (?:bump|packages)|(?:prepare|release) (?:next )?release(?: packages?)?'
       evidence: [wording]
     # Work on the next version begins.
-    - title: '(?:release )?(?:prepare|bump|back)(?: version)?(?: next)? dev(?: iteration| cycle| version)?(?: <version>)?|now working version <version>|remove dev version|post-release version bump'
+    - title: '(?:release )?(?:prepare|bump|back)(?: version)?(?: next)? dev(?: iteration| cycle| version)?(?: <version>)?|now working version <version>|remove dev version|post[ -]release version bump|bump version after release'
       evidence: [version, wording]
     # A bare number may be anything's.
     - title: '(?:(?:prepare|next|now|working|back|dev|version) )*(?:<version> ?){1,2}(?:dev|dev cycle)?'
@@ -251,7 +266,7 @@ exclude:
     - title: '(?:bump )?\S+ (?:bump )?(?:version )?<version>'
       evidence: [package]
     # A name may be a dependency's, even one whose versions are the project's.
-    - title: '(?:\S+: bump|bump \S+) version (?:<version> ?){1,2}'
+    - title: '(?!(?:bump )?(?:deps?|deps-dev|dependenc\w+|go|golang|rust|python|node|node.js|java|jdk|kotlin|ruby|php|k8s|kubernetes|toolchain|msrv|min|minimum|protocol|schema|format|api|abi):? )(?:\S+: bump|bump \S+) version (?:<version> ?){1,2}'
       evidence: [version]
       unless_paths: [.github, '**/Dockerfile*', '*requirements*', '**/go.mod', '*.cmake', vendor, third_party]
     # The right words in any order.
@@ -267,9 +282,12 @@ exclude:
   # Committing the changelog or the editing files must not put the notes out of date.
   changelogs:
     - title: 'change|release|version|notes|news|history|what.?s.?new|translat|highlights|\d\.\d|日志|记录|发布|翻译'
-      files: '^\.relnotes/|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG|CHANGES|HISTORY|NEWS|debian/changelog))$'
+      files: '^\.relnotes/|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|History|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG|CHANGES|HISTORY|NEWS|debian/changelog))$'
     - title: 'change ?(?:log|set)|release.?note|news|what.?s.?new|towncrier|version|\d\.\d|日志'
-      files: '(?:^|/)(?:changelogs?(?:\.d)?|\.changeset|changes|news(?:fragments)?|whatsnew|release[_-]?notes)/(?:(?!readme).{1,200}\.(?:md|rst)|\d+\.[a-z]{3,})$'
+      files: '(?:^|/)(?:changelogs?(?:\.d)?|\.changeset|\.changes|newsfragments|whatsnew|release[_-]?notes)/(?:(?!readme).{1,200}\.(?:md|rst)|\d+\.[a-z]{3,})$'
+    # A site has such folders too, so the file must be named for a number or a version.
+    - title: 'change ?(?:log|set)|release.?note|news|what.?s.?new|towncrier|version|\d\.\d|日志'
+      files: '(?:^|/)(?:changes|news)/(?!\d{4}-\d\d-)v?\d[^/]{0,100}\.[a-z]{2,}$'
     # The title leaves no doubt, so any page will do.
     - title: '^(?:\S{1,30} )?(?:update|更新) ?(?:the )?(?:change ?log|release notes|更新日志)(?: for)?(?: v?\d\S{0,30})?\.?$'
       files: '\.(?:mdx?|rst|adoc)$'
@@ -402,6 +420,8 @@ guess:
   fallbacks:
     - label: dependencies
       title: '^(?:bump|update|pin) (?:.{0,80} to [v^~]?\d+[.\d]*$|.{0,40}\bdep(?:s|endenc\w+)\b)|^lock file|autoupdate$'
+    - label: dependencies
+      title: '^\S{1,60} (?:version )?(?:bump|upgrade) (?:from \S{1,40} )?to v?\d+\.\d|^bump the \S{1,60} group\b'
     - {label: ci, paths: [.github/workflows, .circleci, .buildkite, .gitlab-ci.yml], share: 1}
     - {label: test, paths: ['**/test', '**/tests', '**/__tests__', '*_test.*', '*.test.*'], share: 1}
     - {label: documentation, paths: [docs, doc, '*.md', '*.rst'], share: 1}

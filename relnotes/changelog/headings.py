@@ -12,6 +12,8 @@ _MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>|\\|@(?=v?\d)(?<!\w@)")
 _WORD = re.compile(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
 _DATE = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
 _UNRELEASED = re.compile(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)
+# Not any word with a number: `S3` and `IE11` head topics.
+_COUNTED = re.compile(r"(?:r|b|rev|build|release)[-_]?\d{1,18}", re.IGNORECASE)
 _INTRODUCES = {"version", "release", "hotfix", "in"}
 
 
@@ -24,6 +26,8 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
     words = [word.rstrip("._-") for word in _WORD.findall(text)]
     versions = [word for word in words if parse_version(word)]
     name = next((word for word in versions if not _DATE.fullmatch(word)), None)
+    if name is None and not is_inner:
+        name = _counted_name(words)
     name = name or next(iter(versions), None)
     if name is None or _UNRELEASED.match(text.lstrip("[【 ")):
         return UNRELEASED if _UNRELEASED.search(text) and not is_inner else None
@@ -38,6 +42,14 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
         is_introduced = not before or before[-1].lower() in _INTRODUCES
         is_release = is_full or is_introduced or (is_last and len(before) == 1)
     return name if is_release else None
+
+
+def _counted_name(words: list[str]) -> str | None:
+    """Find a tag like `r9` in a heading that has no other words but `Release` and a date."""
+    named = [word for word in words if word.lower() not in _INTRODUCES and not word[0].isdigit()]
+    if len(named) == 1 and _COUNTED.fullmatch(named[0]):
+        return named[0]
+    return None
 
 
 def is_same_release(heading: str, name: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from relnotes.conventions.references import PullNaming
 from relnotes.records import Commit, Diff, MergeInfo
-from relnotes.settings.schema import ReviewIds
+from relnotes.settings.schema import BackportRules, RevertRules, ReviewIds
 
 
 class Conventions(PullNaming, Protocol):
@@ -55,4 +55,6 @@ class HistoryAccess:
     """PRs' bodies, where they say more than their commits of a backport or a revert."""
     stacked: Mapping[str, int] = field(default_factory=dict)
     """The PR of each commit, where several stacked PRs share one merge commit."""
+    backports: BackportRules = field(default_factory=BackportRules)
+    reverts: RevertRules = field(default_factory=RevertRules)
     review_ids: ReviewIds = field(default_factory=ReviewIds)

@@ -68,8 +68,8 @@ class CopyFinder:
 
     def __init__(self, access: HistoryAccess, is_parallel: IsParallel) -> None:
         self._conventions = access.conventions
-        self._backports = BackportReader(access.conventions)
-        self._reverts = RevertReader(access.conventions)
+        self._backports = BackportReader(access.conventions, access.backports)
+        self._reverts = RevertReader(access.conventions, access.reverts)
         self._diffs = access.diffs
         self._is_parallel = is_parallel
 

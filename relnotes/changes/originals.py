@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from relnotes.changes.access import Commits, Conventions
+from relnotes.changes.access import Commits, Conventions, HistoryAccess
 from relnotes.conventions.backports import BackportReader, count_bullets, picked_from
 from relnotes.conventions.references import numbers_in
 from relnotes.conventions.reverts import RevertReader
@@ -27,15 +27,16 @@ def find_originals(
     changes: Sequence[Change],
     known: Iterable[Change],
     head: str,
-    conventions: Conventions,
+    access: HistoryAccess,
     history: Searchable,
 ) -> dict[str, Change]:
     """Return the original of each backport, by the backport's commit.
 
     The history is searched only for originals that are not `known`.
     """
+    conventions = access.conventions
     originals = _picked_originals(changes, conventions, history)
-    named = _named_originals(changes, conventions)
+    named = _named_originals(changes, access)
     numbers = {wanted.number for wanted in named.values()}
     landed = _find_pulls(numbers, known, head, conventions, history)
     for id_, wanted in named.items():
@@ -62,11 +63,9 @@ def _picked_originals(
     }
 
 
-def _named_originals(
-    changes: Sequence[Change], conventions: Conventions
-) -> dict[str, _NamedOriginal]:
-    backports = BackportReader(conventions)
-    reverts = RevertReader(conventions)
+def _named_originals(changes: Sequence[Change], access: HistoryAccess) -> dict[str, _NamedOriginal]:
+    backports = BackportReader(access.conventions, access.backports)
+    reverts = RevertReader(access.conventions, access.reverts)
     named = {}
     for change in changes:
         claim = backports.read(change.title, change.body)

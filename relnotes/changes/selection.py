@@ -49,7 +49,9 @@ def select_changes(range_commits: RangeCommits, access: HistoryAccess) -> Select
     unreleased = [change for change in changes if change not in base.released]
     beside = {brought for change in changes for brought in change.brought}
 
-    claims = read_reverts(unreleased, access.conventions, access.review_ids.reverted)
+    claims = read_reverts(
+        unreleased, access.conventions, access.reverts, access.review_ids.reverted
+    )
     copies = find_copies(unreleased, beside, ancestry, access)
     reverts = find_reverts(unreleased, claims, access, _copies_under(copies, ancestry))
 
@@ -105,7 +107,7 @@ def _compare_with_base(
 
     # A backport that the base reverted did not ship, and neither did that revert.
     reverted_in_base: set[str] = set()
-    claims = read_reverts(shipped, access.conventions, access.review_ids.reverted)
+    claims = read_reverts(shipped, access.conventions, access.reverts, access.review_ids.reverted)
     if claims:
         whole_base = find_changes(range_commits.shipped, access) if rewritten else shipped
         reverts = find_reverts(whole_base, claims, access)

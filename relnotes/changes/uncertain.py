@@ -29,7 +29,7 @@ def same_titles(
     """Return the new changes that have the title of a change which only the base has."""
     if not only_in_base:
         return []
-    backports = BackportReader(access.conventions)
+    backports = BackportReader(access.conventions, access.backports)
     theirs = {_comparable_title(change, backports): change for change in only_in_base}
     matches = []
     for change in new:
@@ -55,7 +55,7 @@ def partial_backports(
     access: HistoryAccess,
 ) -> list[UncertainMatch]:
     """Return the changes whose backport names them, with another title and under half the files."""
-    backports = BackportReader(access.conventions)
+    backports = BackportReader(access.conventions, access.backports)
     by_head = {change.head: change for change in shipped}
     retitled = []
     for change in changes:

@@ -17,6 +17,10 @@ def reviewed_translations(workspace: Workspace, built: Built, language: str) -> 
     own = {file for file, _ in listing.files_for(built.collected.range)}
     others = [file for file in listing.files if file.kind == "po" and file.language == language]
     reviewed = dict(built.stored.translations.get(language, {}))
+    by_machine = built.stored.machine_translations.get(language, {})
+    for text, translation in built.release.translations.get(language, {}).items():
+        if text not in by_machine:  # It may be stored under a longer form of its title.
+            reviewed.setdefault(text, translation)
     for file in _earlier_first([file for file in others if file not in own], built):
         try:
             done, _ = read_translations(folder.read(file), file.shown)

@@ -1,44 +1,48 @@
 """What a commit's message says it is a copy of."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from typing import Protocol
 
+from relnotes.conventions.phrases import any_phrase, any_whole_word
 from relnotes.conventions.references import DIGITS, PullNaming, lead_pattern, link_pattern
 from relnotes.records import Commit
 
 _PICKED_COMMIT = re.compile(
     r"(?:cherry[- ]?picked|backported) from (?:commit )?([0-9a-f]{64}|[0-9a-f]{40})\b", re.I
 )
-_KEYWORD = r"(?:cherr?y[-_ ]?pick(?:ed|s)?|back[- ]?port(?:ed|s)?|pick(?:ed)?(?= from))"
 _FILLER = (
     r"(?:[\s:：-]{0,3}(?:of|from|for|prs?|pull requests?|main|master|develop)\b){0,4}[\s:：-]{0,3}"
 )
 # `Backport two fixes from #12`, but not `Backport the fix for the crash from #12`.
 _WHAT = r"(?:(?: \w{1,20}){0,2} (?:fix(?:es)?|changes?|commits?|patch(?:es)?)(?= from|:| [#!(]))?"
 _AND = r"(?:[\s,，、&]|and){0,8}+"
-# Words before the keyword that make it less than a whole copy, or none.
-_HEDGE = re.compile(
-    r"\b(?:partial|partly|part of|mainly|mostly|revert|(?:no|not|cannot|will|to)\b)|n't|部分", re.I
-)
 # In a body it must be a statement about this change: "Backport of", "This PR is a clean ...".
 _STATEMENT = re.compile(
     r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
 )
-_PORT = re.compile(r"back[- ]?port")
 _CLAUSE_START = re.compile(r"\. |[\n。(]")
 _NUMBER = rf"{DIGITS}+(?!\.?\d)"  # `1.2` is a version.
 _BACKPORT_BRANCH = re.compile(r"back[-_]?port|cherry[-_]?pick|\bbp[-/]", re.IGNORECASE)
 # What follows is the target branch, as in `cherry-pick-12-to-release-3-6`.
 _TARGET_BRANCH = re.compile(r"[-_](?:to|on|into|onto|for|upstream|release)[-_]", re.IGNORECASE)
 _NUMBER_IN_BRANCH = re.compile(rf"(?:(?<![^-_/#])|(?<=pr)){DIGITS}(?![^-_/])", re.IGNORECASE)
-# The title is marked as a backport's: `(cherry-pick) …`, `[2.2][Backport] …`, `Backport: …`.
-_MARKED = re.compile(
-    r"(?:[\[【][^\[\]【】]{1,60}[\]】] ?){0,8}\W?(?:auto\w{0,5} )?(?:cherr?y.?pick|back.?port)",
-    re.I,
-)
+# What stands before the word in a title that is marked: `(cherry-pick) …`, `[2.2][Backport] …`.
+_BEFORE_MARK = r"(?:[\[【][^\[\]【】]{1,60}[\]】] ?){0,8}\W?(?:auto\w{0,5} )?"
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
+
+
+class BackportWords(Protocol):
+    """The keys of the same names under `backports` in the config."""
+
+    @property
+    def words(self) -> Sequence[str]: ...
+    @property
+    def hedges(self) -> Sequence[str]: ...
+    @property
+    def not_after(self) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -83,20 +87,27 @@ def count_bullets(body: str) -> int:
 class BackportReader:
     """Finds the numbers of the PRs that a backport names."""
 
-    def __init__(self, project: PullNaming) -> None:
+    def __init__(self, project: PullNaming, rules: BackportWords) -> None:
+        word = any_phrase(rules.words)
+        keyword = rf"(?:{word}(?:ed|s)?|pick(?:ed)?(?= from))"  # The second is git's own.
+        # One search for each is faster than one for all.
+        self._words = [re.compile(any_phrase([phrase])) for phrase in rules.words]
+        # These two are compiled if needed.
+        self._hedge = f"{any_whole_word(rules.hedges)}|{any_whole_word(rules.not_after)} $"
+        self._marked = f"{_BEFORE_MARK}{word}"
         pr_prefix = re.escape(project.pr_prefix)
         lead = lead_pattern(project)
         reference = f"{lead}{_NUMBER}"
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
         self._number = re.compile(rf"(?:{lead}|^)({_NUMBER})", re.I)
         self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
-        self._declared = re.compile(rf"{_KEYWORD}{_WHAT}{_FILLER}({references})", re.I)
+        self._declared = re.compile(rf"{keyword}{_WHAT}{_FILLER}({references})", re.I)
         # A pattern that starts with a literal is searched for many times faster.
         self._short = re.compile(rf"{pr_prefix}(?<![\w/]{pr_prefix})({_NUMBER})")
         self._linked = re.compile(rf"{link_pattern(project)}({_NUMBER})", re.I)
-        self._keyword = re.compile(_KEYWORD, re.I)
+        self._keyword = re.compile(keyword, re.I)
         self._bare = re.compile(
-            rf"{_KEYWORD}(?:{_FILLER}pr[- ]?({_NUMBER})|[ -]({_NUMBER})(?=[\]】]))", re.I
+            rf"{keyword}(?:{_FILLER}pr[- ]?({_NUMBER})|[ -]({_NUMBER})(?=[\]】]))", re.I
         )
         self._item = rf"[(（](?:from )?{references}[)）]|(?<!\w){reference}:"  # Compiled if needed.
         self._opening = f"({project.pr_prefix}"
@@ -107,10 +118,10 @@ class BackportReader:
         cited: set[int] = set()
         declared = self._stated(title, in_body=False) | self._stated(body, in_body=True)
         lowered = title.lower()
-        if "pick" in lowered or "port" in lowered:
+        if self._has_word(lowered):
             for after_pr, in_brackets in self._bare.findall(title):
                 declared.add(int(after_pr or in_brackets))
-            if _MARKED.match(title) and "revert" not in lowered:
+            if re.match(self._marked, lowered) and "revert" not in lowered:
                 declared |= self._listed(title)
         if not title.rstrip().endswith((")", "）")):
             return BackportClaim(title.strip(), cited, declared)
@@ -125,6 +136,9 @@ class BackportReader:
             title = title[: ending.start()]
         return BackportClaim(title.strip(), cited, declared)
 
+    def _has_word(self, lowered: str) -> bool:
+        return "pick" in lowered or any(word.search(lowered) for word in self._words)
+
     def _listed(self, title: str) -> set[int]:
         """Return the numbers of a list of titles: `A (#12), B (#13)` or `#12: A #13: B`."""
         items = re.finditer(self._item, title[:_LONGEST_TITLE])
@@ -132,13 +146,12 @@ class BackportReader:
 
     def _stated(self, text: str, *, in_body: bool) -> set[int]:
         numbers: set[int] = set()
-        lowered = text.lower()
-        if "pick" not in lowered and not _PORT.search(lowered):
+        if not self._has_word(text.lower()):
             return numbers
         for match in self._declared.finditer(text):
             before = text[max(0, match.start() - 80) : match.start()]
             lead = _CLAUSE_START.split(before)[-1]
-            if _HEDGE.search(lead):
+            if re.search(self._hedge, lead.lower()):
                 continue
             if not in_body or _STATEMENT.fullmatch(lead):
                 numbers.update(map(int, self._number.findall(match[1])))

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from relnotes.conventions.backports import count_bullets
+from relnotes.conventions.phrases import any_phrase, any_whole_word, any_word_start
 from relnotes.conventions.references import DIGITS, PullNaming, qualified_lead_pattern
 from relnotes.conventions.titles import split_brackets
 from relnotes.records import Change
@@ -12,15 +14,21 @@ from relnotes.records import Change
 _ID = r"([0-9a-f]{7,64})"
 _GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE)
 _ID_IN_PROSE = re.compile(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
-_QUOTED = re.compile(r"(?:revert: ?)?(revert|back out|reapply|reland):? ?[\"“](.+)", re.IGNORECASE)
 _PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
-_REVERT_WORD = re.compile(
-    r"revert|reapply|reland|u(?<!\wu)ndo\b|r(?<!\wr)oll ?back|back out|回滚|回退|撤销"
-)
 _OPENS_WITH_REVERT = re.compile(r"(?:\S{1,40}[:：] ?)?revert(?:s|ed|ing)?\b", re.IGNORECASE)
 _MORE_WORDS = re.compile(r"[^\W\d_]{2}")
-_PARTIAL = re.compile(r"\bpart(?:ial|ially|ly)\b|\bparts? of\b|部分", re.IGNORECASE)
 _PARTLY_REVERTS = re.compile(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
+
+
+class RevertWords(Protocol):
+    """The keys of the same names under `reverts` in the config."""
+
+    @property
+    def words(self) -> Sequence[str]: ...
+    @property
+    def again(self) -> Sequence[str]: ...
+    @property
+    def partial(self) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -39,10 +47,13 @@ class Revert:
 
 
 def read_reverts(
-    changes: Iterable[Change], project: PullNaming, id_patterns: Sequence[re.Pattern[str]] = ()
+    changes: Iterable[Change],
+    project: PullNaming,
+    rules: RevertWords,
+    id_patterns: Sequence[re.Pattern[str]] = (),
 ) -> dict[str, Revert]:
     """Return the reverts among the changes, by the commit that landed each."""
-    reader = RevertReader(project, id_patterns)
+    reader = RevertReader(project, rules, id_patterns)
     reverts = {}
     for change in changes:
         revert = reader.read(change)
@@ -61,8 +72,17 @@ def find_review_ids(text: str, patterns: Sequence[re.Pattern[str]]) -> tuple[str
 class RevertReader:
     """Finds the commits, PRs or title that a revert names."""
 
-    def __init__(self, project: PullNaming, id_patterns: Sequence[re.Pattern[str]] = ()) -> None:
+    def __init__(
+        self, project: PullNaming, rules: RevertWords, id_patterns: Sequence[re.Pattern[str]] = ()
+    ) -> None:
         self._id_patterns = id_patterns
+        verb = any_phrase(rules.words)
+        ending = "(?:s|ed|ing)?"
+        words = any_word_start([*rules.words, *rules.again])
+        self._word = re.compile(rf"{words}{ending}(?!(?<=[a-z])[a-z])")
+        # These two are compiled if needed.
+        self._quoted = rf"(?i)(?:revert: ?)?(?:{verb}|({any_phrase(rules.again)})):? ?[\"“](.+)"
+        self._partial = any_whole_word(rules.partial)
         pr_prefix = re.escape(project.pr_prefix)
         lead = qualified_lead_pattern(project)
         reference = rf"(?:pr ?|(?:pull|merge) request )?{lead}({DIGITS})\b"
@@ -76,8 +96,7 @@ class RevertReader:
         )
         self._in_title = re.compile(rf"{pr_prefix}({DIGITS})\b")
         self._after_verb = re.compile(
-            rf"(?:revert(?:s|ed|ing)?|undo|roll ?back|back out|回滚|回退|撤销)"
-            rf"(?: of)?:? ?(?:pr ?)?{pr_prefix}{DIGITS}\b",
+            rf"{verb}{ending}(?: of)?:? ?(?:pr ?)?{pr_prefix}{DIGITS}\b",
             re.I,
         )
 
@@ -101,13 +120,13 @@ class RevertReader:
         )
 
     def _read_message(self, title: str, body: str) -> Revert | None:
-        has_revert_word = _REVERT_WORD.search(title.lower())
+        has_revert_word = self._word.search(title.lower())
         # A squash that lists a revert among its commits is other work.
         if not has_revert_word and ("everts" not in body or count_bullets(body)):
             return None
         _, text = split_brackets(title)
         quoted, outside_quotes = self._read_quote(text)
-        if _PARTIAL.search(outside_quotes) or _PARTLY_REVERTS.search(body):
+        if re.search(self._partial, outside_quotes.lower()) or _PARTLY_REVERTS.search(body):
             return None
         commits = tuple(_GITS_LINE.findall(body))
         prs = _numbers(self._forges_line, f"{text}\n{body}")
@@ -150,16 +169,16 @@ class RevertReader:
 
     def _read_quote(self, title: str) -> tuple[Revert | None, str]:
         """Return what `Revert "…"` names, and the title's words outside the quotes."""
-        quoted = _QUOTED.match(title)
+        quoted = re.match(self._quoted, title)
         if not quoted:
             return None, title
-        verb, inside = quoted.groups()
+        again, inside = quoted.groups()
         after = ""
         closing = max(inside.rfind('"'), inside.rfind("”"))
         if closing > 0:  # A subject that was cut short has lost its closing quote.
             after = inside[closing:]
             inside = inside[:closing]
-        if verb.lower() in ("reapply", "reland"):
+        if again:
             return Revert(title=f'Revert "{inside}"'), after
         if numbered := self._numbered.fullmatch(inside):
             return Revert(prs=(int(numbered[2]),), title=numbered[1].strip()), after

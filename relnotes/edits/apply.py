@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from relnotes.changes.selection import Selection
+from relnotes.edits.longer_titles import longer_titles
 from relnotes.edits.schema import BulletEdit, Edit, Edits, TopicEdit
 from relnotes.entries.describe import PendingEntry
 from relnotes.messages import Location, Message
@@ -136,7 +137,8 @@ def all_topics(topics: Sequence[TopicEdit]) -> list[TopicEdit]:
 def _changed_title(target: str, item: PendingEntry, edits: Edits) -> Iterator[Message]:
     edit = edits.changes[target]
     was = main_text(edit.was) if edit.was else edits.seen.get(target)
-    if was is not None and normalize(was) not in map(normalize, (item.title, item.raw_title)):
+    titles = (item.title, item.raw_title, *longer_titles(item))
+    if was is not None and normalize(was) not in map(normalize, titles):
         yield Message(
             "the title of {change} is now '{title}'",
             hint="check the edit, then put that title in its 'was'",

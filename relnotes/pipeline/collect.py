@@ -98,6 +98,8 @@ def history_access(workspace: Workspace, bodies: Mapping[int, str]) -> HistoryAc
         workspace.diffs,
         branches,
         bodies,
+        backports=workspace.settings.backports,
+        reverts=workspace.settings.reverts,
         review_ids=workspace.settings.review_ids,
     )
 
@@ -153,7 +155,7 @@ def read_trees(workspace: Workspace, heads: Sequence[str]) -> list[frozenset[str
 
 def read_originals(workspace: Workspace, selection: Selection, head: str) -> dict[str, Change]:
     return find_originals(
-        selection.new, selection.everything, head, workspace.site, workspace.commits
+        selection.new, selection.everything, head, history_access(workspace, {}), workspace.commits
     )
 
 

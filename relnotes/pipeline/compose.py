@@ -13,6 +13,7 @@ from relnotes.changes.selection import Selection, leave_out
 from relnotes.changes.uncertain import uncertain_warnings
 from relnotes.edits.apply import apply_edits, bring_back, excluded_warnings
 from relnotes.edits.highlights import tag_highlights
+from relnotes.edits.longer_titles import with_shortened_titles
 from relnotes.edits.schema import Edits
 from relnotes.edits.store import ReleaseEdits
 from relnotes.edits.topic_checks import topic_warnings
@@ -103,7 +104,7 @@ def compose_entries(
         sections=sections,
         highlights=highlights,
         closing=stored.closing,
-        translations=stored.translations,
+        translations=with_shortened_titles(stored.translations, items),
         tag=resolved.tag,
         commit=resolved.head,
         unreleased=resolved.name is None,

@@ -34,7 +34,7 @@ def with_outline(
     edits = stored.edits
     if stored.written or edits.topics or edits.bullets or stored.highlights or stored.closing:
         if stored.written:
-            release = replace(release, translations=_with_machine_translations(stored))
+            release = replace(release, translations=_with_machine_translations(release, stored))
         reader = citation_reader(release, collected, settings)
         titles = known_titles(settings.config)
         release = ProseTranslator(release, reader, titles).translate(stored)
@@ -139,10 +139,12 @@ def _section_titles(rules: Sequence[SectionRule]) -> Iterator[Mapping[str, str]]
         yield from _section_titles(rule.sections)
 
 
-def _with_machine_translations(stored: ReleaseEdits) -> dict[str, Mapping[str, str]]:
+def _with_machine_translations(
+    release: Release, stored: ReleaseEdits
+) -> dict[str, Mapping[str, str]]:
     languages = {**stored.translations, **stored.machine_translations}
     return {
-        code: {**stored.machine_translations.get(code, {}), **stored.translations.get(code, {})}
+        code: {**stored.machine_translations.get(code, {}), **release.translations.get(code, {})}
         for code in languages
     }
 

@@ -20,6 +20,8 @@ OTHER = "other"
 _THE_REST = "..."
 # A config replaces these keys to have version bumps, or updates of the changelog, listed.
 _REPLACED_TOO = {"exclude.titles": "exclude.releases", "exclude.when": "exclude.changelogs"}
+# How a prefix is written, whatever its words. Only `titles.forms` by name replaces it.
+TITLE_GRAMMAR = ("forms", "leads")
 
 
 def extend(parent: Fields, child: Fields) -> Fields:
@@ -31,6 +33,10 @@ def extend(parent: Fields, child: Fields) -> Fields:
             message = Message("replace: unknown key '{name}'", hint=suggest(name, known), name=name)
             raise child.error(message, "replace")
     replaced += tuple(_REPLACED_TOO[name] for name in replaced if name in _REPLACED_TOO)
+    if "titles" in replaced:
+        grammar = {"titles", *(f"titles.{name}" for name in TITLE_GRAMMAR)}
+        others = [name for name in known if name.startswith("titles.") and name not in grammar]
+        replaced = (*(name for name in replaced if name != "titles"), *others)
     merged = _merge(parent, child, Settings, frozenset(replaced), prefix="")
     if "sections" in child:
         inherited = () if "sections" in replaced else parent.get("sections", ())

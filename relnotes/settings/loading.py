@@ -9,7 +9,7 @@ from relnotes.files import read_text, short_path
 from relnotes.messages import Location, Message
 from relnotes.resources import PRESETS
 from relnotes.settings.checks import check_settings
-from relnotes.settings.inherit import build, extend
+from relnotes.settings.inherit import TITLE_GRAMMAR, build, extend
 from relnotes.settings.schema import FORMAT_VERSION, Settings
 from relnotes.text import normalize
 from relnotes.yamlfile.decode import Decoder, Fields
@@ -18,7 +18,7 @@ from relnotes.yamlfile.scalars import wrong_value
 
 CONFIG_NAMES = (".relnotes.yml", ".relnotes.yaml")
 _NO_PRESET = "none"
-_CONVENTIONS = ("merges",)
+_CONVENTIONS = ("merges", "backports", "reverts", "review_ids", "tags")
 _LONGEST_CHAIN = 10
 
 
@@ -97,6 +97,8 @@ def _conventions() -> Fields:
     base = _load_preset("base")
     fields = Fields(base.where)
     fields.update({name: base[name] for name in _CONVENTIONS})
+    fields["titles"] = Fields(base.where)
+    fields["titles"].update({name: base["titles"][name] for name in TITLE_GRAMMAR})
     return fields
 
 

@@ -138,10 +138,20 @@ class TitleRules:
 
 @dataclass(frozen=True, kw_only=True)
 class BackportRules:
+    words: tuple[Name, ...] = key("Words that call a PR's number the original.", adds=True)
+    hedges: tuple[Name, ...] = key("Words before those that make it no whole copy.", adds=True)
+    not_after: tuple[Name, ...] = key("Words right before those that make it no copy.", adds=True)
     wrappers: tuple[Regex, ...] = key(
         "Words around a backport's title. The match is cut out, but for its group `title`.",
         adds=True,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RevertRules:
+    words: tuple[Name, ...] = key("Verbs that say that a change undoes another.", adds=True)
+    again: tuple[Name, ...] = key("Verbs before a quoted title that undo its revert.", adds=True)
+    partial: tuple[Name, ...] = key("Words in a title that make it no whole revert.", adds=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -357,6 +367,7 @@ class Settings:
     labels: LabelRules = key("How labels are read.", LabelRules)
     titles: TitleRules = key("How titles are read.", TitleRules)
     backports: BackportRules = key("How backports are read.", BackportRules)
+    reverts: RevertRules = key("The words of a revert.", RevertRules)
     review_ids: ReviewIds = key("How a revert names its target in a review tool.", ReviewIds)
     sections: tuple[SectionRule, ...] = key("The sections, by priority.")
     exclude: Exclusions = key("What is left out.", Exclusions)

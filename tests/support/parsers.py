@@ -47,7 +47,10 @@ SITES = [
     find_site(Project(f"https://{host}", "acme/widget"), None, {}, load_settings().merges)
     for host in ("github.com", "gitlab.com", "gitee.com", "codeberg.org")
 ]
-READERS = [(site, BackportReader(site), RevertReader(site)) for site in SITES]
+BASE = load_settings()
+READERS = [
+    (site, BackportReader(site, BASE.backports), RevertReader(site, BASE.reverts)) for site in SITES
+]
 
 
 @cache

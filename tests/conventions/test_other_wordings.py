@@ -1,0 +1,160 @@
+"""Other projects' wordings, their look-alikes, and what earlier versions stored."""
+
+import pytest
+
+from relnotes.changelog.headings import release_name
+
+
+def numbers(notes):
+    return sorted(entry.pr for entry in notes.entries)
+
+
+def release_with(repo, title, files=None):
+    repo.release("v2.2.0")
+    repo.commit("Add paging (#6)")
+    repo.commit(f"{title} (#7)", files)
+    repo.tag("v2.3.0")
+    return repo.notes("v2.3.0")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "REL: Prepare for the 2.3.0 release",
+        "Post release version bump",
+        "[Gradle Release Plugin] - new version commit: '2.3.1-SNAPSHOT'.",
+        "Setting version to 2.3.0",
+        "Version Packages (next)",
+        "Update version.py to 2.3.0",
+        "Bump version and update changelog",
+        "Update CHANGELOG and bump version to 2.3.0",
+        "Go back to development",
+        "[ci] release",
+        "ci: update version to 2.3.0",
+    ],
+)
+def test_a_release_commit_is_left_out(repo, title):
+    assert numbers(release_with(repo, title)) == [6]
+
+
+@pytest.mark.parametrize(
+    ("title", "path"),
+    [
+        ("Bump protocol version to 2.3.0", "src/wire.c"),
+        ("Update schema version to 2.3", "src/schema.c"),
+        ("chore(deps): bump version to 2.3.0", "package.json"),
+        ("ci: publish releases", ".github/workflows/release.yml"),
+        ("ci: update version", ".github/workflows/test.yml"),
+        ("Tag releases", "scripts/release.sh"),
+        ("Document version pinning", "docs/changes/pinning.md"),
+        ("Add news post", "content/news/2024-05-06-launch.md"),
+    ],
+)
+def test_a_look_alike_is_listed(repo, title, path):
+    assert numbers(release_with(repo, title, [path])) == [6, 7]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Bump go toolchain to 1.22.6",
+        "go version bump from 1.21.1 to 1.21.2",
+        "Bump the npm group with 3 updates",
+    ],
+)
+def test_an_upgrade_is_a_dependency(repo, title):
+    sections = {entry.pr: entry.section for entry in release_with(repo, title).entries}
+    assert sections[7] == "dependencies"
+
+
+@pytest.mark.parametrize(
+    ("config", "title", "listed"),
+    [
+        ("extends: base", "Backport of #12", [13]),
+        ("extends: none", "Backport of #12", [13]),
+        ("extends: base", "Workaround until backport of #12", [12, 13]),
+        ("extends: base", "Prepare backport of #12", [12, 13]),
+        ("extends: base", "Fix backport of #12 on Windows", [12, 13]),
+        ("extends: base", "fix: backport #12", [13]),
+        ("extends: base", "Uplift of #12", [12, 13]),
+        ("backports: {words: [uplift]}", "Uplift of #12", [13]),
+    ],
+)
+def test_the_words_of_a_backport(repo, config, title, listed):
+    repo.write(".relnotes.yml", config)
+    repo.release("v2.2.0")
+    repo.branch("stable")
+    repo.commit("Cache the prices (#12)", ["cache.c"])
+    repo.commit(f"{title} (#20)", ["cache.c"], on="stable", author="Back Porter")
+    repo.tag("v2.2.1", "stable")
+    repo.release("v2.3.0", "Add paging (#13)")
+    assert numbers(repo.notes("v2.3.0")) == listed
+
+
+@pytest.mark.parametrize(
+    ("config", "title", "listed"),
+    [
+        ("extends: none", 'Revert "Cache the prices (#12)"', []),
+        ("extends: base", "Take back #12", [12, 20]),
+        ("reverts: {words: [take back]}", "Take back #12", []),
+    ],
+)
+def test_the_words_of_a_revert(repo, config, title, listed):
+    repo.write(".relnotes.yml", config)
+    repo.release("v2.2.0")
+    repo.revert(repo.commit("Cache the prices (#12)"), f"{title} (#20)")
+    assert numbers(repo.notes()) == listed
+
+
+@pytest.mark.parametrize("config", ["extends: none", "replace: [titles]"])
+def test_a_configs_own_prefixes_are_cut_off(repo, config):
+    repo.write(".relnotes.yml", f"{config}\nlabels: {{prefixes: [fix]}}")
+    repo.commit("fix(cart): round the total (#7)")
+    assert repo.notes().entries[0].title == "round the total"
+
+
+def test_a_config_that_extends_nothing_knows_a_dev_tag(repo):
+    repo.write(".relnotes.yml", "extends: none")
+    for tag in ("v3.4.0", "v3.5.dev0", "v3.5.0rc0"):
+        repo.release(tag)
+    assert repo.notes("v3.5.0rc0").previous == "v3.4.0"
+
+
+LONGER = [
+    ("[cart] 🐛 Round totals", "🐛 Round totals"),
+    ("[2.2] BUG: Round totals", "BUG: Round totals"),
+    ("[2.2] Backport PR #3: Round totals", "Backport PR #3: Round totals"),
+    ("fix: Round totals (backport #3)", "Round totals (backport #3)"),
+    ("[release-2.2] Round totals (#3)", "Round totals (#3)"),
+]
+
+
+@pytest.mark.parametrize(("subject", "stored"), LONGER)
+def test_was_may_hold_a_longer_form_of_the_title(repo, subject, stored):
+    repo.write(".relnotes/v2.3.0.yml", f"changes:\n  7: {{title: Mine, was: '{stored}'}}")
+    assert release_with(repo, subject).warnings == ()
+
+
+def test_was_with_other_words_still_warns(repo):
+    repo.write(".relnotes/v2.3.0.yml", "changes:\n  7: {title: Mine, was: Round totals up}")
+    assert "is now 'Round totals'" in release_with(repo, "BUG: Round totals").warnings[0]
+
+
+@pytest.mark.parametrize(("subject", "stored"), LONGER)
+def test_a_translation_of_a_longer_form_is_kept(repo, subject, stored):
+    repo.write(".relnotes/v2.3.0.zh.po", f'msgid "{stored}"\nmsgstr "总额取整"\n')
+    assert release_with(repo, subject).translations["zh"]["Round totals"] == "总额取整"
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [
+        ("r9", "r9"),
+        ("[r9] - 2024-05-06", "r9"),
+        ("Release build-12", "build-12"),
+        ("S3", None),
+        ("Support for r9", None),
+    ],
+)
+def test_a_heading_may_name_a_counted_tag(heading, name):
+    assert release_name(heading, is_inner=False) == name
