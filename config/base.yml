@@ -227,6 +227,8 @@ exclude:
   release_noise:
     - '\b(?:(?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\b'
     - '^:\w+:|\(#\d+\)|^\d{4}\.\d\d\.\d\d,|\(\d{4}-\d\d-\d\d\)'
+    # Dependabot's words, of which nothing is left: the package may be called `build`.
+    - '^.{0,40}\bbump (?!version |release |up )\S{1,60} from .*'
     # `ci: release` makes one, while `ci: publish …` and `ci: update …` change a workflow.
     - '\bci\b(?!\W{1,4}(?:update|upgrade|publish|tag|set|change)\b(?!.{0,40}version.{0,9}\d\.\d))'
     - '^\[gradle release plugin\](?: - (?:new|pre tag) (?=version))?|(?<=version) commit:|(?<=version)\.(?:py|go|txt|rb|h)\b|(?<=packages) \((?:next|alpha|beta|rc|canary)\)|^go (?=back to)'

@@ -45,6 +45,7 @@ def test_a_release_commit_is_left_out(repo, title):
         ("chore(deps): bump version to 2.3.0", "package.json"),
         ("ci: publish releases", ".github/workflows/release.yml"),
         ("ci: update version", ".github/workflows/test.yml"),
+        ("Bump build from 2.2.0 to 2.3.0", "requirements.txt"),
         ("Tag releases", "scripts/release.sh"),
         ("Document version pinning", "docs/changes/pinning.md"),
         ("Add news post", "content/news/2024-05-06-launch.md"),
@@ -131,12 +132,12 @@ LONGER = [
 
 @pytest.mark.parametrize(("subject", "stored"), LONGER)
 def test_was_may_hold_a_longer_form_of_the_title(repo, subject, stored):
-    repo.write(".relnotes/v2.3.0.yml", f"changes:\n  7: {{title: Mine, was: '{stored}'}}")
+    repo.write(".relnotes/v2.3.0.yml", f"7: {{title: Mine, was: '{stored}'}}")
     assert release_with(repo, subject).warnings == ()
 
 
 def test_was_with_other_words_still_warns(repo):
-    repo.write(".relnotes/v2.3.0.yml", "changes:\n  7: {title: Mine, was: Round totals up}")
+    repo.write(".relnotes/v2.3.0.yml", "7: {title: Mine, was: Round totals up}")
     assert "is now 'Round totals'" in release_with(repo, "BUG: Round totals").warnings[0]
 
 
