@@ -24,6 +24,7 @@ _RELNOTES = str(_BIN / "relnotes")
 _SIZES = (1_000, 10_000, 100_000)
 _EDITED_SIZES = (700, 7_000)
 _PRS_PER_TOPIC = 10
+_PRS_PER_BULLET = 4  # as in a model's draft
 _MANY_TAGS = 48_752  # as JupyterLab has
 _FOLDER = click.Path(exists=True, resolve_path=True, path_type=Path)
 _NEW_FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
@@ -181,7 +182,7 @@ def draft(folder: Path, oneflow: Path | None, runs: int) -> None:
 @main.command()
 @click.argument("folder", type=_NEW_FOLDER)
 @click.option("--oneflow", type=_FOLDER, help="A clone or a bundle of OneFlow, to time as well.")
-@click.option("--notes", type=_FOLDER, help="A .relnotes folder for it, in place of a new draft.")
+@click.option("--notes", type=_FOLDER, help="A .relnotes folder for it, in place of generated notes.")
 @click.option("--runs", default=5)
 def review(folder: Path, oneflow: Path | None, notes: Path | None, runs: int) -> None:
     """`review` over HTTP. OneFlow may take 2 s to start and 100 ms an action; 7,000 PRs, 1 s."""
@@ -199,9 +200,23 @@ def review(folder: Path, oneflow: Path | None, notes: Path | None, runs: int) ->
             if notes and source == oneflow:
                 shutil.copytree(notes, clone / ".relnotes")
             else:
-                measure([_RELNOTES, "draft", "--offline", range_], clone)
+                _write_notes(clone, range_)
                 measure([_RELNOTES, "translate", "--to", "zh", "--offline", range_], clone)
             time_review(name, [_RELNOTES, "review", "--offline", "--no-open", range_], clone, runs)
+
+
+def _write_notes(clone: Path, range_: str) -> None:
+    command = [_RELNOTES, "--offline", "--format", "json", range_]
+    release = json.loads(subprocess.check_output(command, cwd=clone, stderr=subprocess.DEVNULL))
+    entries = [entry for entry in release["entries"] if entry["pr"]]
+    lines = ["---\nrest: fold\n---\n"]
+    for number, start in enumerate(range(0, len(entries), _PRS_PER_BULLET)):
+        if number % _PRS_PER_TOPIC == 0:
+            lines.append(f"\n# Topic {number}\n\n")
+        cited = ", ".join(f"#{entry['pr']}" for entry in entries[start : start + _PRS_PER_BULLET])
+        lines.append(f"- Step {number}: {entries[start]['title']} ({cited})\n")
+    (clone / ".relnotes").mkdir()
+    (clone / ".relnotes" / f"{release['version']}.en.md").write_text("".join(lines), "utf-8")
 
 
 def _write_topics(clone: Path) -> None:

@@ -46,11 +46,12 @@ def time_review(title: str, command: Sequence[str], clone: Path, runs: int) -> N
             for run in range(runs):
                 for name, action in _actions(state, run):
                     start = time.perf_counter()
-                    page.ask("action", action=action)
+                    has_saved = page.ask("action", action=action)["can_undo"]
                     middle = time.perf_counter()
-                    page.ask("undo")
-                    seconds[name].append(middle - start)
-                    seconds["undo"].append(time.perf_counter() - middle)
+                    if has_saved:  # A person's own text has nothing to accept.
+                        page.ask("undo")
+                        seconds[name].append(middle - start)
+                        seconds["undo"].append(time.perf_counter() - middle)
         finally:
             server.terminate()
     print(f"\n{title}: {len(state['rows']):,} rows (medians of {runs})")

@@ -180,9 +180,10 @@ def _not_listed(
     edits: Edits, listed: ByReference[int], left_out: Sequence[LeftOut]
 ) -> Iterator[Message]:
     """Warn of a change that the edits name and the notes lack."""
-    omitted = _left_out_index(left_out)
-    for target, where in _named(edits):
-        if listed.get(target) is not None or where.file in edits.inherited_files:
+    unlisted = [(target, where) for target, where in _named(edits) if listed.get(target) is None]
+    omitted = _left_out_index(left_out if unlisted else ())
+    for target, where in unlisted:
+        if where.file in edits.inherited_files:
             continue
         item = omitted.get(target)
         is_hidden = target in edits.changes and edits.changes[target].hide

@@ -122,6 +122,8 @@ def known_titles(config: Settings) -> KnownTitles:
 
 def changes_in_editing_file(release: Release, edits: Edits) -> set[str]:
     """Return the first commit of each change that a topic or a bullet of that file holds."""
+    if not (edits.bullets or edits.topics):
+        return set()
     entries = ByReference((entry, entry.pr, entry.commits) for entry in release.entries)
     found = set()
     groups: list[BulletEdit | TopicEdit] = [*edits.bullets, *all_topics(edits.topics)]

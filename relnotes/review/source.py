@@ -17,8 +17,9 @@ from relnotes.pipeline.collect import collect
 from relnotes.pipeline.collected import Collected
 from relnotes.pipeline.compose import compose_entries
 from relnotes.pipeline.memo import Memo
-from relnotes.pipeline.outline import citation_reader, with_outline
+from relnotes.pipeline.outline import citation_reader, with_outline, with_warnings
 from relnotes.pipeline.ranges import find_range
+from relnotes.rendering.template_check import template_warnings
 from relnotes.reporter import Reporter
 from relnotes.review.roles import RoleFinder, Roles
 from relnotes.workspace import Workspace, open_workspace
@@ -43,9 +44,10 @@ class Reading:
     facts: Callable[[], Sequence[ChangeFacts]]
 
     def build(self) -> Built:
-        """Return the whole release, as it is printed. This does no I/O."""
+        """Return the whole release, as it is printed. This runs no git."""
         settings = self.workspace.run_settings
         release = with_outline(self.release, self.collected, self.stored, settings)
+        release = with_warnings(release, template_warnings(release))
         return Built(self.collected, self.stored, release)
 
 
