@@ -182,7 +182,9 @@ def draft(folder: Path, oneflow: Path | None, runs: int) -> None:
 @main.command()
 @click.argument("folder", type=_NEW_FOLDER)
 @click.option("--oneflow", type=_FOLDER, help="A clone or a bundle of OneFlow, to time as well.")
-@click.option("--notes", type=_FOLDER, help="A .relnotes folder for it, in place of generated notes.")
+@click.option(
+    "--notes", type=_FOLDER, help="A .relnotes folder for it, in place of generated notes."
+)
 @click.option("--runs", default=5)
 def review(folder: Path, oneflow: Path | None, notes: Path | None, runs: int) -> None:
     """`review` over HTTP. OneFlow may take 2 s to start and 100 ms an action; 7,000 PRs, 1 s."""

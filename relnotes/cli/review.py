@@ -23,6 +23,8 @@ from relnotes.review.server import listen, open_server
 from relnotes.review.session import Session
 from relnotes.review.source import Source
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # One action makes tens of thousands.
+
 
 @click.command()
 @range_argument
@@ -49,9 +51,7 @@ def review(
         with closing(Session(Source(options, range_, reporter), name)) as session:
             app = make_app(session, Jobs(session, model, writer.part_size))
             server, address = open_server(app, listener)
-            # This process lives long. What it has read so far stays, and needs no searching.
-            gc.freeze()
-            gc.enable()
+            _collect_cycles_again()
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             console.write_out(f"{address}\n")
             reporter.flush()
@@ -59,3 +59,10 @@ def review(
             if not no_open:  # A browser may not return until it is closed.
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             server.serve_forever()  # It returns at Ctrl-C.
+
+
+def _collect_cycles_again() -> None:
+    """This process lives long. What it has read so far stays, and needs no searching."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()

@@ -17,6 +17,7 @@ from relnotes.yamlfile.keys import Name, Translated
 
 # A section's rule, after those of the sections that it is in.
 _Path = tuple[SectionRule, ...]
+MadeEntries = dict[PendingEntry, tuple[_Path, Entry]]
 
 # For a config that has no place for the rest: no change may be lost.
 _LAST_RESORT = SectionRule(
@@ -33,21 +34,29 @@ class TopicRule(SectionRule):
 
 
 def arrange(
-    items: Sequence[PendingEntry], rules: Sequence[SectionRule], label_set: LabelSet, links: Links
+    items: Sequence[PendingEntry],
+    rules: Sequence[SectionRule],
+    label_set: LabelSet,
+    links: Links,
+    made: MadeEntries | None = None,
 ) -> tuple[tuple[Entry, ...], tuple[Section, ...]]:
     """Return the entries in the order given, and the sections that have any.
 
     A breaking change that was moved away from the breaking changes stands there as well.
+    `made` has the entries of an earlier call, and gets the new ones.
     """
     if not any(CATCH_ALL in rule.labels and not rule.unless for rule in rules):
         rules = (*rules, _LAST_RESORT)
     placer = _Placer(rules, label_set)
     places: dict[_Path, _Place] = {}
+    known = {} if made is None else made
 
     def entry_at(item: PendingEntry, path: _Path) -> Entry:
         if path not in places:
             places[path] = _Place(path, label_set)
-        return _entry(item, places[path], label_set, links)
+        if item not in known or known[item][0] != path:
+            known[item] = (path, _entry(item, places[path], label_set, links))
+        return known[item][1]
 
     entries = []
     printed = []

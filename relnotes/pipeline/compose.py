@@ -55,11 +55,12 @@ def compose_entries(
     collected: Collected, stored: ReleaseEdits, settings: RunSettings, memo: Memo | None = None
 ) -> Release:
     """Make the release as far as its entries and sections, which written notes do not change."""
+    memo = memo or Memo()
     resolved, pulls = collected.range, collected.changes.pulls
     listed = list_entries(collected.changes, stored.edits, settings, memo)
     items = listed.items[::-1] if settings.config.oldest_first else listed.items
     items, rules = place_by_hand(items, settings.config.sections, stored.edits)
-    entries, sections = arrange(items, rules, settings.label_set, settings.site)
+    entries, sections = arrange(items, rules, settings.label_set, settings.site, memo.entries)
 
     warnings = [
         *resolved.warnings,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from relnotes.entries.describe import PendingEntry
+from relnotes.entries.sections import MadeEntries
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Memo:
     """By the change's commits."""
     exclusions: dict[PendingEntry, str | None] = field(default_factory=dict)
     guessed: dict[PendingEntry, PendingEntry] = field(default_factory=dict)
+    entries: MadeEntries = field(default_factory=dict)
 
     def keep_unedited(self) -> None:
         """Forget the items that edits have made, since no later run has the same ones."""
@@ -23,3 +25,5 @@ class Memo:
         for results in (self.exclusions, self.guessed):
             for item in results.keys() - unedited:
                 del results[item]
+        for item in self.entries.keys() - unedited - set(self.guessed.values()):
+            del self.entries[item]

@@ -103,7 +103,9 @@ class RoleFinder:
             asking = replace(workspace, options={**workspace.options, "lang": self._language})
         elif stored.written:  # Here, --lang only says what is printed.
             asking = replace(workspace, options={**workspace.options, "lang": ()})
-        target = find_target(asking, built, (entry.title for entry in built.release.entries))
+        # The titles tell the language, unless one written file does.
+        entries = () if len(stored.written) == 1 else built.release.entries
+        target = find_target(asking, built, (entry.title for entry in entries))
         if not stored.written and stored.highlights.keys() == {ANY_LANGUAGE}:
             path = folder.path_for(resolved, ANY_LANGUAGE, "md")
             if path.exists():
