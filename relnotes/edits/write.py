@@ -5,7 +5,8 @@ or `("base",)`.
 """
 
 import io
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -24,6 +25,9 @@ from relnotes.yamlfile.scalars import InvalidValueError, reference
 from relnotes.yamlfile.splice import YamlText, append_lines
 
 Value = str | int | bool | Sequence["Value"] | Mapping[str, "Value"]
+
+# All about one PR, as this module writes it. With no anchor or alias, no other line depends on it.
+_ONE_LINE_EDIT = re.compile(r"^([0-9]{1,6}): \{(?!.*[&*]\w).*\}$", re.MULTILINE)
 
 
 def write_key(path: Path, keys: Sequence[str], value: Value | None, *, opening: str = "") -> None:
@@ -79,22 +83,27 @@ def with_keys(text: str, values: Mapping[tuple[str, ...], Value | None], name: s
 
     Only the lines of the changed keys are checked as an editing file's.
     """
-    root = read_yaml(clean_lines(text), name)
-    before = _as_data(root) or {}
     by_top_key: dict[str, dict[tuple[str, ...], Value | None]] = {}
     for keys, value in values.items():
         by_top_key.setdefault(_identity(keys[0]), {})[keys] = value
     # Each key's lines are changed as a file of their own.
     with suppress(RelnotesError):
+        root = read_yaml(narrowed(text, by_top_key), name)
+        before = _as_data(root) or {}
         new, wanted = _with_parts_changed(text, root, before, by_top_key, name)
         if wanted == before:
             return text
-        if _reads_as(new, wanted, name):
+        if _reads_as(narrowed(new, by_top_key), wanted, name):
             return new
     # The lines of a key do not always stand alone, as with an alias. This also places an error.
     for keys, value in values.items():
         text = with_key(text, keys, value, name)
     return text
+
+
+def narrowed(text: str, changes: Container[str]) -> str:
+    """Blank the lines that are plainly about other changes, so that the rest is quick to read."""
+    return _ONE_LINE_EDIT.sub(lambda line: line[0] if line[1] in changes else "", clean_lines(text))
 
 
 def _with_parts_changed(
@@ -113,6 +122,8 @@ def _with_parts_changed(
     added = []
     for top_key, values in by_top_key.items():
         start, stop = spans.get(top_key, (0, 0))
+        others = (n for n in range(start + 1, stop) if _ONE_LINE_EDIT.match(lines[n].rstrip()))
+        stop = next(others, stop)
         part = "".join(lines[start:stop])
         data = {top_key: wanted.pop(top_key)} if top_key in wanted else {}
         new_pair: dict[str, Any] = {}

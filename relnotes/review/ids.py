@@ -1,7 +1,6 @@
 """The names by which the page and its actions mean a block or a change."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterable
 
 from relnotes.model import Entry, LeftOut
@@ -12,18 +11,23 @@ _ID_LENGTH = 10
 
 def row_ids(document: Document) -> list[str]:
     """Return an id for each block. It names the words, so it outlives a move and an accept."""
-    return text_ids((block.kind, block.text) for block in document.blocks)
+    return numbered(digest_of(block.kind, block.text) for block in document.blocks)
 
 
-def text_ids(blocks: Iterable[tuple[str, str]]) -> list[str]:
-    """Return the ids of a document's blocks, from the kind and the text of each."""
-    seen: Counter[str] = Counter()
+def digest_of(kind: str, text: str) -> str:
+    """Return the part of a block's id that its words give, however they are wrapped."""
+    words = " ".join([kind, *text.split()])
+    return hashlib.sha256(words.encode()).hexdigest()[:_ID_LENGTH]
+
+
+def numbered(digests: Iterable[str]) -> list[str]:
+    """Return the ids of the blocks with these digests. A count tells repeats apart."""
+    seen: dict[str, int] = {}
     ids = []
-    for kind, text in blocks:
-        words = " ".join([kind, *text.split()])
-        digest = hashlib.sha256(words.encode()).hexdigest()[:_ID_LENGTH]
-        ids.append(f"r{digest}-{seen[digest]}")
-        seen[digest] += 1
+    for digest in digests:
+        count = seen.get(digest, 0)
+        ids.append(f"r{digest}-{count}")
+        seen[digest] = count + 1
     return ids
 
 

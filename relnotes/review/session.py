@@ -126,7 +126,6 @@ class Session:
                 release=reading.release,
                 reader=reading.reader,
                 config=reading.workspace.settings,
-                facts=reading.facts,
                 language=roles.language,
                 notes=roles.notes,
                 texts=roles.texts,

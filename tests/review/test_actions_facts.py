@@ -129,3 +129,9 @@ def test_a_title_is_translated(page):
 def test_accepting_takes_the_translations_asked_for(page, languages, waits):
     page.start("- a\n", po=BY_MODEL).do("accept", rows=["a"], languages=languages)
     assert is_unreviewed(page.po.get("a")) == waits
+
+
+def test_a_key_between_others_changes_alone():
+    text = "1: {hide: true}\n2:\n  note: |\n    x\n3: {hide: true}\n4: {hide: true}\n"
+    new = with_keys(text, {("2", "breaking"): True, ("4", "hide"): None}, "f")
+    assert new == "1: {hide: true}\n2:\n  note: |\n    x\n  breaking: true\n3: {hide: true}\n"

@@ -120,9 +120,13 @@ def bare(lines):
     return Counter(filter(None, (re.sub(r"^(?:[\s>*#=-]|\d+\.)*", "", line) for line in lines)))
 
 
-def check(action, word, before, after):
+def rows_of(action):
+    return [action["row"]] if "row" in action else action.get("rows", [])
+
+
+def check_text(action, word, before, after):
     type_ = action["type"]
-    named = [*action.get("rows", ()), *([action["row"]] if "row" in action else [])]
+    named = rows_of(action)
     changes = set(action.get("changes", ()))
 
     may_go = set()
@@ -142,6 +146,11 @@ def check(action, word, before, after):
     if type_ in ("reword", "cite", "fold", "accept"):
         assert not Counter(before.lines) - Counter(before.lines_of(named)) - Counter(after.lines)
 
+
+def check_changes(action, before, after):
+    type_ = action["type"]
+    named = rows_of(action)
+    changes = set(action.get("changes", ()))
     cited, hidden = before.cited, before.hidden
     if type_ in ("cite", "split", "to_internal"):
         cited = cited | changes
@@ -172,7 +181,8 @@ def test_no_sequence_loses_a_word_or_a_change(repo):
                 continue
             after = Seen(page)
             try:
-                check(action, word, before, after)
+                check_text(action, word, before, after)
+                check_changes(action, before, after)
                 assert set(page.outcome.select) <= {*after.blocks, *action.get("changes", ())}
                 assert any("甲" in entry.translation for entry in page.po.entries())
             except AssertionError as error:

@@ -61,7 +61,6 @@ class Acting:
             release=release,
             reader=citation_reader(release, self._built.collected, self._settings),
             config=self._settings.config,
-            facts=list,
             language="en",
             notes=self.notes,
             texts=self.texts,

@@ -25,7 +25,7 @@ _ENTRY = re.compile(
     rf"(?:(?!{_START}msgid\b).*\n)*+{_START}msgid\b(?P<id>.*\n(?:\s*(?:#~\s*)?\".*\n)*+)"
     rf"(?:(?!{_START}msgstr).*\n)*+(?:\s*(?:#~\s*)?(?:\"|msgstr).*\n)++"
 )
-_STRING = re.compile(r'".*"')
+_STRING = re.compile(r'"(.*)"')
 _END = "\n"
 
 
@@ -40,9 +40,8 @@ class Catalog:
         self._places: dict[str, list[int]] = {}
         done = 0
         while found := _ENTRY.match(text, done):
-            strings = _STRING.findall(found["id"])
-            msgid = "".join(unescape(s) if "\\" in s else s[1:-1] for s in strings)
-            self._append(msgid, found[0])
+            msgid = "".join(_STRING.findall(found["id"]))
+            self._append(unescape(f'"{msgid}"') if "\\" in msgid else msgid, found[0])
             done = found.end()
         self._tail = text[done:]
 

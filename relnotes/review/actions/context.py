@@ -1,9 +1,8 @@
 """What an action is given, and what it gives back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from relnotes.drafting.facts import ChangeFacts
 from relnotes.errors import RelnotesError
 from relnotes.model import Release
 from relnotes.settings.schema import Settings
@@ -25,7 +24,6 @@ class Context:
     """From `compose_entries`."""
     reader: CitationReader
     config: Settings
-    facts: Callable[[], Sequence[ChangeFacts]]
     language: str
     """That of the written file's words."""
     notes: WrittenFile | None

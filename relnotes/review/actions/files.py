@@ -6,7 +6,7 @@ from functools import cached_property
 from relnotes.commands.translate import catalog_header
 from relnotes.edits.apply import ByReference
 from relnotes.edits.schema import Edit, Edits, read_edits
-from relnotes.edits.write import Value, with_keys
+from relnotes.edits.write import Value, narrowed, with_keys
 from relnotes.errors import UsageError
 from relnotes.messages import Message
 from relnotes.model import Entry, LeftOut
@@ -27,6 +27,8 @@ class Files:
         self.select: Sequence[Piece] = ()
         self.select_changes: Sequence[Change] = ()
         self._notes: Notes | None = None
+        self._edits: Edits | None = None
+        self._named: set[str] = set()
         self._catalogs: dict[str, Catalog] = {}
         self._keys: dict[tuple[str, ...], Value | None] = {}
         self._reworded: list[tuple[Sequence[str], str, Sequence[Entry]]] = []
@@ -38,9 +40,13 @@ class Files:
             self._notes = self._read_notes()
         return self._notes
 
-    @cached_property
+    @property
     def edits(self) -> Edits:
-        return read_edits(self.context.texts.get(EDITS, ""), self._name(EDITS))
+        """What the editing file says of the release, and of the changes that the action names."""
+        if self._edits is None:
+            text = narrowed(self.context.texts.get(EDITS, ""), self._named)
+            self._edits = read_edits(text, self._name(EDITS))
+        return self._edits
 
     @property
     def languages(self) -> list[str]:
@@ -74,6 +80,8 @@ class Files:
             if key not in self._changes:
                 raise StaleError(Message("this release has no change '{key}'", key=key))
             found.append(self._changes[key])
+            self._named.add(key)
+        self._edits = None
         return found
 
     def entries(self, keys: Iterable[str]) -> list[Entry]:
@@ -158,7 +166,7 @@ class Files:
     @cached_property
     def _targets(self) -> dict[str, str]:
         """The editing file's name for each change that it has, which may be any commit's id."""
-        if not self.edits.changes:
+        if self.edits.changes.keys() <= self._changes.keys():
             return {}
         index = ByReference((key, c.pr, c.commits) for key, c in self._changes.items())
         return {index.get(target) or target: target for target in self.edits.changes}

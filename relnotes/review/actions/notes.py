@@ -10,7 +10,7 @@ from relnotes.review.actions import nesting, typed
 from relnotes.review.actions.context import Context, StaleError
 from relnotes.review.actions.pieces import Piece, read_pieces, write_pieces
 from relnotes.review.actions.wording import Wording
-from relnotes.review.ids import row_ids, text_ids
+from relnotes.review.ids import digest_of, numbered
 from relnotes.written import marks
 from relnotes.written.document import continuation
 from relnotes.written.front_matter import WrittenFile, keys_of, with_front_matter
@@ -28,7 +28,8 @@ class Notes:
         self.pieces, self._last_lines = read_pieces(file.document)
         self._context = context
         self._top_gap = self.pieces[0].gap if self.pieces else ()
-        self._by_id = dict(zip(row_ids(file.document), self.blocks(), strict=True))
+        self._digests = {piece: digest_of(piece.kind, piece.text) for piece in self.blocks()}
+        self._by_id = dict(zip(numbered(self._digests.values()), self._digests, strict=True))
         self._covered: list[Entry] = []
 
     def blocks(self) -> list[Piece]:
@@ -47,7 +48,7 @@ class Notes:
     def ids(self, pieces: Iterable[Piece]) -> list[str]:
         """Return the ids that these blocks will have in the new text."""
         blocks = self.blocks()
-        ids = dict(zip(blocks, text_ids((b.kind, b.text) for b in blocks), strict=True))
+        ids = dict(zip(blocks, numbered(self._digests[block] for block in blocks), strict=True))
         return [ids[piece] for piece in pieces if piece in ids]
 
     def citing(self, keys: Collection[str]) -> list[Piece]:
@@ -83,6 +84,7 @@ class Notes:
             _write_heading(piece, " ".join(text.split()))
         else:
             _write_text(piece, text)
+        self._digests[piece] = digest_of(piece.kind, piece.text)
         self.cover(self.wording.entries(text))
 
     def text(self) -> str:
