@@ -1,6 +1,5 @@
 """Which changes undo which, and what is left when they cancel."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -13,6 +12,7 @@ from relnotes.conventions.reverts import Revert, find_review_ids
 from relnotes.conventions.titles import title_key
 from relnotes.conventions.wrappers import without_numbers
 from relnotes.records import Change, Commit
+from relnotes.regex import Regex
 
 _SHORTEST_ID = 7
 
@@ -178,9 +178,7 @@ class _Index:
                 for name in (("id", commit.id[:_SHORTEST_ID]), commit.identity, *picks):
                     self._named[name].append(commit)
 
-    def add_review_ids(
-        self, changes: Sequence[Change], patterns: Sequence[re.Pattern[str]]
-    ) -> None:
+    def add_review_ids(self, changes: Sequence[Change], patterns: Sequence[Regex]) -> None:
         for change in changes:
             for commit in change.commits:
                 for id_ in find_review_ids(commit.body, patterns):

@@ -24,7 +24,7 @@ from relnotes.messages import Message, listing
 from relnotes.model import Style
 from relnotes.options import Options
 from relnotes.rendering.as_json import dump
-from relnotes.rendering.comments import sanitize
+from relnotes.rendering.sanitize import sanitize
 from relnotes.reporter import Reporter
 from relnotes.workspace import open_context, open_workspace, repository_if_any
 from relnotes.yamlfile import scalars

@@ -10,6 +10,7 @@ from relnotes.conventions.phrases import any_phrase, any_whole_word, any_word_st
 from relnotes.conventions.references import DIGITS, PullNaming, qualified_lead_pattern
 from relnotes.conventions.titles import split_brackets
 from relnotes.records import Change
+from relnotes.regex import Regex
 
 _ID = r"([0-9a-f]{7,64})"
 _GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE)
@@ -50,7 +51,7 @@ def read_reverts(
     changes: Iterable[Change],
     project: PullNaming,
     rules: RevertWords,
-    id_patterns: Sequence[re.Pattern[str]] = (),
+    id_patterns: Sequence[Regex] = (),
 ) -> dict[str, Revert]:
     """Return the reverts among the changes, by the commit that landed each."""
     reader = RevertReader(project, rules, id_patterns)
@@ -62,9 +63,9 @@ def read_reverts(
     return reverts
 
 
-def find_review_ids(text: str, patterns: Sequence[re.Pattern[str]]) -> tuple[str, ...]:
+def find_review_ids(text: str, patterns: Sequence[Regex]) -> tuple[str, ...]:
     """Return the group `id` of each match of the patterns."""
-    matches = (match for pattern in patterns for match in pattern.finditer(text))
+    matches = (match for pattern in patterns for match in pattern.compiled.finditer(text))
     ids = (match.groupdict().get("id") or match[0] for match in matches)
     return tuple(dict.fromkeys(ids))
 
@@ -73,7 +74,7 @@ class RevertReader:
     """Finds the commits, PRs or title that a revert names."""
 
     def __init__(
-        self, project: PullNaming, rules: RevertWords, id_patterns: Sequence[re.Pattern[str]] = ()
+        self, project: PullNaming, rules: RevertWords, id_patterns: Sequence[Regex] = ()
     ) -> None:
         self._id_patterns = id_patterns
         verb = any_phrase(rules.words)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from relnotes.regex import Regex
 from relnotes.text import normalize, one_line, split_list
 
 # `[x](y)` is a link, not a label, unless `x` is a known prefix or a colon follows.
@@ -42,9 +43,9 @@ class TitleTables(Protocol):
     """The keys of the same names under `titles` in the config."""
 
     @property
-    def forms(self) -> Sequence[re.Pattern[str]]: ...
+    def forms(self) -> Sequence[Regex]: ...
     @property
-    def leads(self) -> Sequence[re.Pattern[str]]: ...
+    def leads(self) -> Sequence[Regex]: ...
     @property
     def types(self) -> Mapping[str, Sequence[str]]: ...
     @property

@@ -44,6 +44,11 @@ def find_trailers(text: str) -> Iterator[Trailer]:
         yield Trailer(key, colon, value, match.start())
 
 
+def trailer_lines(text: str) -> list[str]:
+    """Return each `Key: value` line, with a plain colon."""
+    return [f"{key}:{value}".rstrip() for key, _, value in _TRAILER.findall(text)]
+
+
 def co_authors(message: str) -> list[Person]:
     """Return the people that the `Co-authored-by:` lines name."""
     people = []

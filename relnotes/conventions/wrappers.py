@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from relnotes.conventions.backports import is_backport_branch, picked_from
 from relnotes.conventions.references import DIGITS, PR_PREFIXES
 from relnotes.records import Change
+from relnotes.regex import Regex
 
 _BRACKETS = re.compile(r"(?:[\[【][^\[\]【】]{1,60}[\]】](?!\() ?){0,8}")
 _TAG = re.compile(r"[^\[\]【】]+")
@@ -18,7 +19,7 @@ _LONGEST_TITLE = 1000
 def unwrap_title(
     title: str,
     change: Change,
-    wrappers: Sequence[re.Pattern[str]],
+    wrappers: Sequence[Regex],
     is_label: Callable[[str], bool],
 ) -> str:
     """Return the title inside a backport's, with its leading brackets. Others stay as they are."""
@@ -47,7 +48,7 @@ def without_numbers(title: str) -> str:
     return _NUMBERS_AT_END.sub("", title) or title
 
 
-def _inside(text: str, wrappers: Sequence[re.Pattern[str]]) -> str | None:
+def _inside(text: str, wrappers: Sequence[Regex]) -> str | None:
     """Return what the first wrapper that fits leaves of the text."""
     for wrapper in wrappers:
         match = wrapper.search(text)

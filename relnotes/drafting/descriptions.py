@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from relnotes import limits
 from relnotes.conventions.bodies import without_comments
 from relnotes.conventions.trailers import is_added_by_tool
+from relnotes.regex import Regex
 from relnotes.text import normalize, one_line
-from relnotes.yamlfile.keys import Regex
 
 _LONGEST_READ = limits.TITLE * 2
 _FEWEST_REPEATS = 3

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from relnotes.drafting.facts import ChangeFacts
 from relnotes.globs import path_matcher
+from relnotes.regex import Regex
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import DraftRules, InternalRule
-from relnotes.yamlfile.keys import Regex
 
 
 class InternalWork:

@@ -9,7 +9,7 @@ from relnotes.entries.release_titles import ReleaseTitles, is_same_release
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE
-from relnotes.rendering.comments import sanitize
+from relnotes.rendering.sanitize import sanitize
 from relnotes.text import one_line, without_controls
 
 _DIVIDER = re.compile(r"^[ \t]*<!--\s*changes\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -59,6 +59,8 @@ def tag_highlights(
     if lines and (_only_names(lines[0], tag) or release_titles.only_names(lines[0], tag)):
         lines.pop(0)
     lines = without_copied_list(lines, subjects)
+    if not any(map(str.strip, lines)):
+        return {}
     # Anyone who can push a tag wrote it, so it gets no say over markers, terminals or runners.
     text = "\n".join(" " * (len(line) - len(line.lstrip())) + one_line(line) for line in lines)
     text = sanitize(text).replace("<!--", "&lt;!--").strip("\n")

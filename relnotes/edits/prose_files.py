@@ -1,6 +1,5 @@
 """Which Markdown files are a release's highlights, and which its written notes."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -13,8 +12,6 @@ from relnotes.records import ResolvedRange
 from relnotes.versions import Version, parse_version
 from relnotes.written.front_matter import WrittenFile, read_written, with_front_matter
 from relnotes.written.join import join_texts, without_repeats
-
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
 
 
 @dataclass(frozen=True)
@@ -166,5 +163,6 @@ def _is_rewritten(language: str, own: Mapping[str, _Text]) -> bool:
         return True
     if ANY_LANGUAGE not in own:
         return False
-    plain_language = "zh" if _CHINESE.search(own[ANY_LANGUAGE].markdown) else "en"
+    has_chinese = any("\u4e00" <= char <= "\u9fff" for char in own[ANY_LANGUAGE].markdown)
+    plain_language = "zh" if has_chinese else "en"
     return language.partition("_")[0] == plain_language

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 from relnotes.entries.describe import PendingEntry
 from relnotes.model import Step
+from relnotes.regex import Regex
 from relnotes.settings.schema import TitleRules
 from relnotes.text import normalize
-from relnotes.yamlfile.keys import Regex
 
 _LEAST_SIMILARITY = 0.65  # One word of five may differ.
 _TOKEN = re.compile(r"[a-z0-9]+|[^\W\da-z_]")

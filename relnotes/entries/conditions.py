@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
-from relnotes.conventions.trailers import find_trailers
+from relnotes.conventions.trailers import trailer_lines
 from relnotes.entries.describe import PendingEntry
 from relnotes.entries.release_commits import ReleaseCommits, ReleaseFacts
 from relnotes.globs import path_matcher
@@ -117,8 +117,7 @@ def _skipping_line(commit: Commit, rules: Exclusions) -> str | None:
     if ":" not in commit.body:
         return None
     lines = []
-    for trailer in find_trailers(commit.body):
-        line = f"{trailer.key}:{trailer.value}".rstrip()
+    for line in trailer_lines(commit.body):
         if any(rule.fullmatch(line) for rule in rules.trailers):
             lines.append(line)
     # In a squash, each line speaks only for the commit that it stands under.

@@ -18,10 +18,10 @@ from relnotes.entries.stated import NO_PARTS, read_override, read_parts, title_r
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Label, Origin, Step
 from relnotes.records import Change, Person, Pull
+from relnotes.regex import Regex
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import Settings
 from relnotes.text import normalize, one_line
-from relnotes.yamlfile.keys import Regex
 
 _JOINERS = re.compile(r"[&/,，、+|]")
 _NO_NOTE = {"none", "无"}
@@ -239,7 +239,7 @@ def _without(patterns: Sequence[Regex], title: str) -> str:
     """Remove the patterns from a title, unless that leaves nothing."""
     text = title
     for pattern in patterns:
-        text = pattern.sub(" ", text)
+        text = pattern.compiled.sub(" ", text)
     if text == title:
         return title
     return one_line(text).strip(" ,;，；") or title

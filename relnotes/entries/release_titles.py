@@ -61,7 +61,7 @@ class ReleaseTitles:
         if not self._may_match(text):
             return None
         for noise in self._rules.release_noise:
-            text = noise.sub(" ", text)
+            text = noise.compiled.sub(" ", text)
         short = self._shorten(_NUMBER.sub(" <version> ", text))
         forms = tuple(form for form in self._rules.releases if form.matches(short))
         if not forms:

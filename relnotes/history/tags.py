@@ -1,6 +1,5 @@
 """A repository's tags. Git reads a tag's object only when that tag is asked for."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -9,6 +8,7 @@ from itertools import pairwise
 from relnotes.history.dates import commit_dates, parse_date
 from relnotes.history.git import Git
 from relnotes.records import Tag
+from relnotes.regex import Regex
 from relnotes.versions import Version, names_with_prefix, parse_counted, parse_version
 
 _LIST_NAMES = ("rev-parse", "--symbolic", "--tags")
@@ -38,7 +38,7 @@ class Tags(Mapping[str, Tag]):
         self._listing: Callable[[], bytes] | None = None
         self._read: dict[str, Tag | None] = {}
         self._by_prefix: dict[str, list[Tag]] = {}
-        self.not_releases: Sequence[re.Pattern[str]] = ()
+        self.not_releases: Sequence[Regex] = ()
         """The config's patterns. They are set once it is read, which needs the repository."""
 
     def __getitem__(self, name: str) -> Tag:

@@ -7,6 +7,7 @@ from relnotes.importing.frame import any_language
 from relnotes.importing.lines import Changes, changed, key_of, lines_of
 from relnotes.importing.paired import lines_with
 from relnotes.model import ANY_LANGUAGE, Entry, Release
+from relnotes.regex import Regex
 from relnotes.rendering.languages import Language
 from relnotes.written import marks
 from relnotes.written.citations import CitationReader
@@ -43,7 +44,7 @@ def with_one_warning(
     release: Release,
     reader: CitationReader,
     languages: Sequence[Language],
-    upgrade_words: re.Pattern[str] | None,
+    upgrade_words: Regex | None,
 ) -> str:
     """Keep printed notes from getting a breaking change, or its upgrade note, a second time."""
     document = parse_document(text)

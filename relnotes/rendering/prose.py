@@ -2,24 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from relnotes.commonmark import block_parser
+from relnotes.commonmark import block_parser, parser
 from relnotes.rendering import rst
 
 _DEEPEST = 6
 _WEB_ADDRESS = re.compile(r"(\bhttps?://[^\s<>\"]+|[\w.+-]{1,64}@\w[\w.-]*)", re.ASCII)
-
-
-@cache
-def parser(*, html: bool = True) -> MarkdownIt:
-    """Return a CommonMark parser with GitHub's tables and strikethrough."""
-    return MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
 
 
 def as_markdown(text: str, level: int) -> str:

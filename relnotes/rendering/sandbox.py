@@ -1,4 +1,4 @@
-"""Running templates in Jinja's sandbox, with every value escaped unless it is marked safe."""
+"""Running templates, a user's in Jinja's sandbox. A value is escaped unless it is marked safe."""
 
 import re
 import traceback
@@ -40,9 +40,11 @@ class Templates:
                 return value
             return Markup("" if value is None else escape(str(value)))
 
+        # The sandbox checks each attribute and call, which our own templates do not need.
+        environment = jinja2.Environment if main.parent == TEMPLATES else _Sandbox
         # Autoescaping is on only so that blocks and macros return Markup, which is not
         # escaped again. The escaping itself is `finalize`.
-        self._environment = _Sandbox(
+        self._environment = environment(
             optimized=False,  # Folding constants takes longer than it saves.
             loader=jinja2.FunctionLoader(self._read),
             autoescape=True,

@@ -29,13 +29,13 @@ def check_settings(fields: Fields, settings: Settings) -> None:
                 "line",
             )
     titles = fields.get("titles", Fields())
-    if any(not pattern.groups for pattern in settings.titles.series):
+    if any(not pattern.compiled.groups for pattern in settings.titles.series):
         raise titles.error(
             Message("series: put the ordinal in a group, as in 'step (\\d+)'"), "series"
         )
-    if any("type" not in pattern.groupindex for pattern in settings.titles.forms):
+    if any("type" not in pattern.compiled.groupindex for pattern in settings.titles.forms):
         raise titles.error(Message("forms: put the type in a group, (?P<type>...)"), "forms")
-    if any("new" not in pattern.groupindex for pattern in settings.titles.bumps):
+    if any("new" not in pattern.compiled.groupindex for pattern in settings.titles.bumps):
         raise titles.error(Message("bumps: put the new version in a group, (?P<new>...)"), "bumps")
     for name, package in fields.get("packages", {}).items():
         if not package:

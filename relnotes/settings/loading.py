@@ -106,4 +106,4 @@ def _conventions() -> Fields:
 def _decode_preset(path: Path, shown: str) -> Fields:
     """Each is decoded once: `init` tries them all, and they all extend the same one."""
     root = read_yaml(read_text(path), shown, is_ours=True)
-    return Decoder(PRESETS, PRESETS).fields(root, Settings)
+    return Decoder(PRESETS, PRESETS, is_ours=True).fields(root, Settings)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from relnotes.model import Bilingual, GuessMode, Layout, ShownLabels
+from relnotes.regex import Regex
 from relnotes.yamlfile.keys import (
     DateFormats,
     ForgeName,
     Name,
-    Regex,
     RepoPath,
     TemplatePath,
     Translated,

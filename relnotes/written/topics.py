@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from relnotes.commonmark import parser
 from relnotes.model import ANY_LANGUAGE, Entry, Passage, Section, SourceText
 from relnotes.rendering.raw_html import without_tags
 from relnotes.text import normalize
@@ -126,7 +127,6 @@ def with_same_topics_joined(outline: Sequence[Section]) -> tuple[Section, ...]:
 
 def plain(markdown: str) -> str:
     """Return inline Markdown as a title is kept: text with code spans."""
-    from relnotes.rendering.prose import parser  # It is slow to import.
 
     pieces = []
     [line] = parser().parseInline(without_tags(markdown))

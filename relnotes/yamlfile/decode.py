@@ -12,6 +12,7 @@ from relnotes.errors import UsageError, suggest
 from relnotes.files import is_inside
 from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE
+from relnotes.regex import Regex
 from relnotes.resources import TEMPLATES, template_path
 from relnotes.text import normalize, split_list, without_controls
 from relnotes.yamlfile import scalars
@@ -56,10 +57,13 @@ def _keys(schema: type) -> dict[str, str]:
 class Decoder:
     """Decodes one file. Paths in it start at `folder` and must stay inside `root`."""
 
-    def __init__(self, folder: Path, root: Path) -> None:
+    def __init__(self, folder: Path, root: Path, *, is_ours: bool = False) -> None:
+        """A built-in file `is_ours`, and its patterns need no check."""
         self._folder = folder
         self._root = root
         self._scalars = scalars.READERS | {Path: self.path, TemplatePath: self._template}
+        if is_ours:
+            self._scalars[Regex] = Regex
 
     def fields(self, node: Node, schema: type, key: str | Message = _WHOLE_CONFIG) -> Fields:
         """Check a mapping against a schema, and return the values that it sets."""

@@ -1,6 +1,5 @@
 """What a schema is made of: keys, and the types of their values."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import field
 from pathlib import Path
@@ -18,7 +17,6 @@ TemplatePath = NewType("TemplatePath", Path)
 # A PR's number, or a commit's id.
 Reference = NewType("Reference", str)
 ForgeName = NewType("ForgeName", str)
-Regex = re.Pattern[str]
 
 
 def key(doc: str, default: Any = (), *, adds: bool = False) -> Any:

@@ -11,8 +11,9 @@ from babel.localedata import exists
 
 from relnotes.errors import closest, suggest
 from relnotes.messages import Message, verbatim
+from relnotes.regex import Regex
 from relnotes.text import normalize
-from relnotes.yamlfile.keys import ForgeName, Name, Reference, Regex, RepoPath
+from relnotes.yamlfile.keys import ForgeName, Name, Reference, RepoPath
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:_[a-z0-9]{2,4}){0,2}")
@@ -153,7 +154,7 @@ def read_regex(text: str) -> Regex:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
-            return re.compile(text, re.IGNORECASE)
+            return Regex.compile(text)
     except (re.error, OverflowError, RecursionError) as error:
         raise InvalidValueError(
             Message(

@@ -9,7 +9,8 @@ from docutils.core import publish_doctree
 from docutils.nodes import reference
 
 import relnotes
-from relnotes.rendering.comments import comment_as_markdown, sanitize
+from relnotes.rendering.comments import comment_as_markdown
+from relnotes.rendering.sanitize import sanitize
 from tests.support.editing import edited
 
 PIECES = [
