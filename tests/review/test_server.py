@@ -264,6 +264,12 @@ class TestFiles:
         assert [path.name for path in folder.glob("*.md")] == ["v1.1.0.en.md"]
         assert "- Pears (#2)" in notes.read_text()
 
+    def test_work_that_is_not_tagged_yet_notes_what_it_follows(self, repo, folder, serve):
+        repo.commit("Add figs (#4)")
+        tab = Tab(serve())
+        tab.act("labels", changes=["4"], add=["fruit"], remove=[])
+        assert "# For what follows v1.1.0.\n" in (folder / "unreleased.yml").read_text()
+
     def test_each_of_two_written_files_can_be_edited(self, folder, notes, serve):
         chinese = folder / "v1.1.0.zh.md"
         chinese.write_text("---\nrest: fold\n---\n- 苹果 (#1)\n", "utf-8")
@@ -290,6 +296,14 @@ class TestUndo:
         tab.post("redo")
         tab.post("redo")
         assert contents() == after
+
+    def test_it_keeps_a_key_that_was_added_to_its_new_editing_file(self, folder, notes, serve):
+        edits = folder / "v1.1.0.yml"
+        tab = Tab(serve())
+        tab.act("labels", changes=["1"], add=["fruit"], remove=[])
+        edits.write_text(edits.read_text("utf-8") + "2: {hide: true}\n", "utf-8")
+        tab.post("undo")
+        assert edits.read_text() == "2: {hide: true}\n"
 
     def test_it_keeps_an_outside_edit_of_the_next_line(self, notes, serve):
         tab = Tab(serve())
