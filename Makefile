@@ -10,7 +10,7 @@ CLIFF_CONFIG ?= $(wildcard ../shared/peers/cliff.toml)
 BENCH := .bench/env/bin/python
 FUZZ_SECONDS ?= 60
 
-.PHONY: demo test lint lint-page docs lock fuzz bench bench-peers bench-tags bench-scale bench-install
+.PHONY: messages demo test lint lint-page docs lock fuzz bench bench-peers bench-tags bench-scale bench-install
 
 demo: $(VENV)/.base
 	@$(BIN)/python scripts/demo.py
@@ -31,6 +31,9 @@ lint-page:
 
 docs: $(VENV)/.base
 	$(BIN)/python scripts/config_reference.py
+
+messages: $(VENV)/.base
+	$(BIN)/python scripts/messages.py
 
 # What the action and the CI recipes install: the newest dependencies and build backend.
 lock: $(VENV)/.base

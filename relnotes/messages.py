@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from gettext import NullTranslations
+from typing import cast
+
+ENGLISH = NullTranslations()
 
 
 @dataclass(frozen=True)
@@ -49,16 +53,21 @@ class Message:
         """Return whether the name stands in its place or in one of its values."""
         return any(name in str(value) for value in (self.at, *self.values.values()))
 
-    def __str__(self) -> str:
-        text = self.text
-        if self.plural and self.values["count"] != 1:
-            text = self.plural
-        text = text.format_map(self.values)
+    def translated(self, catalog: NullTranslations) -> str:
+        """Return it in the catalog's language, with the messages among its values."""
+        if self.plural:
+            text = catalog.ngettext(self.text, self.plural, cast(int, self.values["count"]))
+        else:
+            text = catalog.gettext(self.text)
+        text = text.format_map({name: _value(v, catalog) for name, v in self.values.items()})
         if self.at:
             text = f"{self.at}: {text}"
         if self.hint:
-            text = f"{text}; {self.hint}"
+            text = _Joined((text, self.hint), "; ").translated(catalog)
         return text
+
+    def __str__(self) -> str:
+        return self.translated(ENGLISH)
 
     def __repr__(self) -> str:
         return f"Message({str(self)!r})"
@@ -75,8 +84,16 @@ class _Joined:
     parts: tuple[object, ...]
     separator: str
 
+    def translated(self, catalog: NullTranslations) -> str:
+        separator = catalog.gettext(self.separator) if self.separator else ""
+        return separator.join(str(_value(part, catalog)) for part in self.parts)
+
     def __str__(self) -> str:
-        return self.separator.join(map(str, self.parts))
+        return self.translated(ENGLISH)
+
+
+def _value(value: object, catalog: NullTranslations) -> object:
+    return value.translated(catalog) if isinstance(value, Message | _Joined) else value
 
 
 def verbatim(text: object) -> Message:

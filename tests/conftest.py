@@ -49,7 +49,17 @@ def _no_outside_world(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(
-                ("GIT_", "GITHUB_", "GH_", "RELNOTES_MAX", "CI_", "GITLAB_", "GITE", "FORGEJO_")
+                (
+                    "GIT_",
+                    "GITHUB_",
+                    "GH_",
+                    "RELNOTES_MAX",
+                    "RELNOTES_LANG",
+                    "CI_",
+                    "GITLAB_",
+                    "GITE",
+                    "FORGEJO_",
+                )
             ) or name.lower().endswith("_proxy"):
                 patch.delenv(name)
         for name in ("WRITER", "WRITER_KEY", "TRANSLATE_KEY", "ENDPOINT", "MODEL"):

@@ -10,6 +10,7 @@ from typing import TextIO
 from relnotes.errors import RelnotesError
 from relnotes.messages import Message
 from relnotes.text import one_line, visible_lines, without_ci_commands
+from relnotes.ui_language import localized
 
 
 def write_out(text: str) -> None:
@@ -35,11 +36,10 @@ def write_err(text: str) -> None:
 
 
 def write_lines(lines: Iterable[Message | str]) -> None:
-    write_out("".join(f"{sanitize(str(line))}\n" for line in lines))
+    write_out("".join(f"{sanitize(localized(line))}\n" for line in lines))
 
 
 def write_diff(old: str, new: str) -> None:
-
     lines = unified_diff(old.splitlines(), new.splitlines(), "now", "new", lineterm="")
     write_lines(lines)
 
@@ -51,13 +51,13 @@ def sanitize(line: str) -> str:
 
 
 def say(message: Message) -> None:
-    write_err(f"relnotes: {sanitize(one_line(str(message)))}\n")
+    write_err(f"relnotes: {sanitize(one_line(localized(message)))}\n")
 
 
 def annotate(level: str, messages: Iterable[Message]) -> None:
     """Write an annotation of GitHub Actions for each message."""
     for message in messages:
-        text = sanitize(str(message)).replace("%", "%25")
+        text = sanitize(localized(message)).replace("%", "%25")
         write_out(f"::{level} title=relnotes::{text}\n")
 
 

@@ -1,6 +1,7 @@
 """The entry point: `relnotes [RANGE]`, and the other commands behind their names."""
 
 import keyword
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +18,7 @@ from relnotes.history.range_ends import UnknownRevisionError
 from relnotes.messages import Message
 from relnotes.model import Format
 from relnotes.options import Options
+from relnotes.ui_language import choose_language
 
 # Each command, and its module. Only the one that runs is loaded.
 _COMMANDS = {
@@ -68,7 +70,11 @@ class _Main(click.Command):
 
     def main(self, *args: Any, **extra: Any) -> Any:
         try:
+            choose_language(os.environ, is_terminal=sys.stdout.isatty() and sys.stderr.isatty())
             return super().main(*args, **extra)
+        except UsageError as error:
+            console.say(Message("error: {error}", error=error.message))
+            sys.exit(error.exit_code)
         except OSError as error:  # Click prints the help, the version and completions itself.
             console.discard_output()
             console.say(Message("error: cannot write the output: {cause}", cause=error.strerror))

@@ -1,0 +1,75 @@
+"""The language that the commands speak. The notes, the JSON and the API never depend on it."""
+
+import io
+import re
+from collections.abc import Mapping
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from relnotes.errors import UsageError
+from relnotes.messages import ENGLISH, Message
+from relnotes.resources import CATALOGS
+
+VARIABLE = "RELNOTES_LANG"
+MESSAGES = CATALOGS / "messages"
+
+_SOURCE = "en"
+_LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
+
+_chosen = _SOURCE
+
+
+def choose_language(environ: Mapping[str, str], *, is_terminal: bool) -> None:
+    """Set this process's language. Only a terminal follows the locale, so that logs stay as is."""
+    global _chosen
+    _chosen = _SOURCE
+    asked = environ.get(VARIABLE, "").strip()
+    if asked and not _is_known(_language_of(asked)):
+        raise UsageError(
+            Message(
+                "{variable} cannot be '{value}'",
+                hint="use zh or en",
+                variable=VARIABLE,
+                value=asked,
+            )
+        )
+    if not asked and is_terminal:
+        asked = next(filter(None, map(environ.get, _LOCALE_VARIABLES)), "")
+    if _is_known(_language_of(asked)):
+        _chosen = _language_of(asked)
+
+
+def language() -> str:
+    return _chosen
+
+
+def catalog() -> NullTranslations:
+    return _catalog_of(_chosen)
+
+
+def localized(message: Message | str) -> str:
+    """Return a message in the chosen language. A string is someone else's text, and stays."""
+    return message.translated(catalog()) if isinstance(message, Message) else message
+
+
+def _language_of(locale: str) -> str:
+    """`zh_CN.UTF-8` and `ZH-cn` give `zh`."""
+    return re.split(r"[^a-z]", locale.lower(), maxsplit=1)[0]
+
+
+def _is_known(code: str) -> bool:
+    return code == _SOURCE or (bool(code) and (MESSAGES / f"{code}.po").is_file())
+
+
+@cache
+def _catalog_of(code: str) -> NullTranslations:
+    if code == _SOURCE:
+        return ENGLISH
+    compiled = io.BytesIO()
+    with (MESSAGES / f"{code}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return GNUTranslations(compiled)
