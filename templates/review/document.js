@@ -25,11 +25,13 @@ export function drawDocument() {
   const list = byId("rows");
   const hadFocus = list.contains(document.activeElement);
   byId("scroller").style.setProperty("--languages", String(state.other_languages.length + 1));
+  followRewording();
   arrange(list, wantedNodes());
   for (const [id, { node }] of drawn) {
-    if (lines.has(id)) showSelection(id, node);
-    else if (!isEditing(node)) drawn.delete(id);
-    else if (!lines.has(currentId(id))) warnOfOutsideEdit();
+    showSelection(id, node);
+    if (lines.has(id)) continue;
+    if (isEditing(node)) warnOfOutsideEdit();
+    else drawn.delete(id);
   }
   list.tabIndex = selection.cursor ? -1 : 0;
   byId("no-matches").hidden = selection.shown.length > 0 || !isFiltering();
@@ -47,6 +49,28 @@ function reveal(node) {
   const box = node.getBoundingClientRect();
   const far = box.bottom < view.top - box.height || box.top > view.bottom + box.height;
   node.scrollIntoView({ block: far ? "center" : "nearest" });
+}
+
+/** A line whose translation is being typed keeps its element when its new words are saved. */
+function followRewording() {
+  for (const [id, entry] of drawn) {
+    if (lines.has(id) || currentId(id) === id || !isEditing(entry.node)) continue;
+    drawn.delete(id);
+    drawn.set(currentId(id), entry);
+  }
+}
+
+/**
+ * Renew a line's cells, but for the one that is being edited.
+ * @param {HTMLElement} node
+ * @param {HTMLElement} fresh
+ */
+function aroundEditor(node, fresh) {
+  const cells = [...fresh.children];
+  for (const [index, cell] of [...node.children].entries()) {
+    if (cell.matches(".cell") && !isEditing(cell) && cells[index]) cell.replaceWith(cells[index]);
+  }
+  return node;
 }
 
 function wantedNodes() {
@@ -74,8 +98,8 @@ function nodeFor(line) {
   const signature = lineSignature(line);
   const old = drawn.get(line.id);
   if (old && old.source === source && old.signature === signature) return old.node;
-  if (old && isEditing(old.node)) return old.node;
   const node = lineElement(line);
+  if (old && isEditing(old.node)) return aroundEditor(old.node, node);
   drawn.set(line.id, { node, source, signature });
   return node;
 }
