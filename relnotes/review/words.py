@@ -125,6 +125,7 @@ WORDS = {
     "editor_changed": Message("This text was changed elsewhere while you typed. Yours is kept."),
     "unsaved": Message("This text is not saved: {reason}"),
     "unsaved_closed": Message("The tab was closed while it was being typed."),
+    "changed_elsewhere": Message("It was changed elsewhere. Saving it again replaces that text."),
     "retry": Message("Save it again"),
     "as_new": Message("Add it as new text"),
     "discard": Message("Discard it"),

@@ -20,7 +20,19 @@ export function editLine(id, language = state.language) {
   const languages = [state.language, ...state.other_languages];
   const following = languages[(languages.indexOf(language) + 1) % languages.length];
   const onTab = following === language ? undefined : () => editLine(id, following);
-  openEditor({ host, language, onTab, ...textAndAction(line, language) });
+  const read = () => {
+    const now = lines.get(currentId(id));
+    return now && textAndAction(now, language).text;
+  };
+  // The server itself refuses to reword a row that has changed.
+  const isReworded = line.row && language === state.language;
+  openEditor({
+    host,
+    language,
+    onTab,
+    read: isReworded ? undefined : read,
+    ...textAndAction(line, language),
+  });
 }
 
 /**
@@ -70,13 +82,14 @@ export function addBlock(kind) {
  * @param {string} language
  */
 export function editNote(key, host, language = state.language) {
-  const change = changeOf(key);
   if (language === state.language) {
+    const read = () => changeOf(key)?.note ?? "";
     const action = { type: "note", change: key };
-    return openEditor({ host, language, action, text: change?.note ?? "", mayBeEmpty: true });
+    return openEditor({ host, language, action, read, text: read(), mayBeEmpty: true });
   }
+  const read = () => changeOf(key)?.note_translations[language]?.text ?? "";
   const action = { type: "translate", change: key, field: "note", language };
-  openEditor({ host, language, action, text: change?.note_translations[language]?.text ?? "" });
+  openEditor({ host, language, action, read, text: read() });
 }
 
 /**
@@ -84,13 +97,14 @@ export function editNote(key, host, language = state.language) {
  * @param {HTMLElement} host
  */
 export function editTitle(key, host) {
-  const text = changeOf(key)?.title ?? "";
-  openEditor({ host, language: state.language, text, action: { type: "title", change: key } });
+  const read = () => changeOf(key)?.title ?? "";
+  const action = { type: "title", change: key };
+  openEditor({ host, language: state.language, action, read, text: read() });
 }
 
 /** @param {string} language */
 export function editName(language = state.language) {
-  const text = state.name[language] ?? "";
+  const read = () => state.name[language] ?? "";
   const action = { type: "name", language };
-  openEditor({ host: byId("name"), language, text, action, mayBeEmpty: true });
+  openEditor({ host: byId("name"), language, action, read, text: read(), mayBeEmpty: true });
 }

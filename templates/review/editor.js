@@ -5,7 +5,7 @@ import { button, element, isComposing } from "./dom.js";
 import { selection } from "./selection.js";
 import { connection, sendLast } from "./server.js";
 import { changed } from "./store.js";
-import { forget, keep, newKey, saveTyped } from "./unsaved.js";
+import { forget, keep, newKey, saveTyped, showUnsaved } from "./unsaved.js";
 import { say } from "./words.js";
 
 /**
@@ -17,10 +17,12 @@ import { say } from "./words.js";
  * @property {Action} [asNew]
  * @property {boolean} [mayBeEmpty]
  * @property {() => void} [onTab]
- * @property {() => void} [onClose]
+ * @property {() => string | null | undefined} [read] the text in the files now, if its action
+ *   would overwrite an outside edit
  */
 
-/** @type {{edit: Edit, key: string, box: HTMLElement, field: HTMLTextAreaElement} | null} */
+/** @type {{edit: Edit, before: string, key: string, box: HTMLElement,
+ *   field: HTMLTextAreaElement} | null} */
 let open = null;
 
 /** @type {WeakMap<HTMLElement, string>} Text on its way to the server, by its host. */
@@ -55,7 +57,7 @@ export function openEditor(wanted) {
     button(say("cancel"), () => close(false), { tabindex: "-1" }),
   );
   const box = element("div", { class: "editor" }, field, bar);
-  open = { edit, key, box, field };
+  open = { edit, before: wanted.text, key, box, field };
   bar.addEventListener("mousedown", (event) => event.preventDefault());
   field.addEventListener("keydown", onKey);
   field.addEventListener("input", () => {
@@ -92,20 +94,26 @@ function hasNewText() {
 /** @param {boolean} save */
 function close(save, refocus = true) {
   if (!open) return;
-  const { edit, key, box, field } = open;
+  const { edit, before, key, box, field } = open;
   const saves = save && hasNewText();
   open = null;
   box.remove();
   edit.host.classList.remove("editing");
-  edit.onClose?.();
+
   selection.reveal = refocus;
   if (!saves) {
     forget(key);
     return changed();
   }
+  const typed = { action: edit.action, asNew: edit.asNew, text: field.value };
+  const inFiles = edit.read?.();
+  if (inFiles && ![before, edit.text, typed.text].includes(inFiles)) {
+    showUnsaved(key, { ...typed, reason: say("changed_elsewhere") });
+    return changed();
+  }
   onItsWay.set(edit.host, field.value);
   edit.host.classList.add("saving");
-  saveTyped(key, { action: edit.action, asNew: edit.asNew, text: field.value }).then(() => {
+  saveTyped(key, typed).then(() => {
     onItsWay.delete(edit.host);
     edit.host.classList.remove("saving");
   });

@@ -46,7 +46,7 @@ export async function saveTyped(key, typed) {
   const refusal = await act({ ...typed.action, text: typed.text });
   if (!refusal) return forget(key);
   connection.failure = "";
-  show(key, { ...typed, reason: refusal.message, stale: refusal.stale });
+  showUnsaved(key, { ...typed, reason: refusal.message, stale: refusal.stale });
   changed();
 }
 
@@ -56,7 +56,7 @@ export function recover() {
     /** @type {Typed} */
     const typed = JSON.parse(stored);
     if (!typed.reason && isInFiles(typed.text)) forget(key);
-    else show(key, typed);
+    else showUnsaved(key, typed);
   }
 }
 
@@ -78,7 +78,7 @@ function isInFiles(text) {
  * @param {string} key
  * @param {Typed} typed
  */
-function show(key, typed) {
+export function showUnsaved(key, typed) {
   keep(key, typed);
   const field = element("textarea", { "aria-label": say("editor") }, typed.text);
   field.addEventListener("input", () => keep(key, { ...typed, text: field.value }));

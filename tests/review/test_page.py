@@ -210,7 +210,16 @@ def test_typed_text_outlives_an_outside_edit_a_closed_tab_and_the_server(review,
     review.click("Add it as new text")
     assert review.bullets()[:2] == ["ELU is a module. Mine.", "Theirs."]
 
-    review.line("A leak").dblclick()
+    review.line("A leak").click()
+    review.press("t")
+    translate(repo, "zh", {"Tensors can be sliced.": "可切片。", "A leak is gone.": "他们的。"})
+    expect(review.line("可切片。")).to_be_visible()
+    review.type("我的。")
+    expect(page.locator(".unsaved textarea")).to_have_value("我的。")
+    assert "他们的。" in review.printed("zh")
+    review.click("Discard it")
+
+    review.line("A leak").locator(".cell").first.click()
     page.keyboard.type(" Closed.")
     page.close()
     page = review.open_tab()
@@ -224,7 +233,7 @@ def test_typed_text_outlives_an_outside_edit_a_closed_tab_and_the_server(review,
     edits.unlink()
     expect(page.locator("#alerts")).to_be_empty()
 
-    review.line("Tensors").dblclick()
+    review.line("Tensors").locator(".cell").first.dblclick()
     review.stop()
     expect(page.locator("#alerts")).to_contain_text("The server does not answer.")
     review.type("Too late.")
