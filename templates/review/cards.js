@@ -44,7 +44,8 @@ export function drawCards() {
   }
   const keys = [...new Set(selected.flatMap((line) => line.keys))].filter(changeOf);
   const shown = keys.slice(0, most);
-  const now = [ids, keys.length, ...shown.map(changeOf)];
+  const unknown = selected.length === 1 ? (selected[0].row?.unknown ?? []) : [];
+  const now = [ids, keys.length, unknown.join(), ...shown.map(changeOf)];
   if (now.length === sources.length && now.every((each, at) => each === sources[at])) return;
   sources = now;
   inView.disconnect();
@@ -53,9 +54,24 @@ export function drawCards() {
   const count = Math.min(keys.length - shown.length, CARDS_AT_ONCE);
   fill(
     pane,
-    !keys.length && element("p", { class: "empty" }, hint),
+    ...unknown.map((reference) => unknownCard(reference, row)),
+    !keys.length && !unknown.length && element("p", { class: "empty" }, hint),
     ...shown.map((key) => card(key, row, keys.length)),
     count > 0 && button(say("more_changes", { count }), showMore, { class: "quiet" }),
+  );
+}
+
+/**
+ * @param {string} reference a citation of something that the release does not have
+ * @param {string} row
+ */
+function unknownCard(reference, row) {
+  const uncite = () => act({ type: "uncite", row, changes: [reference] });
+  return element(
+    "article",
+    { class: "card" },
+    element("p", { class: "problem" }, say("unknown", { reference })),
+    element("div", { class: "links" }, button(say("do_uncite"), uncite, { class: "link" })),
   );
 }
 
@@ -170,7 +186,7 @@ function cardButtons(key, change, title, row, among) {
     "div",
     { class: "links" },
     row && among > 1 && link("do_split_off", () => act({ type: "split", row, changes })),
-    state.has_notes && link("do_cite", () => citeChanges(changes)),
+    state.has_notes && link(row ? "do_move" : "do_cite", () => citeChanges(changes)),
     row && link("do_uncite", () => act({ type: "uncite", row, changes })),
     link("do_hide", () => act({ type: "hide", changes })),
     link("do_labels", () => chooseLabel(changes)),

@@ -2,8 +2,9 @@
 
 /** @import { Line } from "./types.js" */
 import { pick } from "./picker.js";
-import { act, actAndGoOn, selectedChanges } from "./selection.js";
-import { changeOf, lines, state } from "./store.js";
+import { act, actAndGoOn, selectedRows } from "./selection.js";
+import { sendAction } from "./server.js";
+import { changeOf, citedBy, lines, state } from "./store.js";
 import { say } from "./words.js";
 
 /**
@@ -45,10 +46,30 @@ export function citeAction(changes, line) {
   return { type: "cite", changes, row: line.id, move: true };
 }
 
+/**
+ * Move changes from the selection to a line. Other bullets, such as a highlight, still cite them.
+ * @param {string[]} changes
+ * @param {Line} line
+ */
+async function moveCitations(changes, line) {
+  const action = citeAction(changes, line);
+  const rows = selectedRows();
+  if (!rows.length) return actAndGoOn(action);
+  const citing = new Set(changes.flatMap((key) => citedBy.get(key) ?? []));
+  citing.delete(line.id);
+  const own = rows.filter((row) => citing.has(row));
+  if (own.length === citing.size) return act(action);
+  const refusal = await sendAction({ ...action, move: false });
+  if (refusal) return;
+  for (const row of own) {
+    const cited = changes.filter((key) => citedBy.get(key)?.includes(row));
+    if (cited.length) act({ type: "uncite", row, changes: cited });
+  }
+}
+
 /** @param {string[]} changes */
 export function citeChanges(changes) {
-  const send = selectedChanges().length ? actAndGoOn : act;
-  const choices = rowChoices(["heading", "item"], (line) => send(citeAction(changes, line)));
+  const choices = rowChoices(["heading", "item"], (line) => moveCitations(changes, line));
   choices.sort((a, b) => Number(b.strong) - Number(a.strong));
   pick(say("pick_cite"), choices);
 }

@@ -120,6 +120,8 @@ def test_a_release_is_finished_by_keyboard_in_two_languages(review, repo):
     review.press("n")
     expect(page.locator(".cursor")).to_contain_text("#9 is not in this release.")
     expect(page.locator("#cards")).to_contain_text("core/pool.c")
+    review.press("d", "Tab", "Enter")
+    expect(review.line("A leak")).not_to_contain_text("#9")
 
     review.press("/")
     review.type("ＥＬＵ")
@@ -253,3 +255,14 @@ def test_actions_wait_for_a_slow_one_and_follow_its_new_words(review, repo):
     expect(page.locator("#status")).to_have_text("Saving…")
     held[0].continue_()
     assert review.bullets()[:2] == ["Tensors can be sliced.", "ELU is a module. Fast."]
+
+
+def test_a_change_that_is_moved_stays_in_the_highlights(review, repo):
+    save(repo, f"# Highlights\n\n- Faster. #1\n\n{NOTES}")
+    review.start()
+    review.line("ELU is").click()
+    review.click("Move to…", within="#cards")
+    review.type("leak")
+    expect(review.line("ELU is")).not_to_contain_text("#1")
+    citing = [line for line in review.printed().splitlines() if "[#1]" in line]
+    assert [line.split(".")[0] for line in citing] == ["- Faster", "- A leak is gone"]
