@@ -13,7 +13,8 @@ from markdown_it.token import Token
 
 from relnotes.changelog import markers
 from relnotes.changelog.headings import is_same_release, release_name
-from relnotes.changelog.markdown import ANCHOR, FOOT, ReleaseSection
+from relnotes.changelog.markdown import ANCHOR, FOOT
+from relnotes.changelog.outline import ReleaseSection
 from relnotes.errors import RelnotesError
 from relnotes.messages import Location, Message
 

@@ -44,6 +44,12 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
     return name if is_release else None
 
 
+def words_before(heading: str, name: str) -> list[str]:
+    """Return the words that lead up to the version, such as a project's name."""
+    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    return re.findall(r"[^\W\d_]+", text.partition(name)[0].lower())
+
+
 def _counted_name(words: list[str]) -> str | None:
     """Find a tag like `r9` in a heading that has no other words but `Release` and a date."""
     named = [word for word in words if word.lower() not in _INTRODUCES and not word[0].isdigit()]

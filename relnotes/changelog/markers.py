@@ -16,8 +16,18 @@ from urllib.parse import quote, unquote
 from relnotes.errors import RelnotesError
 from relnotes.messages import Location, Message
 
-END = "<!-- relnotes:end -->"
-_MARKER = re.compile(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*")
+
+@dataclass(frozen=True)
+class Comment:
+    """How a syntax writes a marker, and the pattern that finds one."""
+
+    form: str
+    marker: re.Pattern[str]
+
+
+HTML_COMMENT = Comment("<!-- {} -->", re.compile(r"\s*<!--\s*relnotes:(begin|end)\b([^>]*)-->\s*"))
+RST_COMMENT = Comment(".. {}", re.compile(r"\.\. +relnotes:(begin|end)\b(.*)\s*"))
+END = HTML_COMMENT.form.format("relnotes:end")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,14 +61,17 @@ def checksum(text: str) -> str:
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:12]
 
 
-def wrap(name: str, text: str, **fields: str) -> str:
+def wrap(name: str, text: str, comment: Comment = HTML_COMMENT, /, **fields: str) -> str:
     """Put the text between markers that hold its name, its checksum and `fields`."""
     extra = "".join(f" {key}={value}" for key, value in fields.items())
-    begin = f"<!-- relnotes:begin {quote(name)} sum={checksum(text)}{extra} -->"
-    return f"{begin}\n\n{text.strip()}\n\n{END}\n"
+    begin = comment.form.format(f"relnotes:begin {quote(name)} sum={checksum(text)}{extra}")
+    end = comment.form.format("relnotes:end")
+    return f"{begin}\n\n{text.strip()}\n\n{end}\n"
 
 
-def find_blocks(lines: Sequence[str], where: str, code: Container[int] = ()) -> list[Block]:
+def find_blocks(
+    lines: Sequence[str], where: str, code: Container[int] = (), comment: Comment = HTML_COMMENT
+) -> list[Block]:
     """Find the generated blocks. `code` numbers the lines that only quote a marker."""
     blocks = []
     start: int | None = None
@@ -66,7 +79,7 @@ def find_blocks(lines: Sequence[str], where: str, code: Container[int] = ()) -> 
     for number, line in enumerate(lines):
         if "relnotes:" not in line or number in code:
             continue
-        marker = _MARKER.fullmatch(line)
+        marker = comment.marker.fullmatch(line)
         if not marker:
             continue
         if marker[1] == "begin":

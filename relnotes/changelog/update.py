@@ -18,7 +18,8 @@ from relnotes.changelog.headings import (
     release_name,
     rough_key,
 )
-from relnotes.changelog.markdown import ReleaseSection, read_outline
+from relnotes.changelog.markdown import read_outline
+from relnotes.changelog.outline import ReleaseSection
 from relnotes.errors import UsageError
 from relnotes.files import line_end
 from relnotes.messages import Location, Message
@@ -115,12 +116,12 @@ class _Changelog:
         self._lines = markers.split_lines(text.removeprefix(self._mark))
         self._newline = line_end(text)
         self._outline = read_outline(self._lines, where)
-        if self._outline.unclosed is not None:
+        if self._outline.scan.unclosed is not None:
             raise UsageError(
                 Message(
                     "this code fence or HTML is never closed, so it hides all that follows",
                     hint="close it",
-                    at=Location(where, self._outline.unclosed + 1),
+                    at=Location(where, self._outline.scan.unclosed + 1),
                 )
             )
         self._ranks = {rough_key(name): rank for rank, name in enumerate(history)}
