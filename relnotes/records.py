@@ -156,7 +156,8 @@ class Change:
 
     @property
     def author(self) -> "Person":
-        return Person(self.first_work.author, self.first_work.email)
+        commit = self.first_work
+        return Person(commit.author, commit.email)
 
 
 class Person(NamedTuple):

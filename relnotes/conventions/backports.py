@@ -101,15 +101,14 @@ class BackportReader:
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
         self._number = re.compile(rf"(?:{lead}|^)({_NUMBER})", re.I)
         self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
-        self._declared = re.compile(rf"{keyword}{_WHAT}{_FILLER}({references})", re.I)
         # A pattern that starts with a literal is searched for many times faster.
         self._short = re.compile(rf"{pr_prefix}(?<![\w/]{pr_prefix})({_NUMBER})")
         self._linked = re.compile(rf"{link_pattern(project)}({_NUMBER})", re.I)
         self._keyword = re.compile(keyword, re.I)
-        self._bare = re.compile(
-            rf"{keyword}(?:{_FILLER}pr[- ]?({_NUMBER})|[ -]({_NUMBER})(?=[\]】]))", re.I
-        )
-        self._item = rf"[(（](?:from )?{references}[)）]|(?<!\w){reference}:"  # Compiled if needed.
+        # These three are compiled if needed.
+        self._declared = rf"(?i){keyword}{_WHAT}{_FILLER}({references})"
+        self._bare = rf"(?i){keyword}(?:{_FILLER}pr[- ]?({_NUMBER})|[ -]({_NUMBER})(?=[\]】]))"
+        self._item = rf"[(（](?:from )?{references}[)）]|(?<!\w){reference}:"
         self._opening = f"({project.pr_prefix}"
         self._bullet = re.compile(rf"\n\* (.{{1,300}})\({pr_prefix}({_NUMBER})\)$", re.M)
 
@@ -119,7 +118,7 @@ class BackportReader:
         declared = self._stated(title, in_body=False) | self._stated(body, in_body=True)
         lowered = title.lower()
         if self._has_word(lowered):
-            for after_pr, in_brackets in self._bare.findall(title):
+            for after_pr, in_brackets in re.findall(self._bare, title):
                 declared.add(int(after_pr or in_brackets))
             if re.match(self._marked, lowered) and "revert" not in lowered:
                 declared |= self._listed(title)
@@ -148,7 +147,7 @@ class BackportReader:
         numbers: set[int] = set()
         if not self._has_word(text.lower()):
             return numbers
-        for match in self._declared.finditer(text):
+        for match in re.finditer(self._declared, text):
             before = text[max(0, match.start() - 80) : match.start()]
             lead = _CLAUSE_START.split(before)[-1]
             if re.search(self._hedge, lead.lower()):

@@ -50,7 +50,7 @@ class ReleaseCommits:
         wording = self.titles.read(title)
         if wording:
             return self._bump(change, wording, None, facts) is None
-        return bool(self._changelogs(title))
+        return any(row.fits(title) for row in self._rules.changelogs)
 
     def evidence(
         self, change: Change, title: str, paths: Sequence[str], facts: ReleaseFacts
