@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from relnotes.entries.release_titles import (
     ReleaseTitles,
@@ -38,6 +38,7 @@ class ReleaseCommits:
     def __init__(self, rules: Exclusions, project: str) -> None:
         self._rules = rules
         self.titles = ReleaseTitles(rules, project)
+        self._changelogs = lru_cache(maxsize=65536)(self._find_changelogs)
 
     def needs_tags(self, title: str) -> bool:
         """Return whether a tag on the change's commit may decide."""
@@ -50,7 +51,7 @@ class ReleaseCommits:
         wording = self.titles.read(title)
         if wording:
             return self._bump(change, wording, None, facts) is None
-        return any(row.fits(title) for row in self._rules.changelogs)
+        return bool(self._changelogs(title))
 
     def evidence(
         self, change: Change, title: str, paths: Sequence[str], facts: ReleaseFacts
@@ -65,7 +66,7 @@ class ReleaseCommits:
             return f"exclude.changelogs: it changes only {_some(paths)}"
         return None
 
-    def _changelogs(self, title: str) -> list[ChangelogForm]:
+    def _find_changelogs(self, title: str) -> list[ChangelogForm]:
         return [row for row in self._rules.changelogs if row.fits(title)]
 
     def _are_changelogs(self, paths: Sequence[str], title: str) -> bool:
