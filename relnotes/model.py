@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from relnotes.messages import Message
+
+if TYPE_CHECKING:
+    from relnotes.settings.schema import Body, Replacement
 
 Origin = Literal["forge", "title", "body", "edited", "guessed"]
 Reason = Literal["already-released", "reverted", "excluded", "merge", "outside-path"]
@@ -31,6 +34,8 @@ class Label:
     origin: Origin
     source: str = field(default="", compare=False)
     """The rule that guessed it, or the line that set it."""
+    only_sorts: bool = field(default=False, compare=False, repr=False)
+    """Under `labels.on_prs`, it neither excludes the change nor raises the version."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -68,6 +73,8 @@ class Entry:
     """`note`, for the languages that an edit gives it in."""
     original_title: str | None = None
     """The title before an edit."""
+    full_title: str = ""
+    """The title with its prefix and brackets, unless a release note or an edit replaces it."""
     is_under_breaking: bool = False
     """Its heading already says that it is breaking."""
     placed_by: str = field(default="", compare=False)
@@ -271,6 +278,8 @@ class Style:
     line: str | None
     template: Path | None
     catalogs: Path | None
+    body: "Body | None" = None
+    replacements: "tuple[Replacement, ...]" = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -305,6 +314,8 @@ class Release:
     """True when the forge failed, and git's titles stand in."""
     server: str | None = None
     """The forge's web address."""
+    project: str | None = None
+    """`OWNER/NAME` on the forge."""
     contributors: tuple[Contributor, ...] = ()
     """Empty unless the config or an option asks for them."""
     omitted: int = 0

@@ -127,7 +127,9 @@ class Workspace(ProjectContext):
     @property
     def wants_contributors(self) -> bool:
         asked = self.options.get("contributors")
-        return self.settings.credit.contributors if asked is None else asked
+        if asked is not None:
+            return asked
+        return self.settings.credit.contributors or "CONTRIBUTORS" in self.settings.body.text
 
     @property
     def asks_forge(self) -> bool:
@@ -204,6 +206,8 @@ def open_context(
         show_guesses=guess == "show",
         show_labels=settings.labels.show,
         line=settings.line,
+        body=settings.body if settings.body.text else None,
+        replacements=settings.replacements,
         template=settings.template,
         catalogs=settings.catalogs or _root(options, repository) / _OWN_CATALOGS,
     )

@@ -48,7 +48,7 @@ def notes_of(release: Release) -> Notes:
     """Render a release for the changelog."""
     return Notes(
         name=release.version,
-        text=render_document(release, release.style),
+        text=render_document(release, replace(release.style, body=None)),
         lacks_pr_data=release.lacks_pr_data,
         file_title=render_part("changelog-title.md.j2", release),
         entries=len(release.entries),

@@ -1,6 +1,6 @@
 """Whether the changes ask for a major, a minor or a patch release, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from relnotes.messages import Message, listing
@@ -16,21 +16,38 @@ def level_of(
     entries: Sequence[Entry], rules: BumpRules, label_set: LabelSet
 ) -> tuple[Level, list[Entry]]:
     """Return the level to raise, and the entries that decide it. A guess never gives `major`."""
-    major = {label_set.key(name) for name in rules.major}
-    minor = {label_set.key(name) for name in rules.minor}
+    by_key: dict[str, Level] = {}
+    for level, names in zip(_LEVELS, (rules.patch, rules.minor, rules.major), strict=True):
+        by_key.update(dict.fromkeys(map(label_set.key, names), level))
 
-    def level(entry: Entry) -> Level:
-        real = {label_set.key(label.name) for label in entry.labels if label.origin != "guessed"}
-        if entry.breaking or real & major:
-            return "major"
-        is_minor = any(label_set.key(label.name) in minor for label in entry.labels)
-        return max("minor" if is_minor else "patch", rules.default, key=_LEVELS.index)
+    asking: dict[Level, list[Entry]] = {level: [] for level in _LEVELS}
+    for entry in entries:
+        if entry.breaking and not rules.labels_only:
+            asking["major"].append(entry)
+            continue
+        levels = _levels_of_labels(entry, by_key, label_set)
+        if levels:
+            asking[max(levels, key=_LEVELS.index)].append(entry)
+    asked = [level for level in _LEVELS if asking[level]] or [rules.fallback]
+    highest = max(*asked, rules.default, key=_LEVELS.index)
+    return highest, asking[highest]
 
-    highest = max(map(level, entries), key=_LEVELS.index)
-    return highest, [entry for entry in entries if level(entry) == highest]
+
+def _levels_of_labels(
+    entry: Entry, by_key: Mapping[str, Level], label_set: LabelSet
+) -> list[Level]:
+    levels: list[Level] = []
+    for label in entry.labels:
+        level = by_key.get(label_set.key(label.name))
+        is_guessed_major = level == "major" and label.origin == "guessed"
+        if level and not is_guessed_major and not label.only_sorts:
+            levels.append(level)
+    return levels
 
 
-def level_reasons(release: Release, level: Level, deciding: list[Entry]) -> list[Message]:
+def level_reasons(
+    release: Release, level: Level, deciding: list[Entry], rules: BumpRules
+) -> list[Message]:
     """Explain the level by the entries that decide it."""
     count = len(release.entries)
     if release.previous is None:
@@ -50,7 +67,9 @@ def level_reasons(release: Release, level: Level, deciding: list[Entry]) -> list
     )
     if parts.is_date:
         return [since, Message("the tags are dates")]
-    if level == "patch":
+    if not deciding and (rules.labels_only or level != "patch"):
+        return [since, Message("the config's default is {level}", level=level)]
+    if level == "patch" and not rules.labels_only:
         return [
             Message(
                 "{count:,} change since {tag}, none of them breaking or a feature",
@@ -61,13 +80,15 @@ def level_reasons(release: Release, level: Level, deciding: list[Entry]) -> list
         ]
     changes = listing([_reference(entry, level) for entry in deciding])
     reasons = [since]
-    if all(entry.breaking for entry in deciding):
+    if level == "major" and all(entry.breaking for entry in deciding):
         reasons.append(Message("breaking: {changes}", changes=changes))
     elif level == "major":
         reasons.append(Message("major: {changes}", changes=changes))
-    else:
+    elif level == "minor":
         reasons.append(Message("minor: {changes}", changes=changes))
-    if level == "major" and parts.numbers[0] == "0":
+    else:
+        reasons.append(Message("patch: {changes}", changes=changes))
+    if level == "major" and parts.numbers[0] == "0" and not rules.labels_only:
         reasons.append(Message("before 1.0, that raises the minor number"))
     return reasons
 

@@ -11,15 +11,15 @@ from relnotes.versions import TagParts, parse_version, split_tag
 _DEFAULT_STAGE = "-rc.1"
 
 
-def raised(tag: Tag, level: Level, today: datetime.date) -> str:
-    """Return the next final release. Before 1.0, a breaking change raises the minor number."""
+def raised(tag: Tag, level: Level, today: datetime.date, *, leaves_zero: bool = False) -> str:
+    """Return the next final release. Before 1.0, `major` raises the minor, unless `leaves_zero`."""
     old = split_tag(tag.name)
     numbers = [int(number) for number in old.numbers]
     is_short_date = old.numbers[:2] == [f"{tag.date:%y}", f"{tag.date:%m}"]  # as 24.04
     if old.is_date or is_short_date:
         return _next_date(old, tag.date.day, today)
     if level == "major":
-        place = 1 if numbers[0] == 0 else 0
+        place = 1 if numbers[0] == 0 and not leaves_zero else 0
     elif level == "minor":
         place = 1
     else:

@@ -11,7 +11,7 @@ from relnotes.errors import RelnotesError, UsageError
 from relnotes.history import previous
 from relnotes.history.ranges import resolve_range
 from relnotes.history.schemes import Released
-from relnotes.messages import Message, joined
+from relnotes.messages import Message, joined, listing
 from relnotes.model import Release
 from relnotes.options import parse_date
 from relnotes.pipeline.build import build_release
@@ -114,15 +114,23 @@ def _from_changes(
     last: Tag | None,
 ) -> tuple[str, list[Message]]:
     """Return the next final release that the changes ask for, and the reasons."""
-    level, deciding = level_of(release.entries, workspace.settings.bump, workspace.label_set)
-    reasons = level_reasons(release, level, deciding)
+    rules = workspace.settings.bump
+    level, deciding = level_of(release.entries, rules, workspace.label_set)
+    reasons = level_reasons(release, level, deciding, rules)
     hidden = [item for item in release.left_out if item.breaking]
-    if hidden:
+    breaking = [entry.reference for entry in release.entries if entry.breaking]
+    if breaking and level != "major":
+        reasons.append(
+            Message("breaking, but only labels count: {changes}", changes=listing(breaking))
+        )
+    if hidden and not rules.labels_only:
         level = "major"
         reasons = [
             Message("'{title}' is breaking, though the notes leave it out", title=hidden[0].title)
         ]
-    tag = raised(final, level, _today(workspace)) if final else _first_prefix(workspace) + _FIRST
+    tag = _first_prefix(workspace) + _FIRST
+    if final:
+        tag = raised(final, level, _today(workspace), leaves_zero=rules.labels_only)
     if last and last != final:
         planned = split_tag(last.name)
         promised = planned.with_numbers([int(number) for number in planned.numbers])

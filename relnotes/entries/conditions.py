@@ -1,6 +1,7 @@
 """Whether a change meets a config's conditions."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from relnotes.conventions.trailers import trailer_lines
@@ -15,6 +16,16 @@ from relnotes.settings.schema import CATCH_ALL, Condition, Exclusions, Match, Se
 def meets_any(item: PendingEntry, conditions: Iterable[Condition], label_set: LabelSet) -> bool:
     """Return whether the change meets at least one of the conditions."""
     return any(_meets(item, condition, label_set) for condition in conditions)
+
+
+def is_kept_out(item: PendingEntry, conditions: Sequence[Condition], label_set: LabelSet) -> bool:
+    """Return whether the change meets one of the conditions, without the labels that only sort."""
+    return bool(conditions) and meets_any(_without_sorting_labels(item), conditions, label_set)
+
+
+def _without_sorting_labels(item: PendingEntry) -> PendingEntry:
+    labels = tuple(label for label in item.labels if not label.only_sorts)
+    return item if len(labels) == len(item.labels) else replace(item, labels=labels)
 
 
 def is_by(item: PendingEntry, authors: Iterable[str]) -> bool:
@@ -139,7 +150,7 @@ def exclusion(
     if item.wants_no_note and not item.is_reworded:
         return "its release note, which is NONE"
     for label in item.labels:
-        if label_set.is_excluded(label.name):
+        if label_set.is_excluded(label.name) and not label.only_sorts:
             return f"exclude.labels: {label.name}"
     for rule in rules.titles:
         if any(map(rule.search, _own_titles(item))):
@@ -154,8 +165,8 @@ def exclusion(
 def _excluding_condition(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str | None:
     if rules.authors and is_by(item, rules.authors):
         return f"exclude.authors: {item.author}"
-    if meets_any(item, rules.when, label_set):
+    if is_kept_out(item, rules.when, label_set):
         return "a condition in exclude.when"
-    if rules.unless and not meets_any(item, rules.unless, label_set):
+    if rules.unless and not meets_any(_without_sorting_labels(item), rules.unless, label_set):
         return "exclude.unless, whose conditions it does not meet"
     return None

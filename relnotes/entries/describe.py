@@ -110,6 +110,8 @@ def describe(
         parts = read_parts(change, reader, needs_type=not has_type)
     if parts.type:
         labels = _with_one_type(labels, parts.type, label_set, "body")
+    if settings.labels.on_prs:
+        labels = _with_sorting_labels(labels, title, label_set, has_pull=pull is not _NO_PULL)
     notes = _real_notes(answers)
     said = set(map(normalize, chain(*answers.values())))
     wants_no_note = bool(said) and said <= _NO_NOTE
@@ -217,6 +219,19 @@ def _with_one_type(
         if not gives_way and label_set.key(label.name) != label_set.key(name):
             kept.append(label)
     return (*kept, Label(label_set.spelling(name), origin))
+
+
+def _with_sorting_labels(
+    labels: Iterable[Label], title: Title, label_set: LabelSet, *, has_pull: bool
+) -> tuple[Label, ...]:
+    """Mark the labels that the PR lacks. With no PR data, all but a scope stand in for its own."""
+    scopes = {label_set.key(piece) for scope in title.scopes for piece in _pieces(scope, label_set)}
+    scopes.discard(label_set.key(title.type or ""))
+    marked = []
+    for label in labels:
+        only_sorts = label.origin != "forge" and (has_pull or label_set.key(label.name) in scopes)
+        marked.append(replace(label, only_sorts=only_sorts))
+    return tuple(marked)
 
 
 def _real_notes(answers: Mapping[str, Sequence[str]]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from relnotes.changes.access import Links
-from relnotes.entries.conditions import meets_any
+from relnotes.entries.conditions import is_kept_out, meets_any
 from relnotes.entries.describe import PendingEntry
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Entry, Section
@@ -164,7 +164,7 @@ class _Placer:
     def _find(self, item: PendingEntry, keys: frozenset[str]) -> _Path:
         for rule in self._rules:
             is_selected = self._selects(rule, item, keys)
-            if is_selected and not meets_any(item, rule.unless, self._label_set):
+            if is_selected and not is_kept_out(item, rule.unless, self._label_set):
                 return (rule, *self._inner[rule]._find(item, keys))
         return ()
 
@@ -242,17 +242,26 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
         is_under_breaking=place.is_breaking,
         notes=item.notes,
         original_title=item.original_title,
+        full_title=item.raw_title if _is_as_typed(item) else "",
         placed_by=place.reason(item),
         shown_by=f"'show' at {item.edited_at}" if item.is_shown else "",
         extra_labels=tuple(label for label in labels if not place.implies(label.name)),
     )
 
 
+def _is_as_typed(item: PendingEntry) -> bool:
+    return not item.is_reworded and item.original_title in (None, item.title)
+
+
+def _printing_order(rule: SectionRule) -> tuple[bool, bool]:
+    return CATCH_ALL in rule.labels and not rule.in_place, rule.at_end
+
+
 def _build_sections(
     rules: Sequence[SectionRule], entries: Mapping[str, list[Entry]], prefix: str
 ) -> tuple[Section, ...]:
     sections: dict[str, Section] = {}
-    for rule in sorted(rules, key=lambda rule: (CATCH_ALL in rule.labels, rule.at_end)):
+    for rule in sorted(rules, key=_printing_order):
         own = tuple(entries.get(prefix + rule.id, ()))
         inner = _build_sections(rule.sections, entries, f"{prefix}{rule.id}/")
         collapsed = rule.collapse_after is not None and len(own) > rule.collapse_after

@@ -113,6 +113,7 @@ def compose_entries(
         lacks_pr_data=pulls.error is not None,
         compare_url=collected.compare_url,
         server=project.server if project else None,
+        project=settings.site.project_path,
         contributors=_contributors(collected, listed.items, settings),
         style=settings.style,
     )

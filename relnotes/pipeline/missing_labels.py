@@ -1,4 +1,4 @@
-"""The warning for another tool's config that sorts by labels which the run does not have."""
+"""The warning for a config that sorts by PR data which the run does not have."""
 
 from collections.abc import Sequence
 
@@ -13,19 +13,25 @@ def missing_labels_warnings(
     items: Sequence[PendingEntry], pulls: PullData, settings: RunSettings
 ) -> list[Message]:
     """Warn if there is no PR data, and most entries have none of the labels that sort them."""
-    if settings.converted_from is None or any(item.change.pr in pulls.by_number for item in items):
+    rules = settings.config.labels
+    if not (rules.on_prs or rules.headings):
+        return []
+    if any(item.change.pr in pulls.by_number for item in items):
         return []
     key = settings.label_set.key
     wanted = set(map(key, section_labels(settings.config.sections)))
+    # A title may name a PR's label, but is no answer to the headings of a PR's template.
+    origins = ("body", "edited") if rules.headings else ("body", "edited", "title")
     unsorted = 0
     for item in items:
-        if not item.place and wanted.isdisjoint(key(label.name) for label in item.labels):
+        stated = [key(label.name) for label in item.labels if label.origin in origins]
+        if not item.place and wanted.isdisjoint(stated):
             unsorted += 1
     if not wanted or unsorted * 2 <= len(items):
         return []
     message = Message(
-        "{file} sorts by labels, and there is no PR data, so most entries have no category",
+        "{file} sorts by labels, and there is no PR data, so most entries lack theirs",
         hint="run online with a token, pass --pulls FILE, or sort by titles with --preset base",
-        file=settings.converted_from,
+        file=settings.converted_from or Message("the config"),
     )
     return [message]

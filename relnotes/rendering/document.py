@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from relnotes.model import Release, Style
+from relnotes.rendering.body import BODY_TEMPLATE, BodyWriter
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.helpers import Helpers
 from relnotes.rendering.languages import Languages, load_languages
+from relnotes.rendering.replacing import mark, replaced
 from relnotes.rendering.sandbox import Templates
 from relnotes.rendering.written import has_several_outlines
 from relnotes.resources import TEMPLATES
@@ -16,14 +18,35 @@ from relnotes.resources import TEMPLATES
 
 def render_document(release: Release, style: Style, text_format: TextFormat = MARKDOWN) -> str:
     """Render the release's notes with the style's template, or with the format's own."""
-    templates = _templates(style.template, text_format)
     if has_several_outlines(release, _languages(style).languages):
         style = replace(style, bilingual="stacked")
+    if text_format is MARKDOWN and (style.body or style.replacements):
+        return _with_body_and_replacements(release, style)
+    templates = _templates(style.template, text_format)
 
     def render(languages: Languages) -> str:
         return templates.render(Helpers(release, style, languages, text_format).context())
 
     return in_each_language(style, text_format, render)
+
+
+def _with_body_and_replacements(release: Release, style: Style) -> str:
+    """A template takes the place of the config's `body`."""
+    body = None if style.template else style.body
+    escape = mark if style.replacements else MARKDOWN.escape
+    built_in = TEMPLATES / (BODY_TEMPLATE if body else MARKDOWN.template)
+    templates = Templates(style.template or built_in, escape)
+
+    def render(languages: Languages) -> str:
+        helpers = Helpers(release, style, languages, MARKDOWN, escape)
+        if body:
+            writer = BodyWriter(body, release, helpers)
+            text = writer.around(templates.render(helpers.context() | writer.context()))
+        else:
+            text = templates.render(helpers.context())
+        return replaced(text, style.replacements) if style.replacements else text
+
+    return in_each_language(style, MARKDOWN, render)
 
 
 def in_each_language(

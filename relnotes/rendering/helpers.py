@@ -1,7 +1,7 @@
 """The functions that templates call. docs/templates.md lists them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from markupsafe import Markup
 
@@ -20,7 +20,6 @@ from relnotes.model import (
 from relnotes.rendering import rst
 from relnotes.rendering.formats import MARKDOWN, TextFormat
 from relnotes.rendering.languages import Languages
-from relnotes.rendering.markdown import escape
 from relnotes.rendering.passages import paired_markdown, translated_passages
 from relnotes.rendering.written import has_several_outlines, in_languages, render_passages
 from relnotes.settings.schema import LINE_VARIABLE
@@ -33,13 +32,19 @@ class Helpers:
     """The variables and functions of one document, in its languages and its format."""
 
     def __init__(
-        self, release: Release, style: Style, languages: Languages, text_format: TextFormat
+        self,
+        release: Release,
+        style: Style,
+        languages: Languages,
+        text_format: TextFormat,
+        escape: Callable[[str], str] | None = None,
     ) -> None:
         self._whole_release = release
         self._release = in_languages(release, languages.languages)
         self._style = style
         self._languages = languages
         self._format = text_format
+        self._escape = escape or text_format.escape
         self._sections = {section.id: section for section in all_sections(release.sections)}
 
     def context(self) -> dict[str, object]:
@@ -82,7 +87,9 @@ class Helpers:
     def each_language(self) -> list[dict[str, object]]:
         """Return the context once for each language."""
         return [
-            Helpers(self._whole_release, self._style, language, self._format).context()
+            Helpers(
+                self._whole_release, self._style, language, self._format, self._escape
+            ).context()
             for language in self._languages.split()
         ]
 
@@ -172,7 +179,7 @@ class Helpers:
         login = _valid_login(item)
         if login is None:
             name = item.author if isinstance(item, Entry) else item.name
-            return Markup(self._format.escape(name))
+            return Markup(self._escape(name))
         if self._format is MARKDOWN:
             return Markup(f"@{login}")
         return Markup(self._format.escape(f"@{login}"))
@@ -182,7 +189,7 @@ class Helpers:
         languages = self._languages.languages
         english = (language for language in languages if language.code.startswith("en"))
         language = next(english, languages[0])
-        escaped = {name: self._escaped(value) for name, value in values.items()}
+        escaped = {name: self.escaped(value) for name, value in values.items()}
         return Markup(language.format(message, **escaped))
 
     def line(self, entry: Entry) -> Markup:
@@ -190,8 +197,12 @@ class Helpers:
         section = self._sections.get(entry.section)
         server = self._release.server
         login = _valid_login(entry)
+        escape = self._escape
+        title = self.title_of(entry)
+        is_translated = title != entry.title
         values = {
-            "TITLE": escape(self.title_of(entry)),
+            "TITLE": escape(title),
+            "FULL_TITLE": escape(title if is_translated else entry.full_title or title),
             "LABELS": escape(self._bracketed_labels(entry)),
             "CATEGORY": escape(self._languages.translated(section.title)) if section else "",
             "NUMBER": str(entry.pr or entry.reference),
@@ -209,11 +220,12 @@ class Helpers:
             text = text.replace("#$NUMBER", "$NUMBER")
         return Markup(LINE_VARIABLE.sub(lambda name: values[name[1]], text).strip())
 
+    def escaped(self, value: object) -> str:
+        """Return a value as text of this format, unless it is markup already."""
+        return value if isinstance(value, Markup) else self._escape(str(value))
+
     def _bracketed_labels(self, *entries: Entry) -> str:
         return "".join(f"[{label.name}]" for label in self.shown_labels(*entries))
-
-    def _escaped(self, value: object) -> str:
-        return value if isinstance(value, Markup) else self._format.escape(str(value))
 
     def _localized(self, text: str, written: Mapping[str, str]) -> str:
         """In each language: what a person wrote, else its translation, else the text itself."""

@@ -1,5 +1,6 @@
 """Mistakes that show only in the merged config, or in more than one key."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from relnotes.files import short_path
 from relnotes.messages import Message
 from relnotes.resources import PRESETS
 from relnotes.settings.labels import LabelSet
+from relnotes.settings.replacements import read_search
 from relnotes.settings.schema import LINE_VARIABLE, LINE_VARIABLES, Settings
 from relnotes.yamlfile.decode import Fields
 from relnotes.yamlfile.scalars import read_regex, wrong_value
@@ -17,6 +19,7 @@ def check_settings(fields: Fields, settings: Settings) -> None:
     """Raise a UsageError for the first such mistake."""
     _check_guess_rules(fields, settings)
     _check_merges(fields.get("merges", Fields()))
+    _check_looks(fields)
     for condition in _conditions(fields):
         if not any(value != () for key, value in condition.items() if not key.endswith("_mode")):
             raise condition.error(
@@ -42,6 +45,25 @@ def check_settings(fields: Fields, settings: Settings) -> None:
             raise package.error(
                 Message("the package '{name}' needs 'paths' or a 'tag_prefix'", name=name)
             )
+
+
+def _check_looks(fields: Fields) -> None:
+    body = fields.get("body")
+    if body and "CHANGES" not in LINE_VARIABLE.findall(body.get("text", "")):
+        message = Message("body: its 'text' has no $CHANGES", hint="put it where the changes go")
+        raise body.error(message, "text")
+    for replacement in fields.get("replacements", ()):
+        if not replacement.get("search"):
+            raise replacement.error(Message("this replacement has no 'search'", hint="add one"))
+        try:
+            read_search(replacement["search"])
+        except re.error as error:
+            message = Message(
+                "search: this pattern cannot be used ({error})",
+                hint="correct it, or drop the slashes to search for plain text",
+                error=error.msg,
+            )
+            raise replacement.error(message, "search") from None
 
 
 def _conditions(fields: Fields) -> Iterator[Fields]:

@@ -9,6 +9,7 @@ from relnotes.errors import closest, suggest
 from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.settings.schema import CATCH_ALL, Settings
+from relnotes.settings.section_titles import retitled
 from relnotes.text import normalize
 from relnotes.yamlfile.decode import Fields, field_types
 
@@ -41,6 +42,8 @@ def extend(parent: Fields, child: Fields) -> Fields:
     if "sections" in child:
         inherited = () if "sections" in replaced else parent.get("sections", ())
         merged["sections"] = inherit_sections(child["sections"], inherited)
+    if "section_titles" in child:
+        merged["sections"] = retitled(merged.get("sections", ()), child)
     return merged
 
 

@@ -24,6 +24,7 @@ CATCH_ALL = "*"
 LINE_VARIABLE = re.compile(r"\$([A-Z][A-Z_]*)")
 LINE_VARIABLES = (
     "TITLE",
+    "FULL_TITLE",
     "NUMBER",
     "URL",
     "REFERENCE",
@@ -32,6 +33,19 @@ LINE_VARIABLES = (
     "AUTHOR",
     "AUTHORS",
     "AUTHOR_URL",
+)
+BODY_VARIABLES = (
+    "CHANGES",
+    "CONTRIBUTORS",
+    "NEW_CONTRIBUTORS",
+    "PREVIOUS_TAG",
+    "OWNER",
+    "REPOSITORY",
+    "RESOLVED_TAG",
+    "RESOLVED_VERSION",
+    "NEXT_MAJOR_VERSION",
+    "NEXT_MINOR_VERSION",
+    "NEXT_PATCH_VERSION",
 )
 
 Match = Literal["any", "all", "only", "exactly"]
@@ -61,6 +75,7 @@ class SectionRule:
     unless: tuple[Condition, ...] = key("Conditions that keep a change out of it.")
     collapse_after: int | None = key("With more entries than this, it is folded shut.", None)
     at_end: bool = key("It keeps its priority, but is printed after the others.", False)
+    in_place: bool = key("Though it takes the rest, it is printed where it stands.", False)
     sections: tuple["SectionRule", ...] = key("Sections inside it, with the same keys.")
 
 
@@ -107,6 +122,10 @@ class LabelRules:
         "Tags and template values that match one of these in full are no labels.", adds=True
     )
     headings: tuple[Name, ...] = key("Headings in a PR's body that list its labels.", adds=True)
+    on_prs: bool = key(
+        "The project labels its PRs, so a title's labels neither exclude nor raise the version.",
+        False,
+    )
     show: ShownLabels = key("Print `all`, `none`, or the `extra` that no heading tells.", "all")
 
 
@@ -271,7 +290,32 @@ class LintRules:
 class BumpRules:
     major: tuple[Name, ...] = key("Labels that raise it, as breaking changes do.", adds=True)
     minor: tuple[Name, ...] = key("Labels that raise the minor number.", adds=True)
+    patch: tuple[Name, ...] = key("Labels that keep `fallback` from counting.", adds=True)
     default: Level = key("What any other change raises.", "patch")
+    fallback: Level = key("What is raised if no change has one of these labels.", "patch")
+    labels_only: bool = key(
+        "A breaking change raises nothing by itself, and `major` takes 0.x to 1.0.", False
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Body:
+    text: str = key("The whole notes, with `$CHANGES` and the like.", "")
+    heading: str = key("A section's heading.", "## $TITLE")
+    untitled: str = key("The id of a section that has no heading when it comes first.", "")
+    no_changes: str = key("`$CHANGES` when there are none.", "* No changes")
+    no_contributors: str = key("`$CONTRIBUTORS` when there are none.", "No contributors")
+    newcomer: str = key(
+        "A line of `$NEW_CONTRIBUTORS`.",
+        "* $AUTHOR_MENTION made their first contribution in #$NUMBER",
+    )
+    no_newcomers: str = key("`$NEW_CONTRIBUTORS` when there are none.", "* No new contributors")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replacement:
+    search: str = key("A text, or JavaScript's `/pattern/flags`.", "")
+    replace: str = key("Markdown, with `$1` for a group. Default: nothing.", "")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -355,6 +399,8 @@ class Settings:
     oldest_first: bool = key("Entries run oldest first.", False)
     template: TemplatePath | None = key("As `--template`, from this file's folder.", None)
     line: str | None = key("An entry's line, with `$TITLE`, `$NUMBER` and the like.", None)
+    body: Body = key("Your own Markdown around the changes.", Body)
+    replacements: tuple[Replacement, ...] = key("Made in Markdown notes, in order.", adds=True)
     catalogs: Path | None = key("A folder of `LANG.po` catalogs, relative to this file.", None)
     timezone: tzinfo | None = key("The zone of the date. Default: the tag's own.", None)
     date_format: DateFormats = key(
@@ -370,6 +416,7 @@ class Settings:
     reverts: RevertRules = key("The words of a revert.", RevertRules)
     review_ids: ReviewIds = key("How a revert names its target in a review tool.", ReviewIds)
     sections: tuple[SectionRule, ...] = key("The sections, by priority.")
+    section_titles: Mapping[str, Translated] = key("For a section's id, its title.", dict)
     exclude: Exclusions = key("What is left out.", Exclusions)
     guess: Guessing = key("How missing labels are guessed.", Guessing)
     paths: tuple[RepoPath, ...] = key("As `--path`.")

@@ -15,10 +15,21 @@ NOTHING = re.compile("(?!)")
 _NEEDS_ESCAPE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=[:-])[\xa0\u3000]")
 
 
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        """Write a text of several lines as a block, where it is easy to edit."""
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
 def document(data: Mapping[str, object]) -> str:
     """Return a whole file's text."""
-    return yaml.safe_dump(
-        data, allow_unicode=True, sort_keys=False, default_flow_style=None, width=100
+    return yaml.dump(
+        data,
+        Dumper=_Dumper,
+        allow_unicode=True,
+        sort_keys=False,
+        default_flow_style=None,
+        width=100,
     )
 
 

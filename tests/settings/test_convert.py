@@ -71,7 +71,7 @@ def placed(result):
             "release-drafter.yml",
             OLD_DRAFTER,
             {1: "Fixes", 2: "Fixes", 5: "Rest", 6: "Rest"},
-            "$BODY in change-template, template",
+            "$BODY in change-template",
         ),
         (
             "release-drafter.yaml",

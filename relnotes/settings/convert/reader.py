@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from relnotes.errors import suggest
 from relnotes.messages import Message
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.loading import load_settings
+from relnotes.settings.schema import Level
 from relnotes.text import normalize
 from relnotes.yamlfile.decode import WHOLE_FILE, pairs, scalar_text, unknown_key
 from relnotes.yamlfile.nodes import Node
@@ -33,16 +34,20 @@ class Conversion:
         for section in sections:
             if any(map(label_set.is_breaking, _labels([section]))):
                 section["breaking"] = True
-        config: Config = {"extends": "base", "labels": {"show": "all"}, "replace": []}
+        labels: Config = {"show": "all", "on_prs": True}
+        config: Config = {"extends": "base", "labels": labels, "replace": []}
         if sections:
-            if not any(section.get("breaking") for section in sections):
-                sections = [_BREAKING, *sections]
             config["replace"].append("sections")
             config.update(sections=sections, guess={"mode": "off"})
-        if more.get("bump"):
+        bump = more.get("bump", {})
+        if bump.get("labels_only"):
             config["replace"].append("bump.minor")
+        names = list(_labels([*sections, more["exclude"]]))
+        for level in get_args(Level):
+            names += bump.get(level, ())
         # Labels that the preset takes for one are different labels here.
-        keys = {name: label_set.key(name) for name in _labels(sections)}
+        distinct = {normalize(name): name for name in names}
+        keys = {name: label_set.key(name) for name in distinct.values()}
         uses = Counter(keys.values())
         aliases: Config = {name: [] for name, key in keys.items() if uses[key] > 1}
         if aliases:
@@ -50,21 +55,19 @@ class Conversion:
         self.config = config | {key: value for key, value in more.items() if value}
 
 
+def id_for(title: str) -> str:
+    """Return the id of a section with this title."""
+    return "-".join(re.findall(r"[^\W_]+", title.lower())) or "section"
+
+
 def _with_ids(sections: Sequence[Config]) -> list[Config]:
     result: list[Config] = []
     for number, section in enumerate(sections, start=1):
-        name = "-".join(re.findall(r"[^\W_]+", section["title"].lower())) or "section"
+        name = section.get("id") or id_for(section["title"])
         if any(other["id"] == name for other in result):
             name = f"{name}-{number}"
         result.append({"id": name, **section})
     return result
-
-
-_BREAKING = {
-    "id": "breaking-first",
-    "title": {"zh": "不兼容变更", "en": "Breaking changes"},
-    "breaking": True,
-}
 
 
 def _labels(sections: Sequence[Config]) -> Iterator[str]:

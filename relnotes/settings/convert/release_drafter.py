@@ -1,27 +1,40 @@
 """`.github/release-drafter.yml`, with `labels` on its categories or with `when`."""
 
 import re
+from dataclasses import dataclass
 from typing import get_args
 
 from relnotes.messages import Message
-from relnotes.settings.convert.reader import Config, Conversion, Reader, filled
-from relnotes.settings.schema import CATCH_ALL, LINE_VARIABLE, LINE_VARIABLES, Level, Match
+from relnotes.settings.convert.drafter_looks import convert_looks
+from relnotes.settings.convert.reader import Config, Conversion, Reader, filled, id_for
+from relnotes.settings.inherit import OTHER
+from relnotes.settings.schema import CATCH_ALL, Level, Match
 
 _KINDS = ("changelog", "pre-include", "pre-exclude", "version-resolver")
+_LEVELS = get_args(Level)
+
+
+@dataclass(frozen=True)
+class _Increment:
+    """What a category says of the next version."""
+
+    kind: str
+    level: str
+    conditions: list[Config]
 
 
 def convert_drafter(root: Reader, conversion: Conversion) -> None:
     """Fill the conversion from the file's top mapping."""
     by_kind: dict[str, list[Config]] = {kind: [] for kind in _KINDS}
+    increments = []
     with root:
-        bump = _version_resolver(root)
         for category in root.children("categories"):
             with category:
                 kind = category.choice("type", _KINDS) or "changelog"
                 conditions = _conditions(category)
-                level = category.choice("semver-increment", get_args(Level))
-                if level in ("major", "minor"):
-                    bump.setdefault(level, []).extend(_bump_labels(conditions, conversion))
+                level = category.choice("semver-increment", _LEVELS) or "patch"
+                if kind == "version-resolver" or (kind == "changelog" and level != "patch"):
+                    increments.append(_Increment(kind, level, conditions))
                 if kind == "changelog":
                     by_kind[kind].append(_section(category, conditions))
                 else:
@@ -32,22 +45,50 @@ def convert_drafter(root: Reader, conversion: Conversion) -> None:
             unless=[*by_kind["pre-include"], *_included(root)],
         )
         more = {
-            "line": _line(root, conversion),
+            **convert_looks(root, conversion),
             "oldest_first": root.choice("sort-direction", ("ascending", "descending"))
             == "ascending",
             "tag_prefix": root.text("tag-prefix"),
             "credit": filled(bots=root.texts("exclude-contributors")),
-            "bump": filled(**bump),
+            "bump": _bump(_version_resolver(root), increments, conversion),
         }
-    if len(by_kind["changelog"]) > 1:
+    sections = by_kind["changelog"]
+    if len(sections) > 1:
         conversion.remarks.append(Message("a PR stands only in the first category that matches"))
-    conversion.finish(by_kind["changelog"], exclude=exclude, **more)
+    if "body" in more and not any(section.get("in_place") for section in sections):
+        sections = [_uncategorized(sections), *sections]
+        more["body"]["untitled"] = sections[0]["id"]
+    conversion.finish(sections, exclude=exclude, **more)
 
 
-def _bump_labels(conditions: list[Config], conversion: Conversion) -> list[str]:
-    if not _test_only_labels(conditions):
-        conversion.unused.append(Message("semver-increment, where it is not for labels alone"))
-    return _labels(conditions)
+def _uncategorized(sections: list[Config]) -> Config:
+    """What matches no category comes first. Only a changelog and other formats print its title."""
+    taken = [id_for(section["title"]) for section in sections]
+    return {
+        "id": "uncategorized" if OTHER in taken else OTHER,
+        "title": {"zh": "其他", "en": "Other"},
+        "labels": [CATCH_ALL],
+        "in_place": True,
+    }
+
+
+def _bump(bump: Config, increments: list[_Increment], conversion: Conversion) -> Config:
+    """Add the categories' increments to the resolver's."""
+    is_whole = True
+    for increment in increments:
+        if increment.kind == "version-resolver" and not increment.conditions:
+            bump["fallback"] = increment.level
+            continue
+        by_labels = [one for one in increment.conditions if _test_only_labels([one])]
+        bump[increment.level] += _labels(by_labels)
+        if not by_labels or by_labels != increment.conditions:
+            conversion.unused.append(Message("semver-increment, where it is not for labels alone"))
+            is_whole = False
+    bump = filled(**bump)
+    # Where a rule is lost, our own for features and breaking changes stand in.
+    if bump and is_whole:
+        bump["labels_only"] = True
+    return bump
 
 
 def _test_only_labels(conditions: list[Config]) -> bool:
@@ -74,7 +115,7 @@ def _section(category: Reader, conditions: list[Config]) -> Config:
         )
     if not conditions:
         category.refuse_the_rest()
-        section: Config = {"title": title, "labels": [CATCH_ALL]}
+        section: Config = {"title": title, "labels": [CATCH_ALL], "in_place": True}
     elif _test_only_labels(conditions):
         section = {"title": title, "labels": _labels(conditions)}
     else:
@@ -136,18 +177,8 @@ def _included(root: Reader) -> list[Config]:
 
 def _version_resolver(root: Reader) -> Config:
     with root.child("version-resolver") as resolver:
-        bump = filled(default=resolver.choice("default", get_args(Level)))
-        for level in get_args(Level):
+        bump = filled(fallback=resolver.choice("default", _LEVELS))
+        for level in _LEVELS:
             with resolver.child(level) as rule:
                 bump[level] = rule.texts("labels")
-    del bump["patch"]  # Any change raises at least that.
     return bump
-
-
-def _line(root: Reader, conversion: Conversion) -> str | None:
-    line = root.text("change-template")
-    for name in LINE_VARIABLE.findall(line or ""):
-        if name not in LINE_VARIABLES:
-            conversion.unused.append(Message("${name} in change-template", name=name))
-            line = re.sub(rf" ?\(\${name}\)| ?\${name}\b", "", line or "")
-    return line
