@@ -20,10 +20,11 @@ def meets_any(item: PendingEntry, conditions: Iterable[Condition], label_set: La
 
 def is_kept_out(item: PendingEntry, conditions: Sequence[Condition], label_set: LabelSet) -> bool:
     """Return whether the change meets one of the conditions, without the labels that only sort."""
-    return bool(conditions) and meets_any(_without_sorting_labels(item), conditions, label_set)
+    return bool(conditions) and meets_any(without_sorting_labels(item), conditions, label_set)
 
 
-def _without_sorting_labels(item: PendingEntry) -> PendingEntry:
+def without_sorting_labels(item: PendingEntry) -> PendingEntry:
+    """Return the change without the labels that its PR lacks."""
     labels = tuple(label for label in item.labels if not label.only_sorts)
     return item if len(labels) == len(item.labels) else replace(item, labels=labels)
 
@@ -167,6 +168,6 @@ def _excluding_condition(item: PendingEntry, rules: Exclusions, label_set: Label
         return f"exclude.authors: {item.author}"
     if is_kept_out(item, rules.when, label_set):
         return "a condition in exclude.when"
-    if rules.unless and not meets_any(_without_sorting_labels(item), rules.unless, label_set):
+    if rules.unless and not meets_any(without_sorting_labels(item), rules.unless, label_set):
         return "exclude.unless, whose conditions it does not meet"
     return None

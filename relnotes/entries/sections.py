@@ -4,14 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from relnotes.changes.access import Links
-from relnotes.entries.conditions import is_kept_out, meets_any
+from relnotes.entries.conditions import is_kept_out, meets_any, without_sorting_labels
 from relnotes.entries.describe import PendingEntry
 from relnotes.messages import Location
 from relnotes.model import ANY_LANGUAGE, Entry, Section
 from relnotes.settings.inherit import OTHER
-from relnotes.settings.labels import LabelSet
+from relnotes.settings.labels import LabelSet, section_labels
 from relnotes.settings.schema import CATCH_ALL, SectionRule
 from relnotes.yamlfile.keys import Name, Translated
 
@@ -149,6 +150,8 @@ class _Placer:
 
     def place(self, item: PendingEntry) -> _Path:
         """Return the path to the first section that selects the item."""
+        if self._label_set.are_on_prs:
+            item = self._by_own_labels(item)
         keys = frozenset([CATCH_ALL, *(self._label_set.key(label.name) for label in item.labels)])
         if self._has_conditions:
             return self._find(item, keys)
@@ -160,6 +163,17 @@ class _Placer:
     def rank(self, path: _Path) -> tuple[int, int]:
         """Order paths by their top section, and then the deepest first."""
         return self._ranks[path[0]], -len(path)
+
+    def _by_own_labels(self, item: PendingEntry) -> PendingEntry:
+        """A title chooses the section only if the PR's own labels name none."""
+        own = without_sorting_labels(item)
+        if self._all_keys.isdisjoint(self._label_set.key(label.name) for label in own.labels):
+            return item
+        return own
+
+    @cached_property
+    def _all_keys(self) -> set[str]:
+        return set(map(self._label_set.key, section_labels(self._rules)))
 
     def _find(self, item: PendingEntry, keys: frozenset[str]) -> _Path:
         for rule in self._rules:

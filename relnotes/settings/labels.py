@@ -15,6 +15,7 @@ class LabelSet:
 
     def __init__(self, settings: Settings) -> None:
         rules = settings.labels
+        self.are_on_prs = rules.on_prs
         self.title_rules = settings.titles
         components = [*rules.components, *section_labels(settings.sections)]
         self._spellings = {normalize(name): name for name in (*components, *rules.types)}

@@ -127,6 +127,13 @@ def test_a_catch_all_is_printed_where_it_stands(repo, order):
     assert headings(run()) == order
 
 
+def test_a_title_chooses_the_category_only_if_the_prs_labels_do_not(repo):
+    config = "categories: [{title: Web, label: web}, {title: Fixes, label: bug}]"
+    run = project(repo, config, ["fix(web): a", "bug"], ["fix(web): b"])
+    entries = json.loads(run("--format", "json").stdout)["entries"]
+    assert {entry["pr"]: entry["section"] for entry in entries} == {7: "fixes", 8: "web"}
+
+
 def test_the_notes_look_as_they_did_and_init_keeps_that(repo):
     run = project(repo, LOOKS, ["fix: [SHOP-1] a [SHOP-2]", "bug"], ["docs: b"])
     repo.tag("v2.4.0")
