@@ -40,7 +40,7 @@ def find_date(text: str) -> re.Match[str] | None:
 
 
 def in_form_of(model: re.Match[str], date: datetime.date, headings: Iterable[str]) -> str:
-    """Write the date as `model` is written. The file's other headings settle what it leaves open."""
+    """Write the date as `model` is written. The other headings settle what it leaves open."""
     alike = [model, *filter(None, map(model.re.search, headings))]
     parts = model.groupdict()
     day = date.day

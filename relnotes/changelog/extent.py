@@ -2,6 +2,7 @@
 
 People head a release in ways that are no Markdown heading, and end a file with a footer. A wrong
 guess would delete those, so whatever might be one ends the section or stops the run.
+The lines are Markdown: `view.py` gives another syntax that form.
 """
 
 import re
@@ -23,7 +24,6 @@ _HASHES = re.compile(r" {0,3}(#{1,6})(?!#|\d+(?![.\d]))")  # `#12` is a PR.
 _HTML_HEADING = re.compile(r" {0,3}<h([1-6])\b", re.IGNORECASE)
 _HTML_RULE = re.compile(r" {0,3}<hr\b", re.IGNORECASE)
 _BOLD_LINE = re.compile(r"(\*\*|__|<b>|<strong>).*(\*\*|__|</b>|</strong>):?\s*")
-_DEFINITION = re.compile(r" {0,3}\[[^\]]+\]:\s")
 _ITEM = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+|\s*\|")
 _TITLE_MARK = re.compile(r"^[\s>]*(?:#+(?!\d+\b(?!\.))|=+)|<(?:h[1-6]|summary|dt)\b", re.IGNORECASE)
 _ADDRESS_OR_TAG = re.compile(r"https?://[^\s)>]*|\]\([^()]*\)|</?[a-zA-Z][^<>]*>")
@@ -60,7 +60,8 @@ def hand_written_end(
     first = section.heading.start
     own = lines[first : section.stop]
     blocks = _top_blocks(own)
-    if len(section.heading) > 2:  # An underline makes a heading of the whole paragraph above it.
+    # An underline makes a heading of the whole paragraph above it.
+    if len(blocks[0][0]) > 2:
         raise _unclear_end(section.name, where, first)
     boundary, is_sure = _find_boundary(own, blocks, section.name, len(section.heading))
     if boundary is None and is_last:
@@ -79,16 +80,13 @@ def hand_written_end(
     return stop
 
 
-def link_definitions(lines: Sequence[str]) -> list[str]:
-    """Return the lines that define a link, which any other section may use."""
-    return [line.rstrip() for line in lines if _DEFINITION.match(line)]
-
-
-def check_edited_block(block: markers.Block, new_text: str, where: str) -> None:
+def check_edited_block(
+    lines: Sequence[str], block: markers.Block, new_lines: Sequence[str], where: str
+) -> None:
     """Refuse if what a person put between the markers may be another release or a footer."""
-    generated = {line.strip() for line in markers.split_lines(new_text)}
-    lines = markers.split_lines(block.text)
-    typed = ["\n" if line.strip() in generated else line for line in lines]
+    generated = {line.strip() for line in new_lines}
+    own = lines[block.start + 1 : block.stop - 1]
+    typed = ["\n" if line.strip() in generated else line for line in own]
     boundary, _ = _find_boundary(typed, _top_blocks(typed), block.name, 0)
     if boundary is not None:
         raise RelnotesError(
@@ -184,7 +182,7 @@ def _unclear_end(name: str, where: str, line: int) -> RelnotesError:
     return RelnotesError(
         Message(
             "cannot tell whether this line is part of {release}, so --force changes nothing",
-            hint="if the section ends here, put a `---` line above it, between blank lines. "
+            hint="if the section ends here, put a `----` line above it, between blank lines. "
             "Otherwise delete the section yourself, and run this again",
             at=Location(where, line + 1),
             release=name,

@@ -1,16 +1,29 @@
 """A changelog on disk, in the encoding that it has."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from relnotes.errors import UsageError
+from relnotes.changelog.sections import release_sections
+from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import decode_for_rewrite, is_inside, read_bytes
 from relnotes.history.repository import Repository
 from relnotes.messages import Location, Message
 from relnotes.writing import write_atomically
 
 _USUAL_NAME = "CHANGELOG.md"
+# Each in order of preference, and in any case.
+_FOLDERS = ("", "docs", "doc", "docs/source", "doc/source")
+_STEMS = (
+    *("changelog", "changes", "history", "news", "releases"),
+    *("release_notes", "release-notes", "releasenotes", "更新日志"),
+)
+_SUFFIXES = (".md", ".markdown", ".rst", ".txt", "", ".adoc")
+_NAMES = [stem + suffix for stem in _STEMS for suffix in _SUFFIXES]
+_OTHER_SYNTAXES = (".html", ".json", ".adoc")
+# A page that only shows another file.
+_INCLUDE = re.compile(r"include::|\{include\}|--8<--|\{%-? *include")
 
 
 @dataclass(frozen=True)
@@ -24,13 +37,20 @@ class ChangelogFile:
         write_atomically(self.path, text.encode(self.encoding))
 
 
-def changelog_path(named: Path | None, repository: Repository, paths: Sequence[str]) -> Path:
-    """Return the named file, else the usual one. A package keeps its own, in its folder."""
-    path = named or _usual_path(repository, paths)
-    if path.suffix.lower() in (".rst", ".html", ".json"):
+def changelog_path(
+    named: Path | None, repository: Repository, paths: Sequence[str], tag_folders: Sequence[str]
+) -> Path:
+    """Return the named file, else the one that is there. A package keeps its own, in its folder.
+
+    `tag_folders` are only guessed from the tag, so no changelog is begun in them.
+    """
+    path = named or _usual_path(repository, paths, tag_folders)
+    if path.suffix.lower() in _OTHER_SYNTAXES:
         raise UsageError(
             Message(
-                "a changelog is written as Markdown", hint="name a .md file", at=Location(str(path))
+                "a changelog is written as Markdown, reStructuredText or plain text",
+                hint="name such a file with --file",
+                at=Location(str(path)),
             )
         )
     return path
@@ -43,7 +63,7 @@ def open_changelog(path: Path) -> ChangelogFile:
     return ChangelogFile(path, text, encoding)
 
 
-def _usual_path(repository: Repository, paths: Sequence[str]) -> Path:
+def _usual_path(repository: Repository, paths: Sequence[str], tag_folders: Sequence[str]) -> Path:
     root = repository.root
     if not repository.has_work_tree:
         raise UsageError(
@@ -55,8 +75,8 @@ def _usual_path(repository: Repository, paths: Sequence[str]) -> Path:
             )
         )
     folder = next((root / path for path in paths if (root / path).is_dir()), root)
-    spellings = sorted(p for p in folder.iterdir() if p.name.lower() == _USUAL_NAME.lower())
-    path = spellings[0] if spellings else folder / _USUAL_NAME
+    found = (_existing(one, root) for one in [*(root / name for name in tag_folders), folder])
+    path = next(filter(None, found), folder / _USUAL_NAME)
     if not is_inside(path, root):
         raise UsageError(
             Message(
@@ -66,3 +86,34 @@ def _usual_path(repository: Repository, paths: Sequence[str]) -> Path:
             )
         )
     return path
+
+
+def _existing(folder: Path, root: Path) -> Path | None:
+    """Return the first file that lists releases, else the first that is meant to."""
+    found = list(_usually_named(folder))
+    if len(found) == 1 and found[0].parent == folder:
+        return found[0]
+    meant = []
+    for path in found:
+        if not is_inside(path, root):
+            meant.append(path)
+            continue
+        try:
+            text = open_changelog(path).text
+            if release_sections(text, path.name):
+                return path
+        except RelnotesError:  # The update will say what is wrong with it.
+            return path
+        # A `docs/history.md` with no release is about something else.
+        is_named_so = path.parent == folder or path.stem.lower() in _STEMS[:2]
+        if is_named_so and not _INCLUDE.search(text):
+            meant.append(path)
+    return next(iter(meant), None)
+
+
+def _usually_named(folder: Path) -> Iterator[Path]:
+    for name in _FOLDERS:
+        if (folder / name).is_dir():
+            files = [path for path in (folder / name).iterdir() if path.name.lower() in _NAMES]
+            files.sort(key=lambda path: (_NAMES.index(path.name.lower()), path.name))
+            yield from (path for path in files if not path.is_dir())

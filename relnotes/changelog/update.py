@@ -5,55 +5,26 @@ A release's heading stands above its markers, so that people can write under it.
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from functools import cached_property
 
 from relnotes.changelog import markers
-from relnotes.changelog.extent import check_edited_block, hand_written_end, link_definitions
-from relnotes.changelog.headings import (
-    UNRELEASED,
-    comparable,
-    is_same_release,
-    release_name,
-    rough_key,
-)
-from relnotes.changelog.markdown import read_outline
+from relnotes.changelog.extent import check_edited_block, hand_written_end
+from relnotes.changelog.headings import UNRELEASED, comparable, is_same_release, rough_key
+from relnotes.changelog.links import Links
+from relnotes.changelog.neighbours import Neighbours, NewSection, is_found_again
+from relnotes.changelog.notes import Notes
+from relnotes.changelog.order import Order, insertion_marker
 from relnotes.changelog.outline import ReleaseSection
+from relnotes.changelog.syntax import MARKDOWN, Syntax
+from relnotes.changelog.view import definitions_in, markdown_view
 from relnotes.errors import UsageError
 from relnotes.files import line_end
 from relnotes.messages import Location, Message
-from relnotes.model import Release
-from relnotes.rendering.document import render_document, render_part
-from relnotes.versions import parse_version
 
-_LAST_WORD_OF_BULLET = re.compile(r"^[-*] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
-_HEADING = re.compile(r"#{1,6} .*\n")
-
-
-@dataclass(frozen=True)
-class Notes:
-    """A release, rendered."""
-
-    name: str
-    text: str
-    lacks_pr_data: bool
-    file_title: str
-    """What a new changelog starts with."""
-    entries: int
-    warnings: tuple[Message, ...]
-
-
-def notes_of(release: Release) -> Notes:
-    """Render a release for the changelog."""
-    return Notes(
-        name=release.version,
-        text=render_document(release, replace(release.style, body=None)),
-        lacks_pr_data=release.lacks_pr_data,
-        file_title=render_part("changelog-title.md.j2", release),
-        entries=len(release.entries),
-        warnings=release.messages,
-    )
+_LAST_WORD_OF_BULLET = re.compile(r"^[-*+] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
+_LONGEST_PREFACE = 8  # in lines of text
 
 
 @dataclass(frozen=True)
@@ -61,6 +32,7 @@ class _Splice:
     start: int
     stop: int
     text: str
+    is_definition: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,6 +69,7 @@ def update_changelog(
     force: bool,
     replace_prereleases: bool,
     history: Sequence[str] = (),
+    syntax: Syntax = MARKDOWN,
 ) -> Outcome:
     """Write the releases, which run highest first, into a changelog's text.
 
@@ -105,17 +78,19 @@ def update_changelog(
     """
     if not text.lstrip("\ufeff").strip():
         text += releases[0].file_title
-    return _Changelog(text, where, history, force=force).update(
+    return _Changelog(text, where, history, syntax, force=force).update(
         releases, replace_prereleases=replace_prereleases
     )
 
 
 class _Changelog:
-    def __init__(self, text: str, where: str, history: Sequence[str], *, force: bool) -> None:
+    def __init__(
+        self, text: str, where: str, history: Sequence[str], syntax: Syntax, *, force: bool
+    ) -> None:
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._lines = markers.split_lines(text.removeprefix(self._mark))
         self._newline = line_end(text)
-        self._outline = read_outline(self._lines, where)
+        self._outline = syntax.read_outline(self._lines, where)
         if self._outline.scan.unclosed is not None:
             raise UsageError(
                 Message(
@@ -124,9 +99,12 @@ class _Changelog:
                     at=Location(where, self._outline.scan.unclosed + 1),
                 )
             )
-        self._ranks = {rough_key(name): rank for rank, name in enumerate(history)}
-        names = [section.name for section in self._outline.sections]
-        self._is_oldest_first = _is_oldest_first(names, self._ranks)
+        if syntax.comment is None and not self._outline.sections:
+            self._check_is_only_a_preface(where)
+        self._syntax = syntax
+        self._order = Order(self._lines, self._outline, history)
+        self._neighbours = Neighbours(self._lines, self._outline, syntax)
+        self._links = Links(self._lines, self._outline, syntax)
         hand_written = [section for section in self._outline.sections if not section.block]
         self._last_hand_written = hand_written[-1] if hand_written else None
         self._where = where
@@ -140,7 +118,7 @@ class _Changelog:
         for old in sections:
             alike[rough_key(old.name)].append(old)
         asked_for: set[int] = set()
-        for notes in reversed(releases) if self._is_oldest_first else releases:
+        for notes in reversed(releases) if self._order.is_oldest_first else releases:
             candidates = alike[rough_key(notes.name)]
             same = [old for old in candidates if is_same_release(old.name, notes.name)]
             asked_for.update(old.start for old in same)
@@ -164,28 +142,58 @@ class _Changelog:
                 section, written, replace_prereleases=replace_prereleases
             ):
                 self._remove(section)
-        return replace(self._outcome, text=self._apply())
+        text = self._links.with_unreleased_moved(self._apply(), written, self._order)
+        return replace(self._outcome, text=text)
+
+    def _check_is_only_a_preface(self, where: str) -> None:
+        """Refuse plain text that may list its releases in a form that is not known."""
+        texts = [line for line in self._lines if line.strip()]
+        has_items = any(line.lstrip().startswith(("- ", "* ")) for line in texts)
+        is_preface = len(texts) <= _LONGEST_PREFACE and not has_items
+        if not is_preface and insertion_marker(self._lines, self._outline) is None:
+            raise UsageError(
+                Message(
+                    "no line here heads a release, so the place for a new one cannot be told",
+                    hint="head one like `Version 1.0.0 (2024-02-09)`, or pass another --file",
+                    at=Location(where),
+                )
+            )
 
     def _insert(self, notes: Notes) -> None:
-        place = self._place(notes.name)
-        self._write(notes, place, place, _section_text(notes) + self._gap_before(place))
+        place = self._order.place(notes.name)
+        new = self._neighbours.new_section(notes, place)
+        self._write(notes, place, place, self._section_text(notes, new) + self._gap_before(place))
+        definition = self._links.definition(notes, new.model, place) if new.model else None
+        if definition:
+            line, text = definition
+            self._splices.append(_Splice(line, line, text, is_definition=True))
 
     def _overwrite(self, section: ReleaseSection, notes: Notes) -> None:
+        assert section.heading is not None
+        start = section.heading.start  # An anchor above it stays, since links lead there.
+        text = self._section_text(notes, self._neighbours.new_section(notes, section.start))
+        if markers.checksum(text) == markers.checksum("".join(self._lines[start : section.stop])):
+            return
         is_last = section is self._last_hand_written
-        stop = hand_written_end(self._lines, section, self._where, is_last=is_last)
-        old = self._lines[section.start : stop]
-        text = _section_text(notes)
-        definitions = link_definitions(old)
+        stop = hand_written_end(self._view, section, self._where, is_last=is_last)
+        old = self._lines[start:stop]
+        if markers.checksum(text) == markers.checksum("".join(old)):
+            return
+        definitions = definitions_in(old, self._syntax)
         if definitions:
             text += "\n" + "\n".join(definitions) + "\n"
-        self._write(notes, section.start, stop, text + self._gap_before(stop))
-        last = max(n for n, line in enumerate(old, section.start + 1) if line.strip())
-        self._outcome.replaced.append(Passage(notes.name, section.start + 1, last))
+        self._write(notes, start, stop, text + self._gap_before(stop))
+        last = max(n for n, line in enumerate(old, start + 1) if line.strip())
+        self._outcome.replaced.append(Passage(notes.name, start + 1, last))
+
+    @cached_property
+    def _view(self) -> Sequence[str]:
+        return markdown_view(self._lines, self._syntax)
 
     def _replace(self, section: ReleaseSection, block: markers.Block, notes: Notes) -> None:
-        heading, body = _split_heading(notes)
-        if section.heading is None and "heading" not in block.fields:
-            heading, body = "", notes.text
+        new = self._neighbours.updated_section(notes, section)
+        heading = new.heading
+        body = new.body
         old_heading = "".join(self._lines[n] for n in section.heading or ())
         old_sum = markers.checksum(old_heading)
         is_ours = block.fields.get("heading") == old_sum
@@ -202,11 +210,17 @@ class _Changelog:
             self._outcome.unverified.append(notes.name)
             return
         if block.is_edited and differs:
-            check_edited_block(block, notes.text, self._where)
+            generated = markers.split_lines(f"{notes.text}\n{body}")
+            check_edited_block(
+                self._view, block, markdown_view(generated, self._syntax), self._where
+            )
             self._outcome.replaced.append(passage)
         if new_heading and section.heading:
             self._splices.append(_Splice(section.heading.start, section.heading.stop, heading))
-        self._write(notes, block.start, block.stop, _block(notes.name, heading, body))
+        heading_sum = markers.checksum(heading) if heading else None
+        if new.level and not is_ours:  # A heading that a person changed stays theirs.
+            heading_sum = block.fields.get("heading")
+        self._write(notes, block.start, block.stop, self._block(notes.name, new, heading_sum))
 
     def _remove(self, section: ReleaseSection) -> None:
         assert section.block is not None
@@ -221,23 +235,31 @@ class _Changelog:
         self._splices.append(_Splice(start, stop, ""))
         self._outcome.removed.append(section.name)
 
-    def _place(self, name: str) -> int:
-        """Return the line that the new section goes before."""
-        sections = self._outline.sections
-        has_comparable = False
-        for section in sections:
-            is_later = _is_later(section.name, name, self._ranks)
-            if is_later is None:
-                continue
-            has_comparable = True
-            if is_later == self._is_oldest_first:
-                return section.start
-        if self._is_oldest_first:
-            unreleased = (section.start for section in sections if section.name == UNRELEASED)
-            return next(unreleased, self._outline.end)
-        # With nothing to compare it with, it is the newest thing in the file.
-        released = [section for section in sections if section.name != UNRELEASED]
-        return released[0].start if released and not has_comparable else self._outline.end
+    def _section_text(self, notes: Notes, new: NewSection) -> str:
+        if self._syntax.comment is None:
+            if not is_found_again(new.heading, notes.name, self._syntax):
+                raise UsageError(
+                    Message(
+                        "plain text has no markers, so a section named {release} "
+                        "could not be found again",
+                        hint="pass a version as --name",
+                        at=Location(self._where),
+                        release=notes.name,
+                    )
+                )
+            return f"{new.heading}\n{new.body}"
+        if not new.heading:
+            return self._block(notes.name, new, None)
+        return f"{new.heading}\n{self._block(notes.name, new, markers.checksum(new.heading))}"
+
+    def _block(self, name: str, new: NewSection, heading_sum: str | None) -> str:
+        assert self._syntax.comment is not None
+        fields = {}
+        if heading_sum:
+            fields["heading"] = heading_sum
+        if new.level:
+            fields["level"] = str(new.level)
+        return markers.wrap(name, new.body, self._syntax.comment, **fields)
 
     def _gap_before(self, line: int) -> str:
         return "\n" if line < len(self._lines) and self._lines[line].strip() else ""
@@ -249,37 +271,19 @@ class _Changelog:
     def _apply(self) -> str:
         pieces: list[str] = []
         done = 0
-        for splice in sorted(self._splices, key=lambda splice: (splice.start, splice.stop)):
+        for splice in sorted(
+            self._splices, key=lambda one: (one.start, one.stop, one.is_definition)
+        ):
             pieces += self._lines[done : splice.start]
-            if splice.start == splice.stop and pieces:  # A new section has a blank line above it.
+            if splice.start == splice.stop and pieces:
                 if not pieces[-1].endswith(("\n", "\r")):
                     pieces[-1] += self._newline
-                if pieces[-1].strip():
+                # A new section has a blank line above it.
+                if pieces[-1].strip() and not splice.is_definition:
                     pieces.append(self._newline)
             pieces += markers.split_lines(splice.text.replace("\n", self._newline))
             done = max(done, splice.stop)
         return "".join([self._mark, *pieces, *self._lines[done:]])
-
-
-def _is_later(heading: str, name: str, ranks: Mapping[Hashable, int]) -> bool | None:
-    """Return whether a heading's release came after the named one, or None if nothing tells."""
-    if rough_key(heading) in ranks and rough_key(name) in ranks:
-        return ranks[rough_key(heading)] > ranks[rough_key(name)]
-    versions = comparable(heading, name)
-    return versions[0].order > versions[1].order if versions else None
-
-
-def _is_oldest_first(names: Sequence[str], ranks: Mapping[Hashable, int]) -> bool:
-    """Return whether most releases in the file are followed by a later one."""
-    releases = [name for name in names if parse_version(name) or rough_key(name) in ranks]
-    rises = []
-    for above, below in pairwise(releases):
-        first, second = parse_version(above), parse_version(below)
-        if rough_key(above) in ranks and rough_key(below) in ranks:
-            rises.append(ranks[rough_key(above)] < ranks[rough_key(below)])
-        elif first and second and first.is_date == second.is_date:
-            rises.append(first.order < second.order)
-    return sum(rises) > len(rises) / 2
 
 
 def _is_superseded(
@@ -296,24 +300,3 @@ def _is_superseded(
     return replace_prereleases and any(
         not old.is_final and new.is_final and old.precedes(new) for old, new in pairs
     )
-
-
-def _split_heading(notes: Notes) -> tuple[str, str]:
-    """Split off the first line, if it is a heading by which the section can be found again."""
-    first = _HEADING.match(notes.text)
-    name = release_name(first[0].lstrip("# "), is_inner=False) if first else None
-    if first and name and is_same_release(name, notes.name):
-        return first[0], notes.text[first.end() :]
-    return "", notes.text
-
-
-def _block(name: str, heading: str, body: str) -> str:
-    if heading:
-        return markers.wrap(name, body, heading=markers.checksum(heading))
-    return markers.wrap(name, body)
-
-
-def _section_text(notes: Notes) -> str:
-    heading, body = _split_heading(notes)
-    block = _block(notes.name, heading, body)
-    return f"{heading}\n{block}" if heading else block

@@ -8,7 +8,9 @@ from typing import Unpack
 import click
 
 from relnotes.changelog.file import changelog_path, open_changelog
-from relnotes.changelog.update import Notes, Outcome, notes_of, update_changelog
+from relnotes.changelog.notes import Notes, notes_of
+from relnotes.changelog.syntax import Syntax, syntax_of
+from relnotes.changelog.update import Outcome, update_changelog
 from relnotes.cli import console
 from relnotes.cli.common import FILE, open_run, range_argument, release_options
 from relnotes.cli.process_pool import map_in_parallel
@@ -31,7 +33,7 @@ from relnotes.writing import locked
 @click.command()
 @range_argument
 @click.option("--all", "everything", is_flag=True, help="Write every release.")
-@click.option("--file", "named", type=FILE, help="The changelog.  [default: CHANGELOG.md]")
+@click.option("--file", "named", type=FILE, help="The changelog.  [default: the project's]")
 @click.option("--check", is_flag=True, help="Change nothing; exit 1 if it is out of date.")
 @click.option("--force", is_flag=True, help="Overwrite what a person wrote in these sections.")
 @release_options
@@ -43,19 +45,26 @@ def changelog(
     force: bool,
     **options: Unpack[Options],
 ) -> None:
-    """Write the release's section into CHANGELOG.md, and keep all else."""
+    """Write the release's section into the changelog, and keep all else."""
     if everything and (range_ or options.get("name") or options.get("date")):
         raise UsageError(
             Message("--all writes every release, so it takes no RANGE, --name or --date")
         )
     with open_run(options) as workspace:
         if everything:
-            releases, tag = _every_release(workspace)
+            walks = walk_every_release(workspace)
+            resolved = next(iter(walks))
         else:
-            releases, tag = _one_release(workspace, range_)
+            resolved = find_range(workspace, range_)
+        tag = resolved.name or resolved.previous
+        scope = find_scope(options, workspace.settings, tag)
+        path = changelog_path(named, workspace.repository, scope.paths, resolved.folders)
+        syntax = syntax_of(open_changelog(path).text, path.name)
+        if everything:
+            releases = _every_release(workspace, walks, syntax)
+        else:
+            releases = _one_release(workspace, resolved, syntax)
         workspace.reporter.flush()
-    scope = find_scope(options, workspace.settings, tag)
-    path = changelog_path(named, workspace.repository, scope.paths)
     name = short_path(path)
     if not releases:
         console.say(Message("there are no changes, so {file} is left as it is", file=name))
@@ -65,7 +74,13 @@ def changelog(
     with locked(path):
         file = open_changelog(path)
         outcome = update_changelog(
-            file.text, name, releases, force=force, replace_prereleases=everything, history=history
+            file.text,
+            name,
+            releases,
+            force=force,
+            replace_prereleases=everything,
+            history=history,
+            syntax=syntax,
         )
         warnings = _kept_sections(outcome, name)
         if outcome.conflicts and not everything:
@@ -90,17 +105,17 @@ def changelog(
     console.say(_what_was_done(outcome).placed(Location(name)))
 
 
-def _one_release(workspace: Workspace, range_: str | None) -> tuple[list[Notes], str | None]:
-    """Return its notes, unless it is empty, and a tag that tells its package."""
-    resolved = find_range(workspace, range_)
+def _one_release(workspace: Workspace, resolved: ResolvedRange, syntax: Syntax) -> list[Notes]:
+    """Return its notes, unless it is empty."""
     release = build_release(workspace, resolved)
     print_summary(release)
-    notes = _render(workspace, [release]) if release.entries or release.written else []
-    return notes, resolved.name or resolved.previous
+    return _render(workspace, [release], syntax) if release.entries or release.written else []
 
 
-def _every_release(workspace: Workspace) -> tuple[list[Notes], str | None]:
-    releases = _notes_of_all(workspace, walk_every_release(workspace))
+def _every_release(
+    workspace: Workspace, walks: dict[ResolvedRange, RangeCommits], syntax: Syntax
+) -> list[Notes]:
+    releases = _notes_of_all(workspace, walks, syntax)
     # A warning that several releases share is said once, of the newest.
     newest_with: dict[Message, str] = {}
     for notes in reversed(releases):
@@ -118,7 +133,7 @@ def _every_release(workspace: Workspace) -> tuple[list[Notes], str | None]:
             entries=count_entries(sum(notes.entries for notes in releases)),
         )
     )
-    return releases, releases[0].name
+    return releases
 
 
 class _CacheCounter(TerminalReporter):
@@ -130,16 +145,18 @@ class _CacheCounter(TerminalReporter):
         self.from_cache += changes
 
 
-def _notes_of_all(workspace: Workspace, walks: dict[ResolvedRange, RangeCommits]) -> list[Notes]:
+def _notes_of_all(
+    workspace: Workspace, walks: dict[ResolvedRange, RangeCommits], syntax: Syntax
+) -> list[Notes]:
     if workspace.asks_forge:  # It is asked about all releases at once, and that takes the longest.
-        return _render(workspace, build_releases(workspace, walks))
+        return _render(workspace, build_releases(workspace, walks), syntax)
     counter = _CacheCounter()
     counting = replace(workspace, reporter=counter)
 
     def write(ranges: Sequence[ResolvedRange]) -> list[tuple[Notes, int]]:
         releases = build_releases(counting, {resolved: walks[resolved] for resolved in ranges})
         results = []
-        for notes in _render(counting, releases):
+        for notes in _render(counting, releases, syntax):
             results.append((notes, counter.from_cache))
             counter.from_cache = 0
         return results
@@ -158,9 +175,9 @@ def _cost(walk: RangeCommits) -> int:
     return sum(commit.authored not in shipped for commit in walk.commits) + len(shipped) // 8
 
 
-def _render(workspace: Workspace, releases: Sequence[Release]) -> list[Notes]:
+def _render(workspace: Workspace, releases: Sequence[Release], syntax: Syntax) -> list[Notes]:
     with workspace.reporter.working(Message("Writing")):
-        return [notes_of(release) for release in releases]
+        return [notes_of(release, syntax) for release in releases]
 
 
 def _check(outcome: Outcome, old: str, name: str) -> None:

@@ -8,7 +8,11 @@ import pytest
 
 from tests.support.checks import Rendered, call
 
-SECTION = re.compile(r"## v1\.1\.0 \(.*?relnotes:end -->\r?\n", re.DOTALL)
+SECTION = re.compile(
+    r"(?:#+ |Version )[^\r\n]*1\.1\.0[^\r\n]*\s+(?:-+\s+)?"
+    r"<!-- relnotes:begin.*?relnotes:end -->\r?\n",
+    re.DOTALL,
+)
 
 
 @pytest.fixture
@@ -214,11 +218,11 @@ def test_force_replaces_only_the_releases_own_section(repo):
 
 
 @pytest.mark.parametrize("heading", ["### Version 1.0.0", "### 2021-3-12 @v1.0.0"])
-def test_our_headings_do_not_hide_deeper_ones(repo, heading):
+def test_a_deep_hand_written_section_is_not_written_again(repo, heading):
     repo.write("CHANGELOG.md", f"{heading}\n")
     write(repo, "--all")
     write(repo, "--all", "--check")
-    assert headings(repo) == ["v1.1.0"]
+    assert text(repo).count("relnotes:begin") == 1
 
 
 def test_a_heading_that_lost_its_version_stays_with_its_text(repo):

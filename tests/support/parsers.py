@@ -11,7 +11,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from relnotes.changelog.markers import split_lines
-from relnotes.changelog.update import Notes, update_changelog
+from relnotes.changelog.notes import Notes
+from relnotes.changelog.update import update_changelog
 from relnotes.conventions.backports import BackportReader, picked_from
 from relnotes.conventions.reverts import RevertReader
 from relnotes.digest.data import rollup_data
