@@ -21,7 +21,7 @@ _CLOSERS = re.compile(r"(?:\]\(\0+\)|\]\[[^\]]*\]| ?<\0+>|</\w+>|[\])）】*_`])
 _WORD = re.compile(r"[^\W_]+")
 _PHRASE = re.compile(r"""[\s,:–—-]*(?:"[^"]*"|“[^”]*”|\([^()\0]*\)|[^\W_]+(?: [^\W_]+)*)""")
 _USUAL_WORDS = {"release", "released", "on", "date", "version", "stable", "发布", "正式发布"}
-_BRACKETS = ("()", "[]", "（）")
+_BRACKETS = {"(": ")", "[": "]", "（": "）"}
 
 
 def title_like(model: str, model_name: str, notes: Notes, others: Sequence[str]) -> str | None:
@@ -143,7 +143,7 @@ def _without_own_words(model: str, name: str, notes: Notes, others: Sequence[str
             break
         title += word
     title = title.rstrip(" ,")
-    for opener, closer in _BRACKETS:
+    for opener, closer in _BRACKETS.items():
         title += closer * (title.count(opener) - title.count(closer))
     return title
 

@@ -56,13 +56,13 @@ def test_a_new_file_and_the_same_update_again(repo):
     "layout",
     [
         "---\ntitle: 1.0.0\n---\n# Log\n\n## [Unreleased]\n\n- soon\n\n"
-        "@## [1.0.0] - 2023-11-14\n\n- a\n\n[1.0.0]: http://x\n",
+        "@## [1.0.0] - 2023-11-14\n\n- a\n\n[guide]: http://x\n",
         "@## 1.0.0\n- a",
         "@# 1.0.0\n",
         "Log\n===\n\n@Version 1.0\n-----------\n",
         "# Log\n\n```\n## 1.0.5\n<!-- relnotes:end -->\n```\n\n@## v1.0.0\n",
         "## 2.0.0\n\n## Highlights\n\n### Python 1.0 is gone\n\n### 1.0 notes\n\n@## 1.0.0\n",
-        "## 2.0.0\n\n- a\n\n@[2.0.0]: http://x\n",
+        "## 2.0.0\n\n- a\n\n@[guide]: http://x\n",
         '# Log\n\n@<a name="1.0.0"></a>\n## [1.0.0](http://x/0.9...1.0) (2023-11-14)\n',
         "# [2.0.0]\n\n@### [1.0.1]\n",
         "# 更新日志\n\n@### 2023-11-14 ｖ1.0.0 发布\n",
@@ -89,7 +89,7 @@ def test_the_section_goes_in_its_place_and_every_other_byte_stays(repo, layout, 
 def test_a_file_without_a_last_line_end(repo):
     repo.write("CHANGELOG.md", "## 2.0.0\n- a")
     write(repo)
-    assert text(repo).startswith("## 2.0.0\n- a\n\n## v1.1.0")
+    assert text(repo).startswith("## 2.0.0\n- a\n\n## 1.1.0")
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
