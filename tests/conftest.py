@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from relnotes.net import session
 from tests.support.builder import History, git
+from tests.support.gitea import running_gitea
 from tests.support.github import TOKEN, GitHub
 
 settings.register_profile(
@@ -163,3 +164,9 @@ def program():
         return shutil.which(name) or pytest.skip(f"{name} is not on PATH")
 
     return find
+
+
+@pytest.fixture
+def gitea(program):
+    with running_gitea(program("gitea")) as server:
+        yield server
