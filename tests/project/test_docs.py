@@ -15,6 +15,7 @@ from relnotes.cli.main import load_command, main
 from scripts import config_reference
 from tests.support.builder import REMOTE, git
 from tests.support.checks import run
+from tests.support.guide import GUIDES
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
@@ -103,9 +104,11 @@ def test_the_walk_through_a_release(sample):
 COMMANDS = {
     line.partition("  #")[0].strip()
     for page in PAGES
+    if page not in GUIDES.values()  # test_guide.py runs theirs in order, and `review` with them.
     for example in examples(page, "sh")
     for line in example.splitlines()
     if line.startswith("relnotes") and not re.search(r"[|]|--(?:writer|endpoint|answer)", line)
+    if not line.startswith("relnotes review")
 }
 # The sample is too small to learn from, the audited notes lack changes, and it has no changelog.
 FINDS_SOMETHING = ("relnotes learn", "relnotes audit", "relnotes changelog --check")
