@@ -284,7 +284,7 @@ exclude:
   # Committing the changelog or the editing files must not put the notes out of date.
   changelogs:
     - title: 'change|release|version|notes|news|history|what.?s.?new|translat|highlights|\d\.\d|日志|记录|发布|翻译'
-      files: '^\.relnotes/|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|History|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG|CHANGES|HISTORY|NEWS|debian/changelog))$'
+      files: '^\.relnotes(?:/|\.ya?ml$)|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|History|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG|CHANGES|HISTORY|NEWS|debian/changelog))$'
     - title: 'change ?(?:log|set)|release.?note|news|what.?s.?new|towncrier|version|\d\.\d|日志'
       files: '(?:^|/)(?:changelogs?(?:\.d)?|\.changeset|\.changes|newsfragments|whatsnew|release[_-]?notes)/(?:(?!readme).{1,200}\.(?:md|rst)|\d+\.[a-z]{3,})$'
     # A site has such folders too, so the file must be named for a number or a version.

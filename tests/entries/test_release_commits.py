@@ -152,6 +152,7 @@ def test_a_release_pr_is_listed_if_it_has_work_of_its_own(repo, subject, count):
     ("files", "count"),
     [
         (["CHANGELOG.zh.md", "CHANGELOG.md", ".relnotes/zh.po"], 0),
+        ([".relnotes.yml", ".relnotes/zh.po"], 0),
         (["docs/en/release-notes.md"], 0),
         (["CHANGELOG/CHANGELOG-2.3.md"], 0),
         (["CHANGES.rst", "changes/12.feature.rst"], 0),
