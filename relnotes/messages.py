@@ -92,7 +92,32 @@ class _Joined:
         return self.translated(ENGLISH)
 
 
+@dataclass(frozen=True)
+class Table:
+    """Named rows of figures. A cell is a message, or any value."""
+
+    heading: Sequence[object]
+    rows: Sequence[Sequence[object]]
+
+
+class English(str):
+    """A message's English, for a field that the API gives as text. The commands translate it."""
+
+    message: Message
+
+    def __deepcopy__(self, _: object) -> str:
+        return str(self)  # So `asdict` gives text that any library can save.
+
+
+def in_english(message: Message) -> English:
+    text = English(message)
+    text.message = message
+    return text
+
+
 def _value(value: object, catalog: NullTranslations) -> object:
+    if isinstance(value, English):
+        value = value.message
     return value.translated(catalog) if isinstance(value, Message | _Joined) else value
 
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from relnotes.errors import UsageError
-from relnotes.messages import ENGLISH, Message
+from relnotes.messages import ENGLISH, Message, verbatim
 from relnotes.resources import CATALOGS
 
 VARIABLE = "RELNOTES_LANG"
@@ -50,9 +51,9 @@ def catalog() -> NullTranslations:
     return _catalog_of(_chosen)
 
 
-def localized(message: Message | str) -> str:
-    """Return a message in the chosen language. A string is someone else's text, and stays."""
-    return message.translated(catalog()) if isinstance(message, Message) else message
+def localized(message: object) -> str:
+    """Return a message in the chosen language. Any other value is printed as it is."""
+    return verbatim(message).translated(catalog())
 
 
 def _language_of(locale: str) -> str:
@@ -68,8 +69,14 @@ def _is_known(code: str) -> bool:
 def _catalog_of(code: str) -> NullTranslations:
     if code == _SOURCE:
         return ENGLISH
+    ours = _compiled(MESSAGES / f"{code}.po")
+    ours.add_fallback(_compiled(MESSAGES / "click" / f"{code}.po"))
+    return ours
+
+
+def _compiled(path: Path) -> GNUTranslations:
     compiled = io.BytesIO()
-    with (MESSAGES / f"{code}.po").open("rb") as file:
+    with path.open("rb") as file:
         write_mo(compiled, read_po(file))
     compiled.seek(0)
     return GNUTranslations(compiled)

@@ -14,8 +14,8 @@ from relnotes.cli.main import load_command, main
 from relnotes.ui_language import MESSAGES
 
 PACKAGE = Path(relnotes.__file__).parent
-# What `joined` puts between the items of a list, and between a text and its hint.
-SEPARATORS = (", ", "; ")
+# What stands between the items of a list, before a hint or a value, and after a heading.
+SEPARATORS = (", ", "; ", ": ", ":")
 
 MessageId = str | tuple[str, str]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -71,63 +72,93 @@ range_argument = click.argument(
     "range_", metavar="[RANGE]", required=False, shell_complete=_complete_range
 )
 
+
+def _option(*flags: str, **settings: Any) -> Callable[..., Callable[[F], F]]:
+    return partial(click.option, *flags, **settings)
+
+
 _OPTIONS = {
-    "repo_dir": click.option(
-        "-C", "repo_dir", metavar="DIR", type=click.Path(readable=False), help="The repository."
+    "repo_dir": _option(
+        "-C",
+        "repo_dir",
+        metavar="DIR",
+        type=click.Path(readable=False),
+        help="The repository.  [default: the current folder]",
     ),
-    "repo": click.option("--repo", metavar="URL|OWNER/NAME", help="Its forge, if no remote tells."),
-    "config": click.option("--config", type=FILE, help="The config.  [default: .relnotes.yml]"),
-    "preset": click.option(
+    "repo": _option(
+        "--repo",
+        metavar="URL|OWNER/NAME",
+        help="The repository on the forge, if no remote names it.",
+    ),
+    "config": _option("--config", type=FILE, help="The config file.  [default: .relnotes.yml]"),
+    "preset": _option(
         "--preset",
         metavar="NAME",
-        help="oneflow (default), paddle, conventional, keep-a-changelog, github or base.",
+        help="The style: oneflow (default), paddle, conventional, keep-a-changelog, github or base.",
     ),
-    "lang": click.option("--lang", metavar="zh|en|zh,en", help="The languages.  [default: zh,en]"),
-    "bilingual": click.option(
+    "lang": _option(
+        "--lang", metavar="zh|en|zh,en", help="The languages of the notes.  [default: zh,en]"
+    ),
+    "bilingual": _option(
         "--bilingual",
         type=choice("paired", "stacked"),
-        help="Paired headings, or one whole document after the other.",
+        help="Pair the headings (default), or print one whole language after the other.",
     ),
-    "layout": click.option(
-        "--layout", type=choice("sections", "flat"), help="Sections, or one list."
+    "layout": _option(
+        "--layout", type=choice("sections", "flat"), help="Print sections (default), or one list."
     ),
-    "template": click.option("--template", type=FILE, help="A Jinja template; it may extend ours."),
-    "contributors": click.option(
-        "--contributors/--no-contributors", default=None, help="List the people."
+    "template": _option(
+        "--template", type=FILE, help="Your own Jinja template, which may extend a built-in one."
     ),
-    "pulls": click.option("--pulls", type=FILE, help="PR data, as `gh pr list --json` prints it."),
-    "guess": click.option(
+    "contributors": _option(
+        "--contributors/--no-contributors", default=None, help="List the contributors, or do not."
+    ),
+    "pulls": _option(
+        "--pulls",
+        type=FILE,
+        help="Read PR data from the output of `gh pr list --json`, not from the forge.",
+    ),
+    "guess": _option(
         "--guess",
         type=choice("off", "place", "show"),
         help="Guess no labels, guess only to choose sections (default), or print guesses too.",
     ),
-    "path": click.option(
-        "--path", metavar="DIR", multiple=True, help="Only changes in this folder."
+    "path": _option(
+        "--path",
+        metavar="DIR",
+        multiple=True,
+        help="Take only the changes in this folder. Can be repeated.",
     ),
-    "tag_prefix": click.option("--tag-prefix", metavar="PREFIX", help="Only tags that start so."),
-    "package": click.option("--package", metavar="NAME", help="A package that the config names."),
-    "name": click.option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
-    "date": click.option("--date", metavar="YYYY-MM-DD", help="Its date."),
-    "offline": click.option(
-        "--offline", is_flag=True, help="Use no network, only git and the cache."
+    "tag_prefix": _option(
+        "--tag-prefix", metavar="PREFIX", help="Take only the tags with this prefix."
     ),
-    "refresh": click.option(
-        "--refresh", is_flag=True, help="Ask the forge again, whatever is cached."
+    "package": _option(
+        "--package",
+        metavar="NAME",
+        help="Take the folders and tags of a package that the config names.",
     ),
-    "strict": click.option("--strict", is_flag=True, help="Fail on a warning."),
+    "name": _option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
+    "date": _option("--date", metavar="YYYY-MM-DD", help="The date of a release not yet tagged."),
+    "offline": _option("--offline", is_flag=True, help="Use no network, only git and the cache."),
+    "refresh": _option("--refresh", is_flag=True, help="Ask the forge again, whatever is cached."),
+    "strict": _option("--strict", is_flag=True, help="Fail if there is a warning."),
 }
 
 
-def some_options(names: str) -> Callable[[F], F]:
-    """These keys of `relnotes.options.Options`, as flags."""
+# What changes only how the notes look, and so means nothing to a command that prints none.
+APPEARANCE = "bilingual layout template contributors date"
+
+
+def some_options(names: str, *, unused: str = "") -> Callable[[F], F]:
+    """Add these keys of `Options` as flags. The unused ones are accepted, but not in the help."""
 
     def add(command: F) -> F:
         for name in reversed(names.split()):
-            command = _OPTIONS[name](command)
+            command = _OPTIONS[name](hidden=name in unused.split())(command)
         return command
 
     return add
 
 
-def release_options(command: F) -> F:
-    return some_options(" ".join(_OPTIONS))(command)
+def release_options(*, unused: str = "") -> Callable[[F], F]:
+    return some_options(" ".join(_OPTIONS), unused=unused)

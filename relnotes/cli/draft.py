@@ -6,7 +6,7 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import open_run, print_to, range_argument, release_options
+from relnotes.cli.common import APPEARANCE, open_run, print_to, range_argument, release_options
 from relnotes.cli.edit import build_to_edit
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
 from relnotes.commands.draft import draft_from_titles, prepare_draft
@@ -22,7 +22,7 @@ from relnotes.workspace import Workspace
 @click.command()
 @range_argument
 @writer_options
-@release_options
+@release_options(unused=APPEARANCE)
 def draft(range_: str | None, writer: WriterChoice, **options: Unpack[Options]) -> None:
     """Draft the release's written notes, or add what has landed since, and print their path."""
     with open_run(options) as workspace:

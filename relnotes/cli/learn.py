@@ -5,12 +5,13 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
+from relnotes.cli.columns import table_lines
 from relnotes.cli.common import open_run, some_options
 from relnotes.edits.listing import FOLDER
 from relnotes.errors import RelnotesError
 from relnotes.files import short_path
 from relnotes.guess.classifier import FILE_NAME, dump_weights
-from relnotes.messages import Message
+from relnotes.messages import Message, Table
 from relnotes.options import Options
 from relnotes.writing import write_atomically
 
@@ -37,13 +38,16 @@ def learn(until: str, **options: Unpack[Options]) -> None:
             console.say(learning.too_little_data(examples, kind))
             continue
         classifiers[kind] = trained.classifier
-        console.write_lines([*learning.report(kind, trained, config.precision), ""])
+        for part in learning.report(kind, trained, config.precision):
+            console.write_lines(table_lines(part) if isinstance(part, Table) else [part])
+        console.write_lines([""])
     if not classifiers:
         raise RelnotesError(
             Message("nothing is learnt or written", hint="label more PRs, or pass --pulls")
         )
 
-    console.write_lines(learning.effect(examples, classifiers, config, workspace.label_set))
+    effect = learning.effect(examples, classifiers, config, workspace.label_set)
+    console.write_lines(table_lines(effect))
     write_atomically(path, dump_weights(classifiers))
     if all(classifier.is_idle(config.precision) for classifier in classifiers.values()):
         hint = Message("it guesses nothing, so lower guess.precision or delete it")

@@ -12,33 +12,41 @@ import click
 from relnotes import __version__
 from relnotes.cli import console
 from relnotes.cli.common import FILE, choice, range_argument, release_options
+from relnotes.cli.help import translate_click, with_translated_help
 from relnotes.cli.notes import print_notes
 from relnotes.errors import INTERRUPTED, RelnotesError, UsageError, closest
 from relnotes.history.range_ends import UnknownRevisionError
 from relnotes.messages import Message
 from relnotes.model import Format
 from relnotes.options import Options
-from relnotes.ui_language import choose_language
+from relnotes.ui_language import choose_language, localized
 
-# Each command, and its module. Only the one that runs is loaded.
-_COMMANDS = {
+# Each command, and its module, in the order of the help. Only the one that runs is loaded.
+_MAIN_PATH = {
+    "init": "init",
     "draft": "draft",
     "review": "review",
-    "import": "import_notes",
+    "translate": "translate",
     "publish": "publish",
     "changelog": "changelog",
-    "init": "init",
-    "lint": "lint",
-    "next-version": "next_version",
+}
+_OTHERS = {
+    "accept": "accept",
+    "import": "import_notes",
     "edit": "edit",
     "explain": "check",
     "audit": "check",
-    "translate": "translate",
-    "accept": "accept",
+    "lint": "lint",
+    "next-version": "next_version",
     "learn": "learn",
     "digest": "digest",
     "schema": "init",
     "completion": "completion",
+}
+_COMMANDS = _MAIN_PATH | _OTHERS
+_GROUPS = {
+    Message("A release, from start to end"): _MAIN_PATH,
+    Message("Other commands (options go after the name)"): _OTHERS,
 }
 _SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
@@ -71,7 +79,8 @@ class _Main(click.Command):
     def main(self, *args: Any, **extra: Any) -> Any:
         try:
             choose_language(os.environ, is_terminal=sys.stdout.isatty() and sys.stderr.isatty())
-            return super().main(*args, **extra)
+            translate_click()
+            return click.Command.main(with_translated_help(self), *args, **extra)
         except UsageError as error:
             console.say(Message("error: {error}", error=error.message))
             sys.exit(error.exit_code)
@@ -89,7 +98,8 @@ class _Main(click.Command):
     ) -> click.Context:
         if args and args[0] in _COMMANDS:
             name = f"{info_name} {args[0]}"
-            return load_command(args[0]).make_context(name, args[1:], parent, **_SETTINGS | extra)
+            command = with_translated_help(load_command(args[0]))
+            return command.make_context(name, args[1:], parent, **_SETTINGS | extra)
         return super().make_context(info_name, args, parent, **extra)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -112,10 +122,13 @@ class _Main(click.Command):
             console.say(Message("interrupted; every file is whole"))
             ctx.exit(INTERRUPTED)
 
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Other commands (options go after the name)"):
-            formatter.write_dl([(n, load_command(n).get_short_help_str(80)) for n in _COMMANDS])
-        super().format_epilog(ctx, formatter)
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _GROUPS.items():
+            commands = [with_translated_help(load_command(name)) for name in names]
+            summaries = [(command.help or "").partition("\n\n")[0] for command in commands]
+            with formatter.section(localized(heading)):
+                formatter.write_dl(zip(names, summaries, strict=True))
+        super().format_options(ctx, formatter)
 
 
 @click.command("relnotes", cls=_Main, epilog=_EXAMPLES, context_settings=_SETTINGS)
@@ -124,10 +137,10 @@ class _Main(click.Command):
     "--format",
     "format_",
     type=choice("markdown", "json", "html", "rst", "text"),
-    help="The output's format.",
+    help="The format of the output.  [default: markdown]",
 )
 @click.option("-o", "--output", type=FILE, help="Write to a file; its ending implies the format.")
-@release_options
+@release_options()
 @click.version_option(__version__, message="relnotes %(version)s")
 def main(
     range_: str | None, format_: Format | None, output: Path | None, **options: Unpack[Options]
@@ -136,6 +149,8 @@ def main(
 
     RANGE is A..B, A...B, A.. (to HEAD), or B alone, which chooses the release before it.
     Without it: the tag that CI was started for, else the tag at HEAD, else what is unreleased.
+
+    Set RELNOTES_LANG to zh or en to choose the language of messages and help.
     """
     if range_ in _COMMANDS:
         raise UsageError(

@@ -7,9 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rich.cells import cell_len
+
 from relnotes.cli import console
 from relnotes.messages import Message
 from relnotes.reporter import Reporter
+from relnotes.ui_language import localized
 
 _BAR_WIDTH = 30
 _QUIET_SECONDS = 1.0
@@ -36,11 +39,11 @@ class TerminalReporter(Reporter):
     def advance(self, task: Message, done: int, total: int) -> None:
         if sys.stderr.isatty():
             filled = "#" * (_BAR_WIDTH * done // total)
-            self._show(f"{task} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}")
+            self._show(f"{localized(task)} [{filled:-<{_BAR_WIDTH}}] {done:,}/{total:,}")
 
     def finish(self) -> None:
         if self._shown:
-            console.write_err(f"\r{' ' * len(self._shown)}\r")
+            console.write_err(f"\r{' ' * cell_len(self._shown)}\r")
         self._shown = ""
 
     @contextmanager
@@ -61,7 +64,9 @@ class TerminalReporter(Reporter):
     def _tick(self, task: Message, is_over: threading.Event) -> None:
         while not is_over.is_set():
             if (seconds := time.monotonic() - self._start) >= _QUIET_SECONDS:
-                self._show(f"{task}... {seconds:.0f} s")
+                self._show(
+                    localized(Message("{task}... {seconds:.0f} s", task=task, seconds=seconds))
+                )
             is_over.wait(_TICK_SECONDS)
 
     def _show(self, line: str) -> None:

@@ -33,7 +33,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # One action makes tens of thousands.
 )
 @click.option("--no-open", is_flag=True, help="Only print the address.")
 @writer_options
-@release_options
+@release_options(unused="strict")
 def review(
     range_: str | None, port: int, no_open: bool, writer: WriterChoice, **options: Unpack[Options]
 ) -> None:

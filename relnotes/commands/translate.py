@@ -29,6 +29,7 @@ from relnotes.model import Release
 from relnotes.pipeline.build import Built
 from relnotes.rendering.languages import parse_locale
 from relnotes.text import one_line
+from relnotes.ui_language import localized
 from relnotes.workspace import Workspace
 
 # A save after each answer for a single text would take quadratic time.
@@ -178,5 +179,7 @@ def catalog_header(release: Release, locale: Locale) -> str:
         "Content-Transfer-Encoding": "8bit",
     }
     value = "".join(f"{name}: {text}\n" for name, text in fields.items())
-    comment = f"# The texts of {version}. Fuzzy ones wait for review."
+    comment = "# " + localized(
+        Message("The texts of {version}. Fuzzy ones wait for review.", version=version)
+    )
     return f'{comment}\nmsgid ""\nmsgstr {normalize(value, width=0)}\n'

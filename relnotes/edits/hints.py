@@ -5,17 +5,36 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from relnotes.edits.schema import Edits
+from relnotes.messages import Message
 from relnotes.model import Entry, Release, all_sections
-from relnotes.resources import TEMPLATES
 from relnotes.settings.inherit import OTHER
 from relnotes.settings.schema import Settings
+from relnotes.ui_language import localized
 from relnotes.yamlfile import emit
 
 # As many as a person deals with in one sitting.
 MOST_LISTED = 20
 
-_NO_NOTE = "Breaking, with no upgrade note"
-_GUESSED = "Guessed labels"
+_NO_NOTE = Message("Breaking, with no upgrade note")
+_GUESSED = Message("Guessed labels")
+_INTRODUCTION = Message(
+    'Edits to this release\'s notes. To use a line below, remove its "# ".\n'
+    "Name a change by its PR's number, without the sign, or by a commit's id. Put text that\n"
+    "holds a number sign or a bracket in quotes. The manual's page on editing has every key.\n"
+    "Only what most needs a person is listed below; `relnotes edit --all` adds the rest."
+)
+_EXAMPLES = Message(
+    "name: Hotfix v1.2.1\n"
+    "base: v1.2.0\n"
+    "101: {{title: {{zh: 更好的标题, en: A better title}}, labels: [bug, op], section: op}}\n"
+    "102: {{hide: true}}\n"
+    "103: {{show: true}}\n"
+    "104: {{note: Call load() instead}}\n"
+    "bullets:\n"
+    "  - {{title: Port the kernels, changes: [105, 106]}}\n"
+    "topics:\n"
+    "  - {{title: Faster start-up, intro: Half the time., section: system, changes: [107, 108]}}"
+)
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.)$")
 
 
@@ -32,9 +51,11 @@ class Hints:
 
 def opening(release: Release) -> str:
     """Return a new file's first lines. The last is how an uncommitted file finds its tag later."""
-    text = (TEMPLATES / "init" / "edits.yml").read_text("utf-8")
+    text = ""
+    for line in f"{localized(_INTRODUCTION)}\n\n{localized(_EXAMPLES)}".splitlines():
+        text += f"## {line}".rstrip() + "\n"
     if release.unreleased and release.previous and release.previous.isprintable():
-        text += f"# For what follows {release.previous}.\n"
+        text += f"# {localized(Message('For what follows {tag}.', tag=release.previous))}\n"
     return text
 
 
@@ -56,7 +77,8 @@ def to_append(release: Release, edits: Edits, settings: Settings, *, is_complete
         comments += _group(heading, listed)
         added += len(listed)
         unlisted[heading] = len(unseen) - len(listed)
-    comments += _group("Edited above; noted to see when a title changes", _unnoted(release, edits))
+    edited = Message("Edited above; noted to see when a title changes")
+    comments += _group(edited, _unnoted(release, edits))
     return Hints(
         comments=comments,
         added=added,
@@ -73,7 +95,7 @@ def is_poor_title(title: str, settings: Settings) -> bool:
 
 def _needing_attention(
     release: Release, edits: Edits, settings: Settings
-) -> dict[str, list[Entry]]:
+) -> dict[Message, list[Entry]]:
     """Group the entries that nobody has dealt with by what is wrong, the worst first."""
 
     def is_poor(entry: Entry) -> bool:
@@ -81,15 +103,15 @@ def _needing_attention(
             return False
         return is_poor_title(entry.title, settings)
 
-    groups: Mapping[str, Callable[[Entry], object]] = {
+    groups: Mapping[Message, Callable[[Entry], object]] = {
         _NO_NOTE: lambda entry: entry.breaking and not entry.note,
-        "May have been released already": lambda entry: entry.same_title_as,
-        "Poor or cut titles": is_poor,
-        "In Other": lambda entry: entry.section == OTHER,
+        Message("May have been released already"): lambda entry: entry.same_title_as,
+        Message("Poor or cut titles"): is_poor,
+        Message("In Other"): lambda entry: entry.section == OTHER,
         _GUESSED: _guesses,
     }
     cited = _cited(release)
-    found: dict[str, list[Entry]] = {heading: [] for heading in groups}
+    found: dict[Message, list[Entry]] = {heading: [] for heading in groups}
     for entry in release.entries:
         if _key(entry) not in edits.changes and entry.commits[0] not in cited:
             heading = next((name for name, applies in groups.items() if applies(entry)), None)
@@ -116,26 +138,27 @@ def _key(entry: Entry) -> str:
     return str(entry.pr or entry.commits[0][:10])
 
 
-def _group(heading: str, entries: list[Entry]) -> str:
+def _group(heading: Message, entries: list[Entry]) -> str:
     lines = []
     for entry in entries:
         names = emit.inline([label.name for label in entry.labels], emit.WORD)
         title = emit.quoted(entry.original_title or entry.title)
         edit = "hide: true" if entry.same_title_as else f"labels: {names}"
         if heading == _NO_NOTE:
-            edit = "note: How to upgrade"
+            edit = f"note: {localized(Message('How to upgrade'))}"
         lines.append(f"# {_key(entry)}: {{was: {title}, {edit}}}{_remark(heading, entry)}\n")
-    return f"\n## {heading}\n{''.join(lines)}" if lines else ""
+    return f"\n## {localized(heading)}\n{''.join(lines)}" if lines else ""
 
 
-def _remark(heading: str, entry: Entry) -> str:
+def _remark(heading: Message, entry: Entry) -> str:
     if entry.same_title_as:
-        return f"  # as {entry.same_title_as[:10]}"
+        return "  # " + localized(Message("as {commit}", commit=entry.same_title_as[:10]))
     guesses = _guesses(entry)
     heading_says_it = heading == _GUESSED and len(guesses) == len(entry.labels)
     if not guesses or heading_says_it:
         return ""
-    return "  # guessed: " + ", ".join(emit.inline(name, emit.WORD) for name in guesses)
+    labels = ", ".join(emit.inline(name, emit.WORD) for name in guesses)
+    return "  # " + localized(Message("guessed: {labels}", labels=labels))
 
 
 def _guesses(entry: Entry) -> list[str]:

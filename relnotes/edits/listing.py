@@ -25,7 +25,8 @@ _NAME = re.compile(
 _ENDINGS = re.compile(r"(?:[. ](?:[^\W\d]|-)+| ?\(\d+\))+$")
 # Backups, and what gettext's tools make from a PO file.
 _MADE_BY_TOOLS = re.compile(r"(?:~|\.(?:bak|orig|rej|sw[op]|tmp|mo|pot))$", re.IGNORECASE)
-_SINCE = re.compile(r"^# For what follows (\S+)\.$", re.MULTILINE)
+# What `edit` writes in each language that it speaks.
+_SINCE = re.compile(r"^# (?:For what follows|起点是) (\S+)[.。]$", re.MULTILINE)
 
 
 @dataclass(frozen=True)

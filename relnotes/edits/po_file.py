@@ -20,8 +20,10 @@ from relnotes.edits.po_entry import (
 )
 from relnotes.edits.rewording import find_former, only_gains_citations
 from relnotes.files import decode_for_rewrite, line_end, read_bytes, short_path
+from relnotes.messages import Message
 from relnotes.po import Entry, parse_entries
 from relnotes.text import one_line
+from relnotes.ui_language import localized
 from relnotes.writing import locked, write_atomically
 
 BY_MACHINE = "Translated by machine."
@@ -87,7 +89,8 @@ class PoFile:
         if entry is None or not wants_translation(entry):
             return
         if entry.translation:
-            comment = f"# Earlier translation: {one_line(entry.translation)}"
+            earlier = Message("Earlier translation: {text}", text=one_line(entry.translation))
+            comment = f"# {localized(earlier)}"
             entry = with_comments(entry, [comment], self._end)
         self._entries[self._places[msgid]] = without_previous_id(entry)
         self.set_translation(msgid, translation, fuzzy=True, comment=BY_MACHINE)

@@ -8,6 +8,7 @@ from relnotes.conventions.trailers import trailer_lines
 from relnotes.entries.describe import PendingEntry
 from relnotes.entries.release_commits import ReleaseCommits, ReleaseFacts
 from relnotes.globs import path_matcher
+from relnotes.messages import Message, joined
 from relnotes.records import Change, Commit
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import CATCH_ALL, Condition, Exclusions, Match, SectionRule, Settings
@@ -144,30 +145,32 @@ def exclusion(
     label_set: LabelSet,
     release_commits: ReleaseCommits,
     facts: ReleaseFacts,
-) -> str | None:
+) -> Message | None:
     """Return what excludes the change, if anything. It runs before guessing, so no guess does."""
     if item.is_shown is not None:
-        return None if item.is_shown else f"'hide' at {item.edited_at}"
+        return None if item.is_shown else Message("'hide' at {place}", place=item.edited_at)
     if item.wants_no_note and not item.is_reworded:
-        return "its release note, which is NONE"
+        return Message("its release note, which is NONE")
     for label in item.labels:
         if label_set.is_excluded(label.name) and not label.only_sorts:
-            return f"exclude.labels: {label.name}"
+            return joined(["exclude.labels", label.name], ": ")
     for rule in rules.titles:
         if any(map(rule.search, _own_titles(item))):
-            return f"exclude.titles: {rule.pattern}"
+            return joined(["exclude.titles", rule.pattern], ": ")
     trailer = _skipping_trailer(item.change, rules)
     if trailer:
-        return f"exclude.trailers: {trailer}"
+        return joined(["exclude.trailers", trailer], ": ")
     evidence = release_commits.evidence(item.change, item.raw_title, item.paths, facts)
     return evidence or _excluding_condition(item, rules, label_set)
 
 
-def _excluding_condition(item: PendingEntry, rules: Exclusions, label_set: LabelSet) -> str | None:
+def _excluding_condition(
+    item: PendingEntry, rules: Exclusions, label_set: LabelSet
+) -> Message | None:
     if rules.authors and is_by(item, rules.authors):
-        return f"exclude.authors: {item.author}"
+        return joined(["exclude.authors", item.author], ": ")
     if is_kept_out(item, rules.when, label_set):
-        return "a condition in exclude.when"
+        return Message("a condition in exclude.when")
     if rules.unless and not meets_any(without_sorting_labels(item), rules.unless, label_set):
-        return "exclude.unless, whose conditions it does not meet"
+        return Message("exclude.unless, whose conditions it does not meet")
     return None

@@ -14,6 +14,7 @@ from relnotes.entries.release_titles import (
     names_package,
 )
 from relnotes.globs import path_matcher
+from relnotes.messages import Message, joined
 from relnotes.records import Change
 from relnotes.settings.schema import ChangelogForm, Evidence, Exclusions
 
@@ -55,15 +56,15 @@ class ReleaseCommits:
 
     def evidence(
         self, change: Change, title: str, paths: Sequence[str], facts: ReleaseFacts
-    ) -> str | None:
+    ) -> Message | None:
         """Return the key that leaves the change out, with its evidence; None if it stays."""
         wording = self.titles.read(title)
         if wording:
             found = self._bump(change, wording, paths if change.commits else None, facts)
             if found:
-                return f"exclude.releases: {found}"
+                return joined(["exclude.releases", found], ": ")
         if paths and self._are_changelogs(paths, title):
-            return f"exclude.changelogs: it changes only {_some(paths)}"
+            return Message("exclude.changelogs: it changes only {files}", files=_some(paths))
         return None
 
     def _find_changelogs(self, title: str) -> list[ChangelogForm]:
@@ -75,7 +76,7 @@ class ReleaseCommits:
 
     def _bump(
         self, change: Change, wording: Wording, paths: Sequence[str] | None, facts: ReleaseFacts
-    ) -> str | None:
+    ) -> Message | None:
         """`paths` is None where they are not known."""
         if self._holds_other_work(change, facts) and not self._are_release_files(paths, wording):
             return None
@@ -97,9 +98,9 @@ class ReleaseCommits:
         wording: Wording,
         paths: Sequence[str],
         facts: ReleaseFacts,
-    ) -> str | None:
+    ) -> Message | None:
         if kind == "wording":
-            return "its title says only that a release is made or begun"
+            return Message("its title says only that a release is made or begun")
         if kind == "version":
             return _version_evidence(wording.version, facts)
         if kind == "files":
@@ -108,12 +109,18 @@ class ReleaseCommits:
                 paths, wording
             ):
                 return None
-            return f"it reads like a version bump, and changes only {_some(paths)}"
+            return Message(
+                "it reads like a version bump, and changes only {files}", files=_some(paths)
+            )
         for commit in change.commits:
             for tag in facts.tags.get(commit.id, ()):
                 is_named = kind == "tag" or names_package(wording.title, tag)
                 if is_named and is_same_release(wording.version, tag):
-                    return f"it names {wording.version}, and has the tag {tag}"
+                    return Message(
+                        "it names {version}, and has the tag {tag}",
+                        version=wording.version,
+                        tag=tag,
+                    )
         return None
 
     def _are_release_files(self, paths: Sequence[str] | None, wording: Wording) -> bool:
@@ -139,12 +146,14 @@ class ReleaseCommits:
         return len(missing) * 2 > len(listed)
 
 
-def _version_evidence(named: str, facts: ReleaseFacts) -> str | None:
+def _version_evidence(named: str, facts: ReleaseFacts) -> Message | None:
     if facts.version and is_same_release(named, facts.version):
-        return f"it names {named}, the release's own version"
+        return Message("it names {version}, the release's own version", version=named)
     latest = facts.version or facts.previous
     if latest and (is_next_release(named, latest) or is_same_release(named, latest)):
-        return f"it names {named}, a next version after {latest}"
+        return Message(
+            "it names {version}, a next version after {latest}", version=named, latest=latest
+        )
     return None
 
 

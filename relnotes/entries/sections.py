@@ -9,7 +9,7 @@ from functools import cached_property
 from relnotes.changes.access import Links
 from relnotes.entries.conditions import is_kept_out, meets_any, without_sorting_labels
 from relnotes.entries.describe import PendingEntry
-from relnotes.messages import Location
+from relnotes.messages import Location, Message, in_english, joined
 from relnotes.model import ANY_LANGUAGE, Entry, Section
 from relnotes.settings.inherit import OTHER
 from relnotes.settings.labels import LabelSet, section_labels
@@ -117,20 +117,24 @@ def _can_select(rule: SectionRule) -> bool:
     return bool(rule.labels or rule.breaking or rule.when) or any(map(_can_select, rule.sections))
 
 
-def _reason(item: PendingEntry, rule: SectionRule, label_set: LabelSet) -> str:
+def _reason(item: PendingEntry, rule: SectionRule, label_set: LabelSet) -> Message:
     wanted = set(map(label_set.key, rule.labels))
     for label in item.labels:
         if label_set.key(label.name) in wanted:
-            return f"'{rule.id}' is the first section that one of its labels, {label.name}, selects"
+            return Message(
+                "'{id}' is the first section that one of its labels, {label}, selects",
+                id=rule.id,
+                label=label.name,
+            )
     if rule.breaking and item.breaking:
-        return "it is a breaking change"
+        return Message("it is a breaking change")
     if rule.when and meets_any(item, rule.when, label_set):
-        return f"it meets a condition of '{rule.id}'"
+        return Message("it meets a condition of '{id}'", id=rule.id)
     if item.step:
-        return f"it shares a bullet with a change in '{rule.id}'"
+        return Message("it shares a bullet with a change in '{id}'", id=rule.id)
     if CATCH_ALL in rule.labels:
-        return "no other section selects it"
-    return f"'{rule.id}' groups it"
+        return Message("no other section selects it")
+    return Message("'{id}' groups it", id=rule.id)
 
 
 class _Placer:
@@ -206,12 +210,12 @@ class _Place:
     def reason(self, item: PendingEntry) -> str:
         """Explain why the item is here."""
         if item.place:
-            return f"an edit at {item.edited_at} put it there"
+            return in_english(Message("an edit at {place} put it there", place=item.edited_at))
         names = tuple(label.name for label in item.labels)
         case = (names, item.breaking, item.step is None)
         if self._has_conditions or case not in self._reasons:
             reasons = (_reason(item, rule, self._label_set) for rule in self._path)
-            self._reasons[case] = "; ".join(reasons)
+            self._reasons[case] = in_english(joined(reasons, "; "))
         return self._reasons[case]
 
     def implies(self, label: str) -> bool:
@@ -233,6 +237,9 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
         url = links.pull_url(change.pr)
     elif change.commits:
         url = links.commit_url(change.head.id)
+    shown_by = ""
+    if item.is_shown:
+        shown_by = in_english(Message("'show' at {place}", place=item.edited_at))
     return Entry(
         pr=change.pr,
         # Templates count on a first commit, which an open PR lacks.
@@ -258,7 +265,7 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
         original_title=item.original_title,
         full_title=item.raw_title if _is_as_typed(item) else "",
         placed_by=place.reason(item),
-        shown_by=f"'show' at {item.edited_at}" if item.is_shown else "",
+        shown_by=shown_by,
         extra_labels=tuple(label for label in labels if not place.implies(label.name)),
     )
 

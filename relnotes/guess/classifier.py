@@ -8,7 +8,7 @@ from typing import get_args
 
 from relnotes.errors import UsageError
 from relnotes.guess.features import AUTHOR, describe_feature
-from relnotes.messages import Message
+from relnotes.messages import Message, in_english, joined
 from relnotes.settings.schema import Kind
 
 # In format 1, the class of changes that have none of the labels.
@@ -87,8 +87,9 @@ class Classifier:
                 if place == prediction.place and weight > 0:
                     strongest.append((-weight * value, name))
         strongest.sort()
-        names = ", ".join(describe_feature(name, title) for _, name in strongest[:5])
-        return f"learnt, {prediction.confidence:.0%} sure, from: {names}"
+        names = joined(describe_feature(name, title) for _, name in strongest[:5])
+        sure = prediction.confidence
+        return in_english(Message("learnt, {sure:.0%} sure, from: {names}", sure=sure, names=names))
 
 
 Classifiers = Mapping[Kind, Classifier]

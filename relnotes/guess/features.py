@@ -7,9 +7,11 @@ never change one: older files have no weight for a new name, and so guess as the
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise
+
+from relnotes.messages import Message
 
 AUTHOR = "author "
 # These, with a label's name after them, count for that label even before it has examples.
@@ -23,8 +25,25 @@ _DEEPEST_FOLDER = 4
 _MOST_WORDS = 60
 _MOST_PARTS = 4
 _STEM_LENGTH = 6
-_SIZES = "1 file", "2 or 3 files", "4 to 7 files", "8 to 15 files", "16 or more files"
+_SIZES = (
+    Message("1 file"),
+    Message("2 or 3 files"),
+    Message("4 to 7 files"),
+    Message("8 to 15 files"),
+    Message("16 or more files"),
+)
 _SIZE_NAMES = {f"files {bits}": size for bits, size in enumerate(_SIZES, start=1)}
+# How a feature's name starts, and how it is said.
+_WORDINGS: dict[str, Callable[[str], Message]] = {
+    "word ": lambda value: Message("word {word}", word=value),
+    "first word ": lambda value: Message("first word {word}", word=value),
+    "path ": lambda value: Message("path {path}", path=value),
+    "ending ": lambda value: Message("a file ending in {ending}", ending=value),
+    AUTHOR: lambda value: Message("author {name}", name=value),
+    _IN_TITLE: lambda value: Message("title names {label}", label=value),
+    _IN_PATHS: lambda value: Message("paths name {label}", label=value),
+    _BY_RULE: lambda value: Message("the rule for {label}", label=value),
+}
 
 
 class FeatureReader:
@@ -76,21 +95,23 @@ def signs_of(label: str) -> list[str]:
     return [sign + _name(label) for sign in SIGNS]
 
 
-def describe_feature(name: str, title: str) -> str:
+def describe_feature(name: str, title: str) -> Message:
     """Return a feature in plain words, with the title's whole words in place of stems."""
-    start, _, rest = name.partition("word ")
-    if rest and start in ("", "first "):
-        words = _split(title)
-        stems = rest.split()
-        for at, word in enumerate(words):
-            if not word.startswith(stems[0]):
-                continue
-            run = words[at : at + len(stems)]
-            if _stems(run) == stems:
-                return f"{start}word {' '.join(run)}"
-    if name.startswith("ending "):
-        return f"a file ending in {name.removeprefix('ending ')}"
-    return _SIZE_NAMES.get(name, name)
+    for start, wording in _WORDINGS.items():
+        if name.startswith(start):
+            value = name.removeprefix(start)
+            return wording(_whole_words(value, title) if start.endswith("word ") else value)
+    return _SIZE_NAMES[name]
+
+
+def _whole_words(stemmed: str, title: str) -> str:
+    words = _split(title)
+    stems = stemmed.split()
+    for at, word in enumerate(words):
+        run = words[at : at + len(stems)]
+        if word.startswith(stems[0]) and _stems(run) == stems:
+            return " ".join(run)
+    return stemmed
 
 
 def _name(label: str) -> str:

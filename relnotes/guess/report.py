@@ -7,15 +7,17 @@ from relnotes.guess.classifier import Classifiers
 from relnotes.guess.examples import Example, Examples
 from relnotes.guess.rules import Guesser
 from relnotes.guess.training import Trained
-from relnotes.messages import Message, joined, listing
+from relnotes.messages import Message, Table, joined, listing
 from relnotes.settings.labels import LabelSet
-from relnotes.settings.schema import Guessing
+from relnotes.settings.schema import Guessing, Kind
 
 _Guesses = Sequence[str | None]
+_HEADINGS = {"type": Message("Types"), "component": Message("Components")}
+_NAMES = {"type": Message("type"), "component": Message("component")}
 
 
-def report(kind: str, trained: Trained, precision: float) -> Iterator[Message | str]:
-    """Yield the lines that say how one kind's classifier did on the held-out changes."""
+def report(kind: Kind, trained: Trained, precision: float) -> Iterator[Message | Table]:
+    """Yield what says how one kind's classifier did on the held-out changes."""
     held_out, classifier = trained.held_out, trained.classifier
     by_rules = [example.by_rules for example in held_out]
     used = [
@@ -24,27 +26,30 @@ def report(kind: str, trained: Trained, precision: float) -> Iterator[Message | 
     ]
     counts = Counter(label for example in held_out for label in sorted(example.labels))
     majority = counts.most_common(1)[0][0]
-    rows: dict[str, _Guesses] = {
-        "learnt": used,
-        "the preset's rules": by_rules,
-        f"always {majority}": [majority] * len(held_out),
+    ways: dict[Message, _Guesses] = {
+        Message("learnt"): used,
+        Message("the preset's rules"): by_rules,
+        Message("always {label}", label=majority): [majority] * len(held_out),
     }
     guessed: set[str | None] = set()
     for example, guess in zip(held_out, used, strict=True):
         if example.labels:
             guessed |= {guess, example.by_rules}
     labels = sorted(classifier.labels, key=lambda label: (-counts[label], label))
-    width = max(map(len, [*labels, *rows]))
     checked = sum(bool(example.labels) for example in held_out)
 
-    yield f"{kind.title() + 's':{width + 2}} {'held out':>9} {'guesses':>8} {'right':>6}"
-    for name, guesses in rows.items():
-        yield f"  {name:{width}} {checked:9} {_scores(held_out, guesses, None)}"
-    yield f"{'By label':{width + 2}} {'held out':>9} {'found':>8} {'right':>6}   and by the rules"
+    size, right = Message("held out"), Message("right")
+    yield Table(
+        heading=[_HEADINGS[kind], size, Message("guesses"), right],
+        rows=[[name, checked, *_scores(held_out, way, None)] for name, way in ways.items()],
+    )
+    rows = []
     for label in labels:
         if label in guessed:
-            scores = f"{_scores(held_out, used, label)}   {_scores(held_out, by_rules, label)}"
-            yield f"  {label:{width}} {counts[label]:9} {scores}"
+            scores = [*_scores(held_out, used, label), *_scores(held_out, by_rules, label)]
+            rows.append([label, counts[label], *scores])
+    of_rules = [Message("rules found"), Message("rules right")]
+    yield Table([Message("By label"), size, Message("found"), right, *of_rules], rows)
     idle = [label for label in labels if label not in guessed]
     if idle:
         yield Message("Learnt, but not guessed here: {labels}", labels=listing(idle, 12))
@@ -68,7 +73,7 @@ def _remarks(
             "changes with no {kind}",
             made=sum(map(bool, unchecked)),
             count=len(unchecked),
-            kind=kind,
+            kind=_NAMES[kind],
         )
     is_right = [guess in example.labels for example, guess in results if guess and example.labels]
     if not is_right:
@@ -86,23 +91,23 @@ def _remarks(
         )
 
 
-def _scores(held_out: Sequence[Example], guesses: Sequence[str | None], label: str | None) -> str:
+def _scores(
+    held_out: Sequence[Example], guesses: Sequence[str | None], label: str | None
+) -> list[str]:
     """How often it guessed, on the changes that have the label, and how often rightly."""
     pairs = [(e, guess) for e, guess in zip(held_out, guesses, strict=True) if e.labels]
     due = [guess for e, guess in pairs if label is None or label in e.labels]
     made = [guess in e.labels for e, guess in pairs if guess and label in (None, guess)]
     hits = sum(bool(guess) and label in (None, guess) for guess in due)
-    return f"{_share(hits, len(due)):>8} {_share(sum(made), len(made)):>6}"
+    return [_share(hits, len(due)), _share(sum(made), len(made))]
 
 
 def _share(part: int, whole: int) -> str:
     return f"{part / whole:.0%}" if whole else "-"
 
 
-def effect(
-    examples: Examples, learnt: Classifiers, config: Guessing, label_set: LabelSet
-) -> Iterator[str]:
-    """Yield a table of what the notes will guess with the new weights, and without them."""
+def effect(examples: Examples, learnt: Classifiers, config: Guessing, label_set: LabelSet) -> Table:
+    """Return a table of what the notes will guess with the new weights, and without them."""
 
     def count_guesses(classifiers: Classifiers) -> Counter[str]:
         guesser = Guesser(config, label_set, examples.tree, classifiers)
@@ -114,14 +119,12 @@ def effect(
     after = count_guesses(learnt)
     before = count_guesses({})
     rows = [(label, after[label], before[label]) for label, _ in (after + before).most_common()]
-    heading = str(
-        Message(
-            "Guesses for the newest {count:,} change",
-            plural="Guesses for the newest {count:,} changes",
-            count=len(examples.recent),
-        )
+    heading = Message(
+        "Guesses for the newest {count:,} change",
+        plural="Guesses for the newest {count:,} changes",
+        count=len(examples.recent),
     )
-    width = max([len(heading) - 2, *map(len, after + before)])
-    yield f"{heading:{width + 2}} {'with the file':>14} {'without':>8}"
-    for label, with_file, without in [("all labels", after.total(), before.total()), *rows]:
-        yield f"  {label:{width}} {with_file:14} {without:8}"
+    return Table(
+        heading=[heading, Message("with the file"), Message("without")],
+        rows=[(Message("all labels"), after.total(), before.total()), *rows],
+    )

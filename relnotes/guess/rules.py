@@ -11,7 +11,7 @@ from relnotes.entries.describe import PendingEntry
 from relnotes.globs import matcher_for_many, path_matcher
 from relnotes.guess.classifier import Classifiers
 from relnotes.guess.features import FeatureReader, by_rule
-from relnotes.messages import listing
+from relnotes.messages import Message, in_english, joined, listing
 from relnotes.model import Label
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import Guessing, GuessRule, Kind
@@ -215,16 +215,22 @@ def _describe_rule(rule: GuessRule) -> str:
     """Return the `source` of the labels that the rule guesses."""
     conditions = []
     if rule.words:
-        conditions.append(f"the title has one of: {listing(rule.words, 8)}")
+        conditions.append(Message("the title has one of: {words}", words=listing(rule.words, 8)))
     if rule.verbs:
-        conditions.append(f"the title opens with one of: {' '.join(rule.verbs)}")
+        verbs = " ".join(rule.verbs)
+        conditions.append(Message("the title opens with one of: {words}", words=verbs))
     if rule.title:
-        conditions.append(f"the title matches {rule.title.pattern}")
+        conditions.append(Message("the title matches {pattern}", pattern=rule.title.pattern))
+    paths = listing(rule.paths, 8)
     if rule.paths and rule.share:
-        conditions.append(f"at least {rule.share:.0%} of its files are in {listing(rule.paths, 8)}")
+        conditions.append(
+            Message(
+                "at least {share:.0%} of its files are in {paths}", share=rule.share, paths=paths
+            )
+        )
     elif rule.paths:
-        conditions.append(f"a file is in {listing(rule.paths, 8)}")
-    return "; ".join(conditions)
+        conditions.append(Message("a file is in {paths}", paths=paths))
+    return in_english(joined(conditions, "; "))
 
 
 def _words(title: str) -> str:

@@ -23,7 +23,7 @@ from relnotes.entries.conditions import exclusion
 from relnotes.entries.contributors import find_contributors
 from relnotes.entries.describe import PendingEntry, describe
 from relnotes.entries.sections import arrange
-from relnotes.messages import Message, listing
+from relnotes.messages import Message, in_english, listing
 from relnotes.model import Contributor, LeftOut, Release
 from relnotes.pipeline.collected import ChangeData, Collected
 from relnotes.pipeline.memo import Memo
@@ -170,7 +170,7 @@ def list_entries(
         rule = memo.exclusions[item]
         if rule:
             excluded = leave_out(item.change, "excluded")
-            left_out.append(replace(excluded, excluded_by=rule, breaking=item.breaking))
+            left_out.append(replace(excluded, excluded_by=in_english(rule), breaking=item.breaking))
         else:
             items.append(item)
     warnings += excluded_warnings(edits, left_out)

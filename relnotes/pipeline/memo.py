@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from relnotes.entries.describe import PendingEntry
 from relnotes.entries.sections import MadeEntries
+from relnotes.messages import Message
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Memo:
 
     described: dict[tuple[str, ...], PendingEntry] = field(default_factory=dict)
     """By the change's commits."""
-    exclusions: dict[PendingEntry, str | None] = field(default_factory=dict)
+    exclusions: dict[PendingEntry, Message | None] = field(default_factory=dict)
     guessed: dict[PendingEntry, PendingEntry] = field(default_factory=dict)
     entries: MadeEntries = field(default_factory=dict)
 

@@ -13,6 +13,7 @@ from relnotes.review.rows import Json
 from relnotes.review.safe_html import web_address
 from relnotes.review.source import Reading
 from relnotes.review.translations import Translations
+from relnotes.ui_language import localized
 
 _MOST_PATHS = 20
 _PAGE_SIZE = 200
@@ -102,7 +103,7 @@ class ChangeMaker:
                 "later": False,
                 "vague": False,
                 "state": "hidden" if item in hidden else state,
-                "reason": item.excluded_by or item.reason,
+                "reason": localized(item.excluded_by or item.reason),
                 "in_editing_file": False,
                 "translations": {},
                 "note_translations": {},

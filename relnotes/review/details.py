@@ -10,6 +10,7 @@ from relnotes.review.ids import change_key
 from relnotes.review.rows import Json
 from relnotes.review.safe_html import document_html
 from relnotes.review.source import Reading
+from relnotes.ui_language import localized
 
 
 def describe_change(reading: Reading, key: str) -> Json:
@@ -31,7 +32,7 @@ def describe_change(reading: Reading, key: str) -> Json:
     return {
         "description": without_comments(description).strip(),
         "paths": workspace.diffs.diffs([head])[head.id].paths,
-        "why": list(map(str, why)),
+        "why": list(map(localized, why)),
     }
 
 

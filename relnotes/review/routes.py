@@ -17,6 +17,7 @@ from relnotes.review.jobs import Jobs
 from relnotes.review.rows import Json
 from relnotes.review.session import Session
 from relnotes.review.words import page_words
+from relnotes.ui_language import localized
 
 T = TypeVar("T")
 
@@ -133,7 +134,9 @@ def _since() -> int | None:
 
 def _refusal(error: RelnotesError) -> tuple[Json, int]:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return {"error": {"message": str(error), "stale": isinstance(error, StaleError)}}, status
+    return {
+        "error": {"message": localized(error.message), "stale": isinstance(error, StaleError)}
+    }, status
 
 
 def _http_error(error: HTTPException) -> tuple[Json, int]:

@@ -14,6 +14,7 @@ from relnotes.review.saving import FileChange, content_of, saved
 from relnotes.review.source import Reading, Source
 from relnotes.review.state import Revisions, View, Viewer
 from relnotes.review.undo import Step
+from relnotes.ui_language import language, localized
 from relnotes.writing import locked
 
 # The warnings need the whole outline, so they wait for a pause in the work.
@@ -74,7 +75,7 @@ class Session:
         """Return the state as it was last read."""
         with self._lock:
             status = {
-                "ui_language": "en",
+                "ui_language": language(),
                 "error": _as_json(self._error) if self._error else None,
                 "writer": self._writer_name,
                 "job": self.job,
@@ -156,7 +157,7 @@ class Session:
         with self._lock:
             with suppress(RelnotesError):  # The state shows it.
                 self._read(trust_times=False)
-            self.job = {**self.job, "error": str(failure)} if self.job and failure else None
+            self.job = {**self.job, "error": localized(failure)} if self.job and failure else None
 
     @contextmanager
     def recording(self, path: Path) -> Iterator[None]:
@@ -208,15 +209,15 @@ class Session:
 
 def _warnings(reading: Reading) -> Sequence[str]:
     try:
-        return reading.build().release.warnings
+        return [localized(warning) for warning in reading.build().release.messages]
     except RelnotesError as error:
-        return [str(error)]
+        return [localized(error.message)]
 
 
 def _as_json(error: Message) -> Json:
     place = error.at
     return {
-        "message": str(error.placed(None)),
+        "message": localized(error.placed(None)),
         "file": place.file if place else None,
         "line": place.line if place else None,
     }

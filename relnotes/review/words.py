@@ -1,6 +1,7 @@
 """Every word of the review page, by the key that its script uses."""
 
 from relnotes.messages import Message
+from relnotes.ui_language import catalog
 
 WORDS = {
     # The frame
@@ -209,7 +210,10 @@ def page_words() -> dict[str, str | dict[str, str]]:
     words: dict[str, str | dict[str, str]] = {}
     for key, message in WORDS.items():
         if message.plural:
-            words[key] = {"one": message.text, "other": message.plural}
+            words[key] = {
+                "one": catalog().ngettext(message.text, message.plural, 1),
+                "other": catalog().ngettext(message.text, message.plural, 2),
+            }
         else:
-            words[key] = message.text
+            words[key] = catalog().gettext(message.text)
     return words
