@@ -31,6 +31,7 @@ lint-page:
 
 docs: $(VENV)/.base
 	$(BIN)/python scripts/config_reference.py
+	$(BIN)/python scripts/command_reference.py
 
 messages: $(VENV)/.base
 	$(BIN)/python scripts/messages.py

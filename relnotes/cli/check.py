@@ -42,7 +42,7 @@ def explain(change: str, range_: str | None, **options: Unpack[Options]) -> None
 def audit(
     words: tuple[str, ...], format_: str | None, accept: tuple[str, ...], **options: Unpack[Options]
 ) -> None:
-    """Hold finished notes against the history; exit 1 on a finding.
+    """Check finished notes against the history; exit 1 on a finding.
 
     Give one file for each language to also find the PRs that only one of them cites.
     """

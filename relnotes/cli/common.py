@@ -94,7 +94,8 @@ _OPTIONS = {
     "preset": _option(
         "--preset",
         metavar="NAME",
-        help="The style: oneflow (default), paddle, conventional, keep-a-changelog, github or base.",
+        help="The style: oneflow (default), paddle, conventional, keep-a-changelog, github "
+        "or base.",
     ),
     "lang": _option(
         "--lang", metavar="zh|en|zh,en", help="The languages of the notes.  [default: zh,en]"

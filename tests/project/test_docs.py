@@ -49,11 +49,9 @@ def test_the_table_of_config_keys_is_current():
     assert config_reference.PAGE.read_text(encoding="utf-8") == config_reference.page(), "make docs"
 
 
-def test_every_option_is_documented():
-    text = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    commands = (main, *map(load_command, main.commands))
-    flags = {max(p.opts, key=len) for c in commands for p in c.params if p.opts[0][0] == "-"}
-    assert {flag for flag in flags if f"`{flag}" not in text} == set()
+def test_the_reference_of_commands_is_current():
+    text = command_reference.PAGE.read_text(encoding="utf-8")
+    assert text == command_reference.page(), "make docs"
 
 
 @pytest.mark.parametrize(
