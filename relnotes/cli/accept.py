@@ -7,7 +7,7 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import APPEARANCE, open_run, range_argument, release_options
+from relnotes.cli.common import APPEARANCE, hiding, open_run, range_argument, release_options
 from relnotes.commands.accept import Unreviewed, accept_texts, count_outdated, find_unreviewed
 from relnotes.messages import Message, joined
 from relnotes.options import Options
@@ -17,6 +17,7 @@ from relnotes.rendering.languages import file_code
 from relnotes.text import split_list
 
 
+@hiding(*APPEARANCE)
 @click.command()
 @range_argument
 @click.option(
@@ -27,7 +28,7 @@ from relnotes.text import split_list
     help="Only the texts that cite this PR or commit. Can be repeated.",
 )
 @click.option("--list", "only_list", is_flag=True, help="Print the texts, and change nothing.")
-@release_options(unused=APPEARANCE)
+@release_options
 def accept(
     range_: str | None, changes: tuple[str, ...], only_list: bool, **options: Unpack[Options]
 ) -> None:

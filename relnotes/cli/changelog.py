@@ -36,7 +36,7 @@ from relnotes.writing import locked
 @click.option("--file", "named", type=FILE, help="The changelog.  [default: the project's]")
 @click.option("--check", is_flag=True, help="Change nothing; exit 1 if it is out of date.")
 @click.option("--force", is_flag=True, help="Overwrite what a person wrote in these sections.")
-@release_options()
+@release_options
 def changelog(
     range_: str | None,
     everything: bool,

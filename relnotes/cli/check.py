@@ -8,7 +8,14 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import APPEARANCE, choice, open_run, range_argument, release_options
+from relnotes.cli.common import (
+    APPEARANCE,
+    choice,
+    hiding,
+    open_run,
+    range_argument,
+    release_options,
+)
 from relnotes.commands.audit import audit_notes
 from relnotes.commands.explain import explain_change
 from relnotes.errors import UsageError
@@ -21,10 +28,11 @@ from relnotes.rendering.as_json import dump
 from relnotes.text import normalize, split_list
 
 
+@hiding(*APPEARANCE)
 @click.command()
 @click.argument("change", metavar="PR_OR_COMMIT")
 @range_argument
-@release_options(unused=APPEARANCE)
+@release_options
 def explain(change: str, range_: str | None, **options: Unpack[Options]) -> None:
     """Say why a PR or a commit is in or out, and why in that section."""
     with open_run(options) as workspace:
@@ -34,11 +42,12 @@ def explain(change: str, range_: str | None, **options: Unpack[Options]) -> None
             workspace.reporter.warnings.clear()  # The others do not concern this one change.
 
 
+@hiding(*APPEARANCE)
 @click.command()
 @click.argument("words", metavar="FILE... [RANGE]", nargs=-1, required=True, type=click.Path())
 @click.option("--format", "format_", type=choice("text", "json"), help="The report's format.")
 @click.option("--accept", metavar="PR,...", multiple=True, help="PRs that are left out on purpose.")
-@release_options(unused=APPEARANCE)
+@release_options
 def audit(
     words: tuple[str, ...], format_: str | None, accept: tuple[str, ...], **options: Unpack[Options]
 ) -> None:

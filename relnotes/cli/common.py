@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,94 +71,109 @@ range_argument = click.argument(
     "range_", metavar="[RANGE]", required=False, shell_complete=_complete_range
 )
 
-
-def _option(*flags: str, **settings: Any) -> Callable[..., Callable[[F], F]]:
-    return partial(click.option, *flags, **settings)
-
-
 _OPTIONS = {
-    "repo_dir": _option(
+    "repo_dir": click.option(
         "-C",
         "repo_dir",
         metavar="DIR",
         type=click.Path(readable=False),
         help="The repository.  [default: the current folder]",
     ),
-    "repo": _option(
+    "repo": click.option(
         "--repo",
         metavar="URL|OWNER/NAME",
         help="The repository on the forge, if no remote names it.",
     ),
-    "config": _option("--config", type=FILE, help="The config file.  [default: .relnotes.yml]"),
-    "preset": _option(
+    "config": click.option(
+        "--config", type=FILE, help="The config file.  [default: .relnotes.yml]"
+    ),
+    "preset": click.option(
         "--preset",
         metavar="NAME",
         help="The style: oneflow (default), paddle, conventional, keep-a-changelog, github "
         "or base.",
     ),
-    "lang": _option(
+    "lang": click.option(
         "--lang", metavar="zh|en|zh,en", help="The languages of the notes.  [default: zh,en]"
     ),
-    "bilingual": _option(
+    "bilingual": click.option(
         "--bilingual",
         type=choice("paired", "stacked"),
         help="Pair the headings (default), or print one whole language after the other.",
     ),
-    "layout": _option(
+    "layout": click.option(
         "--layout", type=choice("sections", "flat"), help="Print sections (default), or one list."
     ),
-    "template": _option(
+    "template": click.option(
         "--template", type=FILE, help="Your own Jinja template, which may extend a built-in one."
     ),
-    "contributors": _option(
+    "contributors": click.option(
         "--contributors/--no-contributors", default=None, help="List the contributors, or do not."
     ),
-    "pulls": _option(
+    "pulls": click.option(
         "--pulls",
         type=FILE,
         help="Read PR data from the output of `gh pr list --json`, not from the forge.",
     ),
-    "guess": _option(
+    "guess": click.option(
         "--guess",
         type=choice("off", "place", "show"),
         help="Guess no labels, guess only to choose sections (default), or print guesses too.",
     ),
-    "path": _option(
+    "path": click.option(
         "--path",
         metavar="DIR",
         multiple=True,
         help="Take only the changes in this folder. Can be repeated.",
     ),
-    "tag_prefix": _option(
+    "tag_prefix": click.option(
         "--tag-prefix", metavar="PREFIX", help="Take only the tags with this prefix."
     ),
-    "package": _option(
+    "package": click.option(
         "--package",
         metavar="NAME",
         help="Take the folders and tags of a package that the config names.",
     ),
-    "name": _option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
-    "date": _option("--date", metavar="YYYY-MM-DD", help="The date of a release not yet tagged."),
-    "offline": _option("--offline", is_flag=True, help="Use no network, only git and the cache."),
-    "refresh": _option("--refresh", is_flag=True, help="Ask the forge again, whatever is cached."),
-    "strict": _option("--strict", is_flag=True, help="Fail if there is a warning."),
+    "name": click.option("--name", metavar="VERSION", help="The name of a release not yet tagged."),
+    "date": click.option(
+        "--date", metavar="YYYY-MM-DD", help="The date of a release not yet tagged."
+    ),
+    "offline": click.option(
+        "--offline", is_flag=True, help="Use no network, only git and the cache."
+    ),
+    "refresh": click.option(
+        "--refresh", is_flag=True, help="Ask the forge again, whatever is cached."
+    ),
+    "strict": click.option("--strict", is_flag=True, help="Fail if there is a warning."),
 }
 
 
 # What changes only how the notes look, and so means nothing to a command that prints none.
-APPEARANCE = "bilingual layout template contributors date"
+APPEARANCE = ("bilingual", "layout", "template", "contributors", "date")
 
 
-def some_options(names: str, *, unused: str = "") -> Callable[[F], F]:
-    """Add these keys of `Options` as flags. The unused ones are accepted, but not in the help."""
+def some_options(names: str) -> Callable[[F], F]:
+    """These keys of `relnotes.options.Options`, as flags."""
 
     def add(command: F) -> F:
         for name in reversed(names.split()):
-            command = _OPTIONS[name](hidden=name in unused.split())(command)
+            command = _OPTIONS[name](command)
         return command
 
     return add
 
 
-def release_options(*, unused: str = "") -> Callable[[F], F]:
-    return some_options(" ".join(_OPTIONS), unused=unused)
+def release_options(command: F) -> F:
+    return some_options(" ".join(_OPTIONS))(command)
+
+
+def hiding(*names: str) -> Callable[[click.Command], click.Command]:
+    """Keep options that a command accepts, but has no use for, out of its help."""
+
+    def hide(command: click.Command) -> click.Command:
+        for option in command.params:
+            if isinstance(option, click.Option) and option.name in names:
+                option.hidden = True
+        return command
+
+    return hide

@@ -6,7 +6,14 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import APPEARANCE, open_run, print_to, range_argument, release_options
+from relnotes.cli.common import (
+    APPEARANCE,
+    hiding,
+    open_run,
+    print_to,
+    range_argument,
+    release_options,
+)
 from relnotes.cli.edit import build_to_edit
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
 from relnotes.commands.draft import draft_from_titles, prepare_draft
@@ -19,10 +26,11 @@ from relnotes.pipeline.ranges import find_range
 from relnotes.workspace import Workspace
 
 
+@hiding(*APPEARANCE)
 @click.command()
 @range_argument
 @writer_options
-@release_options(unused=APPEARANCE)
+@release_options
 def draft(range_: str | None, writer: WriterChoice, **options: Unpack[Options]) -> None:
     """Draft the release's written notes, or add what has landed since, and print their path."""
     with open_run(options) as workspace:

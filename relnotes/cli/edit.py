@@ -5,7 +5,7 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import APPEARANCE, open_run, range_argument, release_options
+from relnotes.cli.common import APPEARANCE, hiding, open_run, range_argument, release_options
 from relnotes.cli.summary import count_entries
 from relnotes.edits.hints import opening, to_append
 from relnotes.edits.write import append_comments
@@ -19,10 +19,11 @@ from relnotes.workspace import Workspace
 from relnotes.writing import locked
 
 
+@hiding(*APPEARANCE, "lang")
 @click.command()
 @range_argument
 @click.option("--all", "is_complete", is_flag=True, help="List every entry that may need a look.")
-@release_options(unused=f"{APPEARANCE} lang")
+@release_options
 def edit(range_: str | None, is_complete: bool, **options: Unpack[Options]) -> None:
     """Create or extend the release's editing file, and print its path.
 

@@ -27,7 +27,7 @@ from relnotes.text import one_line
     help="What becomes of the changes that the text does not cite.  [default: fold]",
 )
 @click.option("--force", is_flag=True, help="Replace words that only the written file has.")
-@release_options()
+@release_options
 def import_(
     arguments: tuple[str, ...],
     release: bool,

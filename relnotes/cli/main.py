@@ -140,7 +140,7 @@ class _Main(click.Command):
     help="The format of the output.  [default: markdown]",
 )
 @click.option("-o", "--output", type=FILE, help="Write to a file; its ending implies the format.")
-@release_options()
+@release_options
 @click.version_option(__version__, message="relnotes %(version)s")
 def main(
     range_: str | None, format_: Format | None, output: Path | None, **options: Unpack[Options]

@@ -44,7 +44,7 @@ _IMMUTABLE = Message(
 @click.option("--force", is_flag=True, help="Overwrite edits between the markers.")
 @click.option("--update-published", is_flag=True, help="Update a release that is published.")
 @click.option("-o", "--output", type=FILE, help="Also write the whole notes to a file.")
-@release_options()
+@release_options
 def publish(
     range_: str | None,
     dry_run: bool,

@@ -10,7 +10,7 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import range_argument, release_options
+from relnotes.cli.common import hiding, range_argument, release_options
 from relnotes.cli.reporter import TerminalReporter
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
 from relnotes.drafting.command import CommandWriter
@@ -26,14 +26,19 @@ from relnotes.review.source import Source
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # One action makes tens of thousands.
 
 
+@hiding("brief", "answer", "strict")
 @click.command()
 @range_argument
 @click.option(
-    "--port", metavar="N", type=click.IntRange(0, 65535), default=0, help="Without it, a free one."
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="The port.  [default: a free one]",
 )
-@click.option("--no-open", is_flag=True, help="Only print the address.")
+@click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
 @writer_options
-@release_options(unused="strict")
+@release_options
 def review(
     range_: str | None, port: int, no_open: bool, writer: WriterChoice, **options: Unpack[Options]
 ) -> None:

@@ -8,7 +8,7 @@ import click
 
 from relnotes import limits
 from relnotes.cli import console
-from relnotes.cli.common import APPEARANCE, open_run, range_argument, release_options
+from relnotes.cli.common import APPEARANCE, hiding, open_run, range_argument, release_options
 from relnotes.cli.edit import build_to_edit
 from relnotes.cli.summary import REVIEW_HINT
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
@@ -21,11 +21,12 @@ from relnotes.rendering.languages import file_code
 from relnotes.writing import write_atomically
 
 
+@hiding(*APPEARANCE)
 @click.command()
 @range_argument
 @click.option("--to", "language", required=True, metavar="LANG", help="The language, such as zh.")
 @writer_options
-@release_options(unused=APPEARANCE)
+@release_options
 def translate(
     range_: str | None, language: str, writer: WriterChoice, **options: Unpack[Options]
 ) -> None:

@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 import relnotes
-from relnotes.cli.main import load_command, main
-from scripts import config_reference
+from relnotes.cli.main import load_command
+from scripts import command_reference, config_reference
 from tests.support.builder import REMOTE, git
 from tests.support.checks import run
 from tests.support.guide import GUIDES
