@@ -10,8 +10,9 @@ import click
 
 from relnotes.cli import console
 from relnotes.cli.common import open_run, some_options
-from relnotes.commands.init import starter_config, starter_workflow
+from relnotes.commands.init import starter_config
 from relnotes.commands.init_survey import Survey, survey
+from relnotes.commands.init_workflow import starter_workflow
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import is_inside, short_path
 from relnotes.forge.github import GITHUB
@@ -23,11 +24,9 @@ from relnotes.settings.loading import CONFIG_NAMES
 from relnotes.workspace import Workspace, config_finder
 from relnotes.writing import write_atomically
 
-_WORKFLOW = ".github/workflows/release-notes.yml"
-
 
 @click.command()
-@click.option("--workflow", is_flag=True, help="Also write the workflow for tag pushes.")
+@click.option("--workflow", is_flag=True, help="Also write the forge's workflow for tag pushes.")
 @click.option("--action", metavar="OWNER/NAME@REF", help="Where that workflow finds relnotes.")
 @some_options("repo_dir repo preset pulls offline refresh")
 def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None:
@@ -46,10 +45,18 @@ def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None
                     folder=root,
                 )
             )
+        if action and workspace.site.forge is not GITHUB:
+            raise UsageError(
+                Message(
+                    "--action is for GitHub, and this project is on {forge}",
+                    hint="pass --workflow alone",
+                    forge=workspace.site.forge.name,
+                )
+            )
         found = survey(workspace)
         files = [_config_file(workspace, found)]
         if workflow or action:
-            files.append(_workflow_file(workspace, found, action))
+            files += _workflow_files(workspace, found, action)
         _write_new(files, root)
 
 
@@ -81,19 +88,20 @@ def _config_file(workspace: Workspace, found: Survey) -> _NewFile:
     return _NewFile(path, starter_config(found, (name, conversion)), written)
 
 
-def _workflow_file(workspace: Workspace, found: Survey, action: str | None) -> _NewFile:
-    if workspace.site.forge is not GITHUB:
+def _workflow_files(workspace: Workspace, found: Survey, action: str | None) -> list[_NewFile]:
+    workflow = starter_workflow(workspace, found.tag_patterns, action)
+    if workflow is None:
         workspace.reporter.warn(
             Message(
-                "that workflow is for GitHub, and this project is on {forge}",
-                hint="see docs/ci.md for other CI",
+                "there is no workflow for {forge}, so none is written",
+                hint="adapt a recipe of docs/ci.md",
                 forge=workspace.site.forge.name,
             )
         )
-    path = workspace.repository.root / _WORKFLOW
-    hint = None if action else Message("put your copy of relnotes in its last line")
-    written = Message("wrote {file}", hint=hint, file=short_path(path))
-    return _NewFile(path, starter_workflow(found, action), written)
+        return []
+    path = workspace.repository.root / workflow.path
+    written = Message("wrote {file}", hint=workflow.to_do, file=short_path(path))
+    return [_NewFile(path, workflow.text, written)]
 
 
 def _write_new(files: Sequence[_NewFile], root: Path) -> None:

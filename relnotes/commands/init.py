@@ -1,6 +1,4 @@
-"""The first config and workflow of a repository, as text."""
-
-import re
+"""The first config of a repository, as text."""
 
 import jinja2
 
@@ -8,9 +6,6 @@ from relnotes.commands.init_survey import Survey
 from relnotes.resources import TEMPLATES
 from relnotes.settings.convert.reader import Conversion
 from relnotes.yamlfile import emit
-
-_PLACEHOLDER = "OWNER/relnotes@REF"
-_DEFAULT_TAGS = "['v[0-9]+.[0-9]*', '[0-9]+.[0-9]*']"
 
 
 def starter_config(survey: Survey, other_config: tuple[str, Conversion] | None) -> str:
@@ -26,21 +21,12 @@ def starter_config(survey: Survey, other_config: tuple[str, Conversion] | None) 
     text = template.render(
         survey=survey,
         source=source,
+        sets_languages="languages" in conversion.config,
         unused=[str(key) for key in conversion.unused],
         converted=_Yaml(emit.document(conversion.config)),
         comment=_comment,
     )
     return text.strip() + "\n"
-
-
-def starter_workflow(survey: Survey, action: str | None) -> str:
-    """Return the workflow for the project's tags, running relnotes from `action`."""
-    text = (TEMPLATES / "workflow.yml").read_text("utf-8")
-    if survey.tag_patterns:
-        text = text.replace(_DEFAULT_TAGS, emit.inline(survey.tag_patterns))
-    if action:
-        text = re.sub(rf" *#.*\n(.*){_PLACEHOLDER}", lambda line: line[1] + action, text)
-    return text
 
 
 class _Yaml(str):

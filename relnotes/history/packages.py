@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from relnotes.history.repository import Repository
@@ -20,6 +20,13 @@ class Layout:
     not_packages: Collection[str]
     project: str
     """The repository's own name, in lower case."""
+    folders_by_name: Callable[[str], Mapping[str, Sequence[str]]]
+    """For a commit, the folders whose manifests declare each name."""
+
+
+def package_name(tag: str) -> str:
+    """Return `@shop/cart` for `@shop/cart@2.1.0`."""
+    return _BEFORE_NUMBER.sub("", split_tag(tag).prefix)
 
 
 def package_folders(
@@ -29,7 +36,7 @@ def package_folders(
     version = parse_version(tag)
     if version is None or not version.tag_prefix:
         return ()
-    name = _BEFORE_NUMBER.sub("", split_tag(tag).prefix)
+    name = package_name(tag)
     if not name or name.casefold() in layout.not_packages:
         return ()
     # One word before every tag is the project's habit. `@shop/cart` and `sdk/go` are more.
@@ -45,12 +52,27 @@ def package_folders(
         marked = _with_manifest(repository, commit, [major_folder, *folders], layout)
         if major_folder in marked:
             found.append(major_folder)
+        elif declared := _declaring(name, commit, marked, layout):
+            found += declared
         elif marked:
             found += marked
         else:
             # A folder with the project's own name is most often just its source.
             found += [folder for folder in folders if folder.casefold() != layout.project]
     return tuple(dict.fromkeys(found))
+
+
+def _declaring(name: str, commit: str, usual: Sequence[str], layout: Layout) -> list[str]:
+    """Return the folders whose manifests have the name: the usual ones, else the only one."""
+    is_scoped = name.startswith("@")
+    # An example or a binding may share a plain name with the package, or with the whole project.
+    if not is_scoped and (len(usual) == 1 or name.casefold().endswith(layout.project)):
+        return []
+    folders = layout.folders_by_name(commit).get(name, ())
+    among_usual = [folder for folder in folders if folder in usual]
+    if among_usual or len(folders) != 1:
+        return among_usual
+    return [folder for folder in folders if folder]
 
 
 def _has_other_prefix(repository: Repository, tag_prefix: str) -> bool:

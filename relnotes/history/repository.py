@@ -1,6 +1,7 @@
 """A checkout of any shape: where it is, its tags, its remotes and its files."""
 
 import datetime
+import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -184,6 +185,17 @@ class Repository:
     def files(self, commit: str) -> list[str]:
         """Return every file in a commit's tree."""
         return self.git.text("ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
+
+    def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """Return what each of these files holds in a commit."""
+        names = "".join(f"{commit}:{path}\n" for path in paths).encode()
+        output = io.BytesIO(self.git.run("cat-file", "--batch=%(objectsize)", stdin=names))
+        found = {}
+        for path in paths:
+            size = output.readline().strip()
+            if size.isdigit():  # Else git says that it is missing.
+                found[path] = output.read(int(size) + 1)[:-1]
+        return found
 
     def added_in(self, path: str) -> str | None:
         """Return the commit that added the file which HEAD has at this path."""

@@ -2,10 +2,12 @@
 
 import os
 from dataclasses import replace
+from functools import cache, partial
 
 from relnotes.errors import UsageError
 from relnotes.forge.events import tag_of_event
 from relnotes.history.all_releases import every_release
+from relnotes.history.manifests import folders_by_name
 from relnotes.history.packages import Layout, package_folders
 from relnotes.history.ranges import resolve_range
 from relnotes.messages import Message, joined
@@ -31,16 +33,22 @@ def with_package_folders(workspace: Workspace, resolved: ResolvedRange) -> Resol
     is_chosen = resolved.name or resolved.has_given_base or scope.tag_prefix is not None
     if not tag or scope.has_given_paths or not is_chosen:
         return resolved
+    commits = [commit for commit in (resolved.head, resolved.base) if commit]
+    folders = package_folders(workspace.repository, tag, commits, package_layout(workspace))
+    return replace(resolved, folders=folders)
+
+
+def package_layout(workspace: Workspace) -> Layout:
+    """Return how this project's packages are found."""
     rules = workspace.settings.tags
     project = workspace.site.project
-    layout = Layout(
+    return Layout(
         parents=rules.package_parents,
         manifests=rules.manifests,
         not_packages={name.casefold() for name in rules.not_packages},
         project=(project.name if project else workspace.repository.root.name).casefold(),
+        folders_by_name=cache(partial(folders_by_name, workspace.repository)),
     )
-    commits = [commit for commit in (resolved.head, resolved.base) if commit]
-    return replace(resolved, folders=package_folders(workspace.repository, tag, commits, layout))
 
 
 def note_package_folders(workspace: Workspace, resolved: ResolvedRange) -> None:

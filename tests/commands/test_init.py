@@ -1,3 +1,7 @@
+import json
+import re
+from pathlib import Path
+
 import pytest
 import yaml
 
@@ -83,9 +87,132 @@ def test_the_workflow_starts_for_releases_only(empty, tags, releases, others):
     assert [tag for tag in releases + others if starts(workflow, tag)] == releases
 
 
-def test_a_workflow_for_a_project_on_another_forge_gets_a_warning(repo):
+def test_a_forge_with_no_recipe_gets_no_workflow(repo):
     said = call(repo, "init", "--offline", "--workflow", "--repo", "https://gitee.com/a/b").stderr
-    assert "that workflow is for GitHub, and this project is on Gitee" in said
+    assert "there is no workflow for Gitee" in said
+    assert not (repo.path / ".github").exists()
+
+
+@pytest.mark.parametrize("name", ["gitlab.yml", "gitea.yml"])
+def test_the_manual_shows_the_recipe_that_is_written(name):
+    root = Path(__file__).parents[2]
+    recipe = (root / "templates/init" / name).read_text("utf-8")
+    assert f"```yaml\n{recipe}```" in (root / "docs/ci.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("host", "existing", "folder"),
+    [
+        ("gitea.com", None, ".gitea"),
+        ("codeberg.org", None, ".forgejo"),
+        ("codeberg.org", ".gitea", ".gitea"),
+        ("gitea.com", ".github", ".github"),
+    ],
+)
+def test_giteas_workflow_turns_off_no_other(repo, host, existing, folder):
+    if existing:
+        repo.write(f"{existing}/workflows/test.yml", "on: push")
+    init(repo, "--workflow", "--repo", f"https://{host}/a/b")
+    workflow = yaml.safe_load((repo.path / folder / "workflows/release-notes.yml").read_bytes())
+    assert workflow[True]["push"]["tags"] == ["v[0-9]*.[0-9]*"]
+
+
+def test_gitlabs_job_starts_for_releases_only(repo):
+    repo.tag("c++/v1.0.0")
+    init(repo, "--workflow", "--repo", "https://gitlab.com/a/b")
+    [rule] = yaml.safe_load((repo.path / ".gitlab-ci.yml").read_bytes())["release-notes"]["rules"]
+    pattern = re.fullmatch(r"\$CI_COMMIT_TAG =~ /((?:\\.|[^/])+)/", rule["if"])[1]
+    tags = ["v1.2.0", "c++/v1.1.0", "v1", "v1x2", "cc/v1.1.0"]
+    assert [tag for tag in tags if re.search(pattern, tag)] == tags[:2]
+
+
+def test_a_gitlab_ci_file_is_kept(repo):
+    mine = repo.write(".gitlab-ci.yml", "test: {script: [make]}")
+    result = call(repo, "init", "--offline", "--workflow", "--repo", "https://gitlab.com/a/b")
+    assert mine.read_text() == "test: {script: [make]}"
+    assert "include: [.gitlab/release-notes.yml]" in result.stderr
+    assert (repo.path / ".gitlab/release-notes.yml").is_file()
+
+
+def test_action_is_only_for_github(repo):
+    asked = "--action", "a/relnotes@v1", "--repo", "https://gitlab.com/a/b"
+    assert call(repo, "init", "--offline", *asked).exit_code == 2
+
+
+def test_a_package_is_where_its_manifest_names_it(repo):
+    names = {
+        "examples/book": "@lab/example-book",
+        "book": "book-server",
+        "packages/book": "@lab/book",
+        "tools/make": "@lab/builder",
+        "node_modules/builder": "@lab/builder",
+    }
+    for folder, name in names.items():
+        repo.write(f"{folder}/package.json", json.dumps({"name": name}))
+    repo.write("template/package.json", "{{ name }}")
+    repo.git("add", "-A", "-f")
+    repo.commit("Add the packages")
+    for name in ("book", "example-book", "builder", "gone"):
+        repo.tag(f"@lab/{name}@1.0.0")
+    assert {name: one["paths"] for name, one in init(repo)["packages"].items()} == {
+        "book": ["packages/book"],
+        "builder": ["tools/make"],
+        "example-book": ["examples/book"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("tag", "author"),
+    [
+        ("pre-commit.ci", "Ann"),
+        ("Weblate", "weblate[bot]"),
+        ("ISSUE #120", "Ann"),
+        ("SHOP-1234", "Ann"),
+        ("size/L", "Ann"),
+        ("Code Coverage", "Ann"),
+    ],
+)
+def test_what_is_no_part_of_the_project_makes_no_section(repo, tag, author):
+    for number in range(4):
+        repo.commit(f"[{tag}] x{number}", author=author)
+    assert "sections" not in init(repo)
+
+
+def test_a_bots_titles_choose_no_preset(repo):
+    for number in range(4):
+        repo.commit(f"build(deps): bump x{number}", author="dependabot[bot]")
+    assert init(repo)["extends"] == "base"
+
+
+def test_titles_say_more_than_the_owner(repo):
+    repo.commits("feat: a", "fix: b")
+    assert init(repo, "--repo", "PaddlePaddle/x")["extends"] == "conventional"
+
+
+def test_the_only_label_does_not_get_every_folder(repo):
+    for number in range(8):
+        repo.commit(f"[web] x{number}", [f"src/web/{number}"])
+    for number in range(9):
+        repo.commit(f"y{number}", [f"src/core/{number}"])
+    assert init(repo)["guess"]["rules"][0]["paths"] == ["src/web"]
+
+
+@pytest.mark.parametrize(
+    ("titles", "files", "languages"),
+    [
+        (["Add a"], {"README.md": "[简体中文](https://example.org) A tool."}, ["en"]),
+        (["Add a"], {"README.zh-CN.md": ""}, ["en", "zh"]),
+        (["Add a"], {"README.md": "这是一个生成发布说明的工具。"}, ["zh", "en"]),
+        (["新增导出", "修复崩溃", "更新文档", "优化启动"], {}, ["zh"]),
+        (["機能を追加", "不具合を修正", "文書を更新"], {}, ["en"]),
+        (["Add a"], {".github/release.yml": "changelog: {exclude: {labels: [x]}}"}, ["en"]),
+    ],
+)
+def test_the_languages_are_the_projects(repo, titles, files, languages):
+    repo.commits(*titles)
+    for name, text in files.items():
+        repo.write(name, text)
+    assert init(repo)["languages"] == languages
 
 
 def test_it_overwrites_nothing(repo):
