@@ -27,6 +27,8 @@ from relnotes.pipeline.ranges import find_range
 from relnotes.rendering.as_json import dump
 from relnotes.text import normalize, split_list
 
+_SUFFIXES = (".md", ".txt", ".rst", ".html", ".htm")
+
 
 @hiding(*APPEARANCE)
 @click.command()
@@ -58,7 +60,7 @@ def audit(
     accepted = _pr_numbers(accept)
     *names, last = words
     range_ = None
-    if names and not Path(last).is_file() and not last.endswith((".md", ".txt")):
+    if names and not Path(last).is_file() and not last.lower().endswith(_SUFFIXES):
         range_ = last
     else:
         names.append(last)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import get_args
 
 from relnotes.changelog.citations import Citation, find_citations
+from relnotes.changelog.notes_lines import AuditedRelease, notes_lines
 from relnotes.edits.apply import ByReference
 from relnotes.messages import Location, Message, joined
 from relnotes.model import Bilingual
@@ -17,6 +18,7 @@ from relnotes.rendering.document import render_document
 from relnotes.workspace import Workspace
 
 _COMMIT = re.compile(r"\b[0-9a-f]{7,64}\b", re.ASCII)
+_COMPARISON = re.compile(r"\b\w{1,64}\.{2,3}\w{1,64}")  # Its ends are not cited.
 
 
 @dataclass(frozen=True)
@@ -59,25 +61,28 @@ class _Audit:
         release = built.release
         self._release = release
         self._workspace = workspace
+        self._audited = AuditedRelease(release.version, workspace.repository.tags.names)
         self._titles = {
             entry.pr: entry.original_title or entry.title for entry in release.entries if entry.pr
         }
         self._citations: dict[str, list[Citation]] = {}
         self._numbers: dict[str, set[int]] = {}
-        self._cited_by_commit: set[int | None] = set()
         by_commit = ByReference((entry.pr, None, entry.commits) for entry in release.entries)
         for name, text in files.items():
-            citations = self._find(text)
+            lines = notes_lines(text, name, self._audited, workspace.settings.headings)
+            citations = list(find_citations(lines, workspace.site, self._titles))
             self._citations[name] = citations
-            self._numbers[name] = {citation.number for citation in citations}
-            self._cited_by_commit.update(map(by_commit.get, _COMMIT.findall(text)))
+            self._numbers[name] = {one.number for one in citations if self._is_pull(one)}
+            for line in lines:
+                commits = _COMMIT.findall(_COMPARISON.sub("", line.text))
+                self._numbers[name].update(filter(None, map(by_commit.get, commits)))
         self._findings = Findings()
 
     def run(self, on_purpose: Mapping[int | None, str]) -> Findings:
         cited: set[int] = set().union(*self._numbers.values())
         originals = self._check_unlisted(sorted(cited - self._titles.keys()))
         expected = self._titles.keys() | set(filter(None, on_purpose))
-        for number in sorted(expected - cited - originals - self._cited_by_commit):
+        for number in sorted(expected - cited - originals):
             if number in on_purpose:
                 self._findings.accepted.append({"pr": number, "by": on_purpose[number]})
                 continue
@@ -93,9 +98,21 @@ class _Audit:
         self._findings.duplicated[:] = sorted(set(self._findings.duplicated))
         return self._findings
 
-    def _find(self, text: str) -> list[Citation]:
-        site, headings = self._workspace.site, self._workspace.settings.headings
-        return list(find_citations(text, self._release.version, site, self._titles, headings))
+    def _is_pull(self, citation: Citation) -> bool:
+        """Return whether it cites a PR of the release, or claims that another PR is one."""
+        if citation.number in self._titles:
+            return True
+        if citation.is_aside:
+            return False
+        return not citation.may_be_issue or self._is_known(citation.number)
+
+    def _is_known(self, number: int) -> bool:
+        is_left_out = any(item.pr == number for item in self._release.left_out)
+        return is_left_out or self._index.of_pr(number) is not None
+
+    @cached_property
+    def _index(self) -> ReleaseIndex:
+        return ReleaseIndex(self._workspace)
 
     @cached_property
     def _times_in_own_notes(self) -> Counter[int]:
@@ -103,7 +120,10 @@ class _Audit:
         most: Counter[int] = Counter()
         for bilingual in get_args(Bilingual):
             style = replace(self._release.style, bilingual=bilingual)
-            citations = self._find(render_document(self._release, style))
+            notes = render_document(self._release, style)
+            lines = notes_lines(notes, "", self._audited, self._workspace.settings.headings)
+            found = find_citations(lines, self._workspace.site, self._titles)
+            citations = [citation for citation in found if not citation.is_aside]
             for (_, number), times in Counter((c.document, c.number) for c in citations).items():
                 most[number] = max(most[number], times)
         return most
@@ -114,17 +134,11 @@ class _Audit:
         pr_of_commit: dict[str, int | None] = {}
         for entry in self._release.entries:
             pr_of_commit.update(dict.fromkeys(entry.commits, entry.pr))
-        index = ReleaseIndex(self._workspace)
-        as_pulls: set[int] = set()
-        for citations in self._citations.values():
-            as_pulls.update(one.number for one in citations if not one.may_be_issue)
         originals = set()
         for number in numbers:
-            tag, commit = index.of_pr(number) or (None, None)
+            tag, commit = self._index.of_pr(number) or (None, None)
             if commit and commit.id in pr_of_commit:  # It shares its original's entry.
                 originals.add(pr_of_commit[commit.id])
-            elif number not in as_pulls and commit is None and number not in reasons:
-                continue  # It is an issue.
             elif reasons.get(number) not in ("excluded", "merge"):
                 self._not_in_range(number, reasons.get(number), tag)
         return originals
@@ -145,9 +159,10 @@ class _Audit:
 
     def _check_citations(self, name: str, citations: Sequence[Citation]) -> None:
         """Report repeated citations, and links whose text names another PR."""
-        times = Counter((citation.document, citation.number) for citation in citations)
+        listed = [one for one in citations if not one.is_aside and self._is_pull(one)]
+        times = Counter((citation.document, citation.number) for citation in listed)
         seen = set()
-        for citation in citations:
+        for citation in listed:
             at = Location(name, citation.line)
             pr = self._reference(citation.number)
             place = (citation.document, citation.summary, citation.is_chinese, citation.number)
@@ -157,7 +172,10 @@ class _Audit:
             if is_repeated and total > self._times_in_own_notes[citation.number]:
                 self._findings.duplicated.append(citation.number)
                 self._report(Message("{pr} is cited again", at=at, pr=pr))
+        for citation in citations:
             if citation.text_number is not None:
+                at = Location(name, citation.line)
+                pr = self._reference(citation.number)
                 self._findings.wrong_links.append(
                     {
                         "file": name,
@@ -181,8 +199,8 @@ class _Audit:
 
     def _first_citation(self, number: int) -> Location:
         name = next(name for name, numbers in self._numbers.items() if number in numbers)
-        first = next(citation for citation in self._citations[name] if citation.number == number)
-        return Location(name, first.line)
+        lines = (c.line for c in self._citations[name] if c.number == number and not c.is_aside)
+        return Location(name, next(lines))
 
     def _reference(self, number: int) -> str:
         return f"{self._workspace.site.pr_prefix}{number}"

@@ -9,6 +9,11 @@ DIGITS = r"\d{1,18}"
 PULL_FOLDER = r"(?:pulls?|merge_requests)"
 
 _PREFIXED_NUMBER = re.compile(rf"[{PR_PREFIXES}]({DIGITS})")
+_CLOSING_WORD = re.compile(
+    r"(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issues?):? |(?:关闭|修复|解决)了?[:：]? ?)$",
+    re.IGNORECASE | re.ASCII,
+)
+_LONGEST_CLOSING_WORD = 12
 
 
 class PullNaming(Protocol):
@@ -27,6 +32,12 @@ class PullNaming(Protocol):
 def numbers_in(text: str) -> list[int]:
     """Return the number of each `#12` and `!12` in the text."""
     return [int(number) for number in _PREFIXED_NUMBER.findall(text)]
+
+
+def follows_closing_word(text: str, position: int | None = None) -> bool:
+    """Return whether a word such as "fixes" stands before this place, by default the text's end."""
+    end = len(text) if position is None else position
+    return _CLOSING_WORD.search(text, max(end - _LONGEST_CLOSING_WORD, 0), end) is not None
 
 
 def link_pattern(project: PullNaming) -> str:

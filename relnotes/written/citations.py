@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from relnotes.conventions.references import follows_closing_word
 from relnotes.forge.site import Site
 from relnotes.model import Entry, LeftOut, Release
 from relnotes.rendering.markdown import blank_code
@@ -33,9 +34,6 @@ _PIECE = re.compile(
 )
 _ONLY_A_REFERENCE = re.compile(
     r"(?:PR ?|GH-)?[#!＃]?\d+|[0-9a-f]{7,64}|https?://\S+", re.IGNORECASE
-)
-_CLOSING_WORD = re.compile(
-    r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issues?):? $", re.IGNORECASE | re.ASCII
 )
 
 
@@ -142,7 +140,7 @@ class CitationReader:
         if is_hash and self._site.pr_prefix != "#":  # There, `#12` is an issue.
             return None
         if number not in self._by_number:
-            is_issue = _CLOSING_WORD.search(text, max(piece.start() - 12, 0), piece.start())
+            is_issue = follows_closing_word(text, piece.start())
             if is_issue or (not is_hash and self._site.pr_prefix == "#"):
                 return None
         return self._cite_number(piece, number, None, False)

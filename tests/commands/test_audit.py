@@ -26,6 +26,7 @@ def audit(repo, *texts, options=()):
         ["--preset", "github"],
         ["--format", "text"],
         ["--format", "rst"],
+        ["--format", "html"],
     ],
 )
 def test_our_own_notes_pass(repo, options):
@@ -110,7 +111,7 @@ def test_accept_takes_only_numbers(repo):
 
 @pytest.mark.parametrize("rest", ["list", "fold", "omit"])
 @pytest.mark.parametrize("bilingual", ["paired", "stacked"])
-@pytest.mark.parametrize("format_", ["markdown", "text", "rst"])
+@pytest.mark.parametrize("format_", ["markdown", "text", "rst", "html"])
 def test_our_own_written_notes_pass(repo, rest, bilingual, format_):
     body = "# Why\n\nConv is here (#5).\n\n# Ops\n\n- Conv. #5 #6\n- It fixes #90. #5\n"
     repo.write(".relnotes/v1.1.0.en.md", f"---\nrest: {rest}\n---\n{body}")

@@ -147,11 +147,8 @@ def test_a_package_is_where_its_manifest_names_it(repo):
         "tools/make": "@lab/builder",
         "node_modules/builder": "@lab/builder",
     }
-    for folder, name in names.items():
-        repo.write(f"{folder}/package.json", json.dumps({"name": name}))
-    repo.write("template/package.json", "{{ name }}")
-    repo.git("add", "-A", "-f")
-    repo.commit("Add the packages")
+    files = {f"{folder}/package.json": json.dumps({"name": name}) for folder, name in names.items()}
+    repo.commit("Add the packages", files | {"template/package.json": "{{ name }}"})
     for name in ("book", "example-book", "builder", "gone"):
         repo.tag(f"@lab/{name}@1.0.0")
     assert {name: one["paths"] for name, one in init(repo)["packages"].items()} == {

@@ -90,7 +90,7 @@ def test_another_tools_file_is_read_as_it_is_and_init_converts_it(
     assert placed(result) == expected
     assert f".github/{name}" in result.stderr
     assert f"no effect: {unused}\n" in result.stderr if unused else "no effect" not in result.stderr
-    before = notes().stdout
+    before = notes("--lang", "en").stdout
     assert notes("init").exit_code == 0
     assert notes().stdout == before
     assert "using" not in notes().stderr
