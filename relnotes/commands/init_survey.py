@@ -10,9 +10,10 @@ from relnotes.changes.grouping import find_changes
 from relnotes.commands.init_labels import ProjectLabels, project_labels
 from relnotes.commands.init_languages import project_languages
 from relnotes.commands.init_tags import newest_tags, tag_patterns
-from relnotes.entries.contributors import find_authors
+from relnotes.entries.contributors import find_authors, named_in_trailers
 from relnotes.entries.describe import PendingEntry, describe
 from relnotes.files import is_inside
+from relnotes.history.authors import AuthorReader
 from relnotes.history.packages import package_folders, package_name
 from relnotes.messages import Message
 from relnotes.pipeline.ranges import package_layout
@@ -94,7 +95,8 @@ def _bots(workspace: Workspace, changes: Sequence[Change]) -> dict[str, str]:
     settings = workspace.settings
     label_set = LabelSet(settings)
     items = [describe(change, None, settings, label_set) for change in changes]
-    authors = find_authors(items, {}, settings.credit.bots)
+    mailmap = AuthorReader(workspace.repository).mapped(named_in_trailers(changes))
+    authors = find_authors(items, mailmap, settings.credit.bots)
     return {commit: author.name for commit, author in authors.items() if author.is_bot}
 
 

@@ -178,6 +178,7 @@ def test_what_is_no_part_of_the_project_makes_no_section(repo, tag, author):
 def test_a_bots_titles_choose_no_preset(repo):
     for number in range(4):
         repo.commit(f"build(deps): bump x{number}", author="dependabot[bot]")
+    repo.commit("Add a\n\nCo-authored-by: Ann <ann@example.invalid>")
     assert init(repo)["extends"] == "base"
 
 
