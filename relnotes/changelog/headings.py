@@ -14,6 +14,8 @@ _DATE = re.compile(r"\d{4}[-.]\d\d?[-.]\d\d?|\d\d?\.\d\d?\.\d{4}")
 _UNRELEASED = re.compile(r"unreleased|未发布|upcoming|next release", re.IGNORECASE)
 # Not any word with a number: `S3` and `IE11` head topics.
 _COUNTED = re.compile(r"(?:r|b|rev|build|release)[-_]?\d{1,18}", re.IGNORECASE)
+# What sets a date or a code name apart from the version before it.
+_ASIDE = re.compile(r",| ?\(| [-–—] ")
 _INTRODUCES = {"version", "release", "hotfix", "in"}
 
 
@@ -39,6 +41,7 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
         is_release = (is_full or has_prefix) and not before
     else:
         is_last = not any(word.isalpha() for word in words[position + 1 :])
+        is_last = is_last or bool(_ASIDE.match(text.partition(name)[2]))
         is_introduced = not before or before[-1].lower() in _INTRODUCES
         is_release = is_full or is_introduced or (is_last and len(before) == 1)
     return name if is_release else None

@@ -10,7 +10,7 @@ from relnotes.changelog.outline import Heading, Scan
 from relnotes.changelog.rst import RULE, underlined
 
 _LONGEST_TITLE = 120
-_MOST_WORDS = 6
+_MOST_WORDS = 9
 _RELEASE_LEVEL = 2
 # A line with no other words before its version is a title, whatever the file's other lines are.
 _TITLE_WORDS = {

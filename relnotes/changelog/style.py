@@ -55,6 +55,8 @@ class Style:
         if self.syntax is PLAIN and not self.marks:
             return ""
         unused = [mark for mark in _UNDERLINES if mark not in self.marks.values()]
+        if self.marks and unused[:1] == ["="]:  # It would look higher than the release's own.
+            del unused[0]
         rank = level - max(self.marks, default=0) - 1
         return unused[min(rank, len(unused) - 1)] if unused else "="
 

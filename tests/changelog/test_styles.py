@@ -62,7 +62,7 @@ STYLES = {
     "a date under the title": (
         "CHANGES.rst",
         "§Version 1.4.0\n-------------\n\nReleased 2024-02-09\n\n-   Carts\n",
-        "Version 1.5.0\n-------------\n\nReleased 2024-03-01\n\nFixes\n=====\n\n-   A crash\n",
+        "Version 1.5.0\n-------------\n\nReleased 2024-03-01\n\nFixes\n~~~~~\n\n-   A crash\n",
     ),
     "gnu": (
         "NEWS",
@@ -75,6 +75,11 @@ STYLES = {
         "NEWS",
         "§Version 1.4.0 (9 Feb 2024)\n\n  * Carts\n",
         "Version 1.5.0 (1 Mar 2024)\n\nFixes:\n\n  * A crash\n",
+    ),
+    "a long lead-in": (
+        "NEWS",
+        "§What's new in my-web-shop 1.4.0:\n\n* Carts\n",
+        "What's new in my-web-shop 1.5.0:\n\nFixes:\n\n* A crash\n",
     ),
     "date and version": (
         "ChangeLog",
@@ -145,6 +150,8 @@ class TestEachStyle:
         ("1.4.0（2024年2月9日）", "1.5.0（2024年3月1日）"),
         ('1.4.0 "Otter" (2024-02-09)', "1.5.0 (2024-03-01)"),
         ("[1.4.0] - 2024-02-09 [YANKED]", "[1.5.0] - 2024-03-01"),
+        ("Shop 1.4 (9 Feb 2024)", "Shop 1.5.0 (1 Mar 2024)"),
+        ("Shop 1.4, the otter release", "Shop 1.5.0"),
         ("Version 1.4: faster carts", "Version 1.5.0"),
         (f"[v1.4.0]({SITE}/tree/v1.4.0)", f"[v1.5.0]({SITE}/tree/v1.5.0)"),
         (f"[1.4.0]({SITE}/milestone/7)", "1.5.0"),
