@@ -14,17 +14,17 @@ _MOST_SECTIONS = 10
 _WORD_AND_COLON = re.compile(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
 # Before a version, they are part of the title.
 _RELEASE_WORDS = {"release", "version"}
-_TICKET = re.compile(r"[a-z]{0,12} ?#\d+|[a-z]{2,12}[- ]\d{3,}(?<!\b20\d\d)", re.IGNORECASE)
+_TICKET = re.compile(r"[A-Za-z]{0,12} ?#\d+|[A-Z]{2,12}-\d{3,}")
 _SAYS_NOTHING = re.compile(
     "|".join(
         [
             r"misc|miscellaneous|others?|其他|其它",
             # How far a PR has come, or who sent it.
-            r"(?:size|status|state|priority|cla|dco|triage|lifecycle|review|S|P)[/:-].+|p\d",
-            r"(?:needs|waiting|awaiting|ready|ok|do)[-_ :/].+|ready|lgtm|approved|merged|stale",
+            r"(?:size|status|state|priority|cla|dco|triage|lifecycle|review)[/:].+|[SP]-\w{3}.*|p\d",
+            r"(?:needs|waiting|awaiting|ready|ok.to|do.not)[-_ :/].+|ready|lgtm|approved|merged|stale",
             r"auto-?merge|cla[- ]signed|good first issue|help wanted|hacktoberfest.*",
             # The tags of bots, which stay when a person lands the change.
-            r"pre-commit\.ci|autofix\.ci|dependabot|renovate|snyk|imgbot|bot|auto(?:mated)?",
+            r"pre-commit\.ci|autofix\.ci|dependabot|renovate|snyk|imgbot|automated",
         ]
     ),
     re.IGNORECASE,

@@ -175,6 +175,12 @@ def test_what_is_no_part_of_the_project_makes_no_section(repo, tag, author):
     assert "sections" not in init(repo)
 
 
+@pytest.mark.parametrize("tag", ["I/O", "P/Q", "status-bar", "Model 300"])
+def test_a_part_that_only_looks_like_a_state_or_a_ticket_makes_one(repo, tag):
+    repo.commits(*(f"[{tag}] x{number}" for number in range(4)))
+    assert init(repo)["sections"][0]["id"] == tag
+
+
 def test_a_bots_titles_choose_no_preset(repo):
     for number in range(4):
         repo.commit(f"build(deps): bump x{number}", author="dependabot[bot]")
