@@ -20,8 +20,9 @@ _SAYS_NOTHING = re.compile(
         [
             r"misc|miscellaneous|others?|其他|其它",
             # How far a PR has come, or who sent it.
-            r"(?:size|status|state|priority|cla|dco|triage|lifecycle|review)[/:].+|[SP]-\w{3}.*|p\d",
-            r"(?:needs|waiting|awaiting|ready|ok.to|do.not)[-_ :/].+|ready|lgtm|approved|merged|stale",
+            r"(?:size|status|state|priority|cla|dco|triage|lifecycle|review)[/:].+",
+            r"[SP]-\w{3}.*|p\d|ready|lgtm|approved|merged|stale",
+            r"(?:needs|waiting|awaiting|ready|ok.to|do.not)[-_ :/].+",
             r"auto-?merge|cla[- ]signed|good first issue|help wanted|hacktoberfest.*",
             # The tags of bots, which stay when a person lands the change.
             r"pre-commit\.ci|autofix\.ci|dependabot|renovate|snyk|imgbot|automated",
