@@ -43,7 +43,7 @@ def test_each_writer_leads_to_reviewed_notes_in_two_languages(tmp_path, language
     assert 'msgstr ""\n\n' not in git(reader.folder, "show", "HEAD:.relnotes/v1.1.0.zh.po") + "\n\n"
     assert (reader.folder / ".github/workflows/release-notes.yml").is_file()
 
-    keys = [request.headers.get("Authorization") for request in reader.requests]
+    keys = [request.headers.get("authorization") for request in reader.requests]
     assert keys == {"none": [], "local": [None] * 2, "hosted": [f"Bearer {KEY}"] * 2}[writer]
 
 
