@@ -22,7 +22,8 @@ _WHERE_THE_REST_IS: dict[Rest, Message] = {
     "omit": Message("omitted"),
 }
 REVIEW_HINT = Message(
-    "read them with `relnotes accept --list`, then run `relnotes accept` for this release"
+    "read and accept them in `relnotes review`, or read them with `relnotes accept --list`, "
+    "then run `relnotes accept` for this release"
 )
 
 

@@ -169,6 +169,7 @@ def test_publish_final_stops_until_all_is_accepted(repo, forge, accepted, left):
     assert result.exit_code == 1
     assert f"{left} that a model wrote" in result.stderr
     assert "run `relnotes accept`" in result.stderr
+    assert "`relnotes review`" in result.stderr
     assert forge.releases == []
     accept(repo)
     assert call(repo, "publish", "--final").exit_code == 0
