@@ -1,16 +1,21 @@
 """What the page asks for only when it is looked at: one change, a search, and the preview."""
 
+from collections.abc import Sequence
+
 from relnotes.api import render
 from relnotes.commands.explain import why_left_out, why_listed
 from relnotes.conventions.bodies import without_comments
 from relnotes.messages import Message
 from relnotes.model import Entry, LeftOut
+from relnotes.records import Commit
 from relnotes.review.actions import StaleError
 from relnotes.review.ids import change_key
 from relnotes.review.rows import Json
 from relnotes.review.safe_html import document_html
 from relnotes.review.source import Reading
 from relnotes.ui_language import localized
+
+_SIGNATURES = ("co-authored-by:", "signed-off-by:")
 
 
 def describe_change(reading: Reading, key: str) -> Json:
@@ -27,13 +32,25 @@ def describe_change(reading: Reading, key: str) -> Json:
     commits = workspace.commits.find(change.commits)
     head, *others = (commits[id_] for id_ in change.commits)
     pull = reading.collected.changes.pulls.by_number.get(change.pr or 0)
-    messages = [head.body, *(f"* {one.subject}" for one in reversed(others) if not one.is_merge)]
-    description = pull.body if pull and pull.body.strip() else "\n".join(messages)
+    description = pull.body if pull and pull.body.strip() else _from_messages(head, others)
     return {
         "description": without_comments(description).strip(),
         "paths": workspace.diffs.diffs([head])[head.id].paths,
         "why": list(map(localized, why)),
     }
+
+
+def _from_messages(head: Commit, others: Sequence[Commit]) -> str:
+    """Return what the commits say, without co-authors, and with each listed subject only once."""
+    subjects = [f"* {one.subject}" for one in reversed(others) if not one.is_merge]
+    lines = []
+    listed = set()
+    for line in [*head.body.splitlines(), *subjects]:
+        if line not in listed and not line.casefold().startswith(_SIGNATURES):
+            lines.append(line)
+        if line.startswith("* "):
+            listed.add(line)
+    return "\n".join(lines)
 
 
 def search_paths(reading: Reading, text: str) -> Json:

@@ -1,13 +1,11 @@
 """Reading the release again and again, each time only as far as it has changed."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
-from relnotes.drafting.facts import ChangeFacts, read_facts
 from relnotes.edits.listing import FOLDER, Listing
 from relnotes.edits.store import ReleaseEdits
 from relnotes.model import Release
@@ -41,7 +39,6 @@ class Reading:
     roles: Roles
     paths: Mapping[str, tuple[str, ...]]
     """The files of each change that was read, by its first commit."""
-    facts: Callable[[], Sequence[ChangeFacts]]
 
     def build(self) -> Built:
         """Return the whole release, as it is printed. This runs no git."""
@@ -166,7 +163,6 @@ class Source:
             reader=citation_reader(release, collected, workspace.run_settings),
             roles=self._finder.find(workspace, listing, built),
             paths=paths,
-            facts=cache(lambda: read_facts(workspace, built)),
         )
 
     def _config_stamps(self) -> Stamps:

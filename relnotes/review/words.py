@@ -42,6 +42,7 @@ WORDS = {
     "need_outdated": Message("Translation outdated"),
     "need_translation": Message("Translation unreviewed"),
     "flag": Message("No cited change bears out: {text}"),
+    "flag_near": Message("This title may mean: {text}"),
     "unknown": Message("{reference} is not in this release."),
     "translation_missing": Message("Missing"),
     "translation_outdated": Message("Outdated"),
@@ -123,6 +124,7 @@ WORDS = {
     # Typing
     "editor": Message("Text, in Markdown"),
     "editor_keys": Message("Enter saves. Esc cancels."),
+    "editor_outdated": Message("Enter saves it, or confirms it as it is."),
     "editor_changed": Message("This text was changed elsewhere while you typed. Yours is kept."),
     "unsaved": Message("This text is not saved: {reason}"),
     "unsaved_closed": Message("The tab was closed while it was being typed."),

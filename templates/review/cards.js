@@ -2,7 +2,7 @@
 
 /** @import { Change, ChangeDetails } from "./types.js" */
 import { chooseLabel, citeChanges, toggleBreaking } from "./choices.js";
-import { button, byId, element, fill, tag, titleText } from "./dom.js";
+import { button, byId, element, fill, searchable, tag, titleText } from "./dom.js";
 import { editNote, editTitle } from "./editing.js";
 import { isEditing } from "./editor.js";
 import { reasonOf } from "./line.js";
@@ -43,9 +43,11 @@ export function drawCards() {
     pane.scrollTop = 0;
   }
   const keys = [...new Set(selected.flatMap((line) => line.keys))].filter(changeOf);
+  const flags = selected.length === 1 ? (selected[0].row?.flags ?? []) : [];
+  keys.sort((a, b) => nearFlags(b, flags).length - nearFlags(a, flags).length);
   const shown = keys.slice(0, most);
   const unknown = selected.length === 1 ? (selected[0].row?.unknown ?? []) : [];
-  const now = [ids, keys.length, unknown.join(), ...shown.map(changeOf)];
+  const now = [ids, keys.length, unknown.join(), flags.join(), ...shown.map(changeOf)];
   if (now.length === sources.length && now.every((each, at) => each === sources[at])) return;
   sources = now;
   inView.disconnect();
@@ -56,8 +58,20 @@ export function drawCards() {
     pane,
     ...unknown.map((reference) => unknownCard(reference, row)),
     !keys.length && !unknown.length && element("p", { class: "empty" }, hint),
-    ...shown.map((key) => card(key, row, keys.length)),
+    ...shown.map((key) => card(key, row, keys.length, nearFlags(key, flags))),
     count > 0 && button(say("more_changes", { count }), showMore, { class: "quiet" }),
+  );
+}
+
+/**
+ * The flagged words that a change's title has in another spelling, such as `1_2` for `1.2`.
+ * @param {string} key
+ * @param {string[]} flags
+ */
+function nearFlags(key, flags) {
+  const bare = (/** @type {string} */ text) => searchable(text).replace(/[^\p{L}\p{N}]/gu, "");
+  return flags.filter(
+    (flag) => bare(flag) && bare(changeOf(key)?.title ?? "").includes(bare(flag)),
   );
 }
 
@@ -90,8 +104,9 @@ export function editCardNote(key) {
  * @param {string} key
  * @param {string} row the bullet that cites it, if one is selected
  * @param {number} among how many changes the selection has
+ * @param {string[]} near the bullet's flagged words that its title nearly has
  */
-function card(key, row, among) {
+function card(key, row, among, near) {
   const change = /** @type {Change} */ (changeOf(key));
   const title = element("h3", {}, titleText(change.title));
   const original = change.original_title !== change.title && change.original_title;
@@ -99,6 +114,7 @@ function card(key, row, among) {
     "article",
     { class: among === 1 ? "card alone" : "card", "data-key": key },
     title,
+    ...near.map((text) => element("p", { class: "problem" }, say("flag_near", { text }))),
     facts(key, change),
     original && element("p", { class: "hint" }, say("original_title", { title: original })),
     change.state !== "listed" && element("p", { class: "reason" }, reasonOf(change)),
@@ -156,7 +172,7 @@ function notes(key, change) {
       host,
       button(label, () => editNote(key, host, language), { class: "link" }),
       waits && tag(say(`translation_${translation.state}`), "warning"),
-      element("p", { lang: language }, text),
+      element("p", { lang: language, class: change.note ? "" : "hint" }, text),
     );
     return host;
   });
@@ -218,7 +234,9 @@ async function addDetails(node) {
 function detailParts({ description, paths, why }, open) {
   /** @type {(title: string, body: string, kind: string) => HTMLElement} */
   const part = (title, body, kind) => {
-    const summary = element("summary", {}, title, element("span", {}, body.slice(0, 200)));
+    // Every change's reasons begin alike.
+    const start = kind !== "why" && element("span", {}, body.slice(0, 200));
+    const summary = element("summary", {}, title, start);
     const node = element("details", {}, summary, element("div", { class: kind }, body));
     node.open = open;
     return node;
@@ -226,6 +244,6 @@ function detailParts({ description, paths, why }, open) {
   return [
     description && part(say("description"), description.replace(/\n\s*\n/g, "\n"), "prose"),
     paths.length > 0 && part(say("files", { count: paths.length }), paths.join("\n"), "paths"),
-    why.length > 0 && part(say("why"), why.join("\n"), "prose"),
+    why.length > 0 && part(say("why"), why.join("\n"), "why"),
   ];
 }

@@ -3,8 +3,7 @@
 /** @import { Line } from "./types.js" */
 import { pick } from "./picker.js";
 import { act, actAndGoOn, selectedRows } from "./selection.js";
-import { sendAction } from "./server.js";
-import { changeOf, citedBy, lines, state } from "./store.js";
+import { changeOf, lines, state } from "./store.js";
 import { say } from "./words.js";
 
 /**
@@ -51,20 +50,10 @@ export function citeAction(changes, line) {
  * @param {string[]} changes
  * @param {Line} line
  */
-async function moveCitations(changes, line) {
+function moveCitations(changes, line) {
   const action = citeAction(changes, line);
   const rows = selectedRows();
-  if (!rows.length) return actAndGoOn(action);
-  const citing = new Set(changes.flatMap((key) => citedBy.get(key) ?? []));
-  citing.delete(line.id);
-  const own = rows.filter((row) => citing.has(row));
-  if (own.length === citing.size) return act(action);
-  const refusal = await sendAction({ ...action, move: false });
-  if (refusal) return;
-  for (const row of own) {
-    const cited = changes.filter((key) => citedBy.get(key)?.includes(row));
-    if (cited.length) act({ type: "uncite", row, changes: cited });
-  }
+  return rows.length ? act({ ...action, rows }) : actAndGoOn(action);
 }
 
 /** @param {string[]} changes */

@@ -1,6 +1,6 @@
 // Every command with its keys. The buttons, the keyboard and the list of keys all read this table.
 
-/** @import { Command } from "./types.js" */
+/** @import { Command, Line } from "./types.js" */
 import { editCardNote } from "./cards.js";
 import {
   chooseLabel,
@@ -37,6 +37,7 @@ import { changeOf, lines, state } from "./store.js";
 import { say } from "./words.js";
 
 const isOne = () => selectedLines().length === 1;
+const isEditable = () => isOne() && selectedLines()[0].group !== "out";
 const hasRows = () => selectedRows().length > 0;
 const headings = () => selectedRows().filter((id) => state.rows[id].kind === "heading");
 const hasBullets = () => hasRows() && !headings().length;
@@ -77,12 +78,17 @@ export const COMMANDS = {
   ],
   keys_text: [
     { name: "accept", keys: ["a"], run: accept, when: () => hasRows() || hasDoubtedChange() },
-    { name: "edit", keys: ["e", "Enter"], run: () => editLine(selectedLines()[0].id), when: isOne },
+    {
+      name: "edit",
+      keys: ["e", "Enter"],
+      run: () => editLine(selectedLines()[0].id),
+      when: isEditable,
+    },
     {
       name: "translate",
       keys: ["t"],
       run: () => editLine(selectedLines()[0].id, state.other_languages[0]),
-      when: () => isOne() && state.other_languages.length > 0,
+      when: () => isEditable() && state.other_languages.length > 0,
     },
     { name: "move", keys: ["v"], run: () => moveRows(selectedRows()), when: hasRows },
     { name: "merge", keys: ["m"], run: () => mergeRows(selectedRows()), when: hasBullets },
@@ -165,12 +171,22 @@ export const COMMANDS = {
 function accept() {
   const rows = selectedRows();
   const changes = listedLines();
+  const [line] = selectedLines();
+  const outdated = isOne() && outdatedLanguage(line);
+  // An outdated translation cannot be accepted unread, so its field opens.
+  if (outdated) editLine(line.id, outdated);
   // A line that needed a person leads to the next such line, so one key works through them all.
-  if (isOne() && selectedLines()[0].needs.length) stepToNeed(1);
+  else if (isOne() && line.needs.length) stepToNeed(1);
   else if (isOne()) step(1);
   else select(selection.cursor);
   if (rows.length) sendAction({ type: "accept", rows });
   if (changes.length) sendAction({ type: "accept", changes });
+}
+
+/** @param {Line} line */
+function outdatedLanguage(line) {
+  const translations = (line.row ?? line.change)?.translations ?? {};
+  return state.other_languages.find((code) => translations[code]?.state === "outdated");
 }
 
 function toInternal() {

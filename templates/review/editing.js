@@ -12,39 +12,47 @@ import { changeOf, lines, state } from "./store.js";
 /**
  * @param {string} id
  * @param {string} language
+ * @param {boolean} isBeingReworded its translations are outdated, though the page has yet to hear so
  */
-export function editLine(id, language = state.language) {
+export function editLine(id, language = state.language, isBeingReworded = false) {
   const line = lines.get(currentId(id));
   const host = line && nodeOf(line.id)?.querySelector(`.cell[lang="${CSS.escape(language)}"]`);
-  if (!line || !(host instanceof HTMLElement)) return;
+  if (!line || line.group === "out" || !(host instanceof HTMLElement)) return;
   const languages = [state.language, ...state.other_languages];
   const following = languages[(languages.indexOf(language) + 1) % languages.length];
-  const onTab = following === language ? undefined : () => editLine(id, following);
+  const goOn = (/** @type {boolean} */ isSaving) =>
+    editLine(id, following, isSaving && language === state.language);
   const read = () => {
     const now = lines.get(currentId(id));
     return now && textAndAction(now, language).text;
   };
   // The server itself refuses to reword a row that has changed.
   const isReworded = line.row && language === state.language;
+  const edit = textAndAction(line, language);
   openEditor({
     host,
     language,
-    onTab,
+    onTab: following === language ? undefined : goOn,
     read: isReworded ? undefined : read,
-    ...textAndAction(line, language),
+    ...edit,
+    isOutdated: edit.isOutdated || isBeingReworded,
   });
 }
 
 /**
  * @param {Line} line
  * @param {string} language
- * @returns {{text: string, action: Action, asNew?: Action}}
+ * @returns {{text: string, action: Action, asNew?: Action, isOutdated?: boolean}}
  */
 function textAndAction({ id, row, change }, language) {
   if (language !== state.language) {
-    const text = (row ?? change)?.translations?.[language]?.text ?? "";
+    const translation = (row ?? change)?.translations?.[language];
     const subject = row ? { row: id } : { change: id, field: "title" };
-    return { text, action: { type: "translate", language, ...subject } };
+    return {
+      text: translation?.text ?? "",
+      action: { type: "translate", language, ...subject },
+      isOutdated: translation?.state === "outdated",
+    };
   }
   if (!row) return { text: change?.title ?? "", action: { type: "title", change: id } };
   const after = state.order[state.order.indexOf(id) - 1] ?? null;
@@ -89,7 +97,8 @@ export function editNote(key, host, language = state.language) {
   }
   const read = () => changeOf(key)?.note_translations[language]?.text ?? "";
   const action = { type: "translate", change: key, field: "note", language };
-  openEditor({ host, language, action, read, text: read() });
+  const isOutdated = changeOf(key)?.note_translations[language]?.state === "outdated";
+  openEditor({ host, language, action, read, text: read(), isOutdated });
 }
 
 /**

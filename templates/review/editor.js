@@ -16,7 +16,8 @@ import { say } from "./words.js";
  * @property {Action} action saves the text
  * @property {Action} [asNew]
  * @property {boolean} [mayBeEmpty]
- * @property {() => void} [onTab]
+ * @property {boolean} [isOutdated] saving it unchanged then says that it still holds
+ * @property {(isSaving: boolean) => void} [onTab]
  * @property {() => string | null | undefined} [read] the text in the files now, if its action
  *   would overwrite an outside edit
  */
@@ -52,8 +53,8 @@ export function openEditor(wanted) {
   const bar = element(
     "div",
     { class: "editor-bar" },
-    element("span", { class: "hint" }, say("editor_keys")),
-    button(say("save"), () => close(true), { class: "primary", tabindex: "-1" }),
+    element("span", { class: "hint" }, say(edit.isOutdated ? "editor_outdated" : "editor_keys")),
+    button(say("save"), saveOnRequest, { class: "primary", tabindex: "-1" }),
     button(say("cancel"), () => close(false), { tabindex: "-1" }),
   );
   const box = element("div", { class: "editor" }, field, bar);
@@ -77,10 +78,11 @@ function onKey(event) {
   if (isComposing(event) || !open) return;
   const { onTab } = open.edit;
   if (event.key === "Escape") close(false);
-  else if (event.key === "Enter" && !event.shiftKey) close(true);
+  else if (event.key === "Enter" && !event.shiftKey) saveOnRequest();
   else if (event.key === "Tab" && onTab) {
+    const isSaving = hasNewText();
     close(true);
-    onTab();
+    onTab(isSaving);
   } else return;
   event.preventDefault();
   event.stopPropagation();
@@ -91,11 +93,16 @@ function hasNewText() {
   return Boolean(open.edit.mayBeEmpty || open.field.value.trim());
 }
 
+/** Only Enter and the button confirm an outdated text. Leaving the field does not. */
+function saveOnRequest() {
+  close(true, true, Boolean(open?.edit.isOutdated && open.field.value.trim()));
+}
+
 /** @param {boolean} save */
-function close(save, refocus = true) {
+function close(save, refocus = true, confirms = false) {
   if (!open) return;
   const { edit, before, key, box, field } = open;
-  const saves = save && hasNewText();
+  const saves = confirms || (save && hasNewText());
   open = null;
   box.remove();
   edit.host.classList.remove("editing");

@@ -24,15 +24,20 @@ export function drawFrame() {
     commands.map((each) => each.when?.()),
     () => commands.map((each) => commandButton(each, `quiet do-${each.name}`)),
   );
-  draw("next", [], () => [commandButton(commandNamed("next"), "primary")]);
+  const needs = new Set([...lines.values()].flatMap((line) => line.needs));
+  const first = needs.size ? "next" : "preview";
+  draw("next", [first], () => [commandButton(commandNamed(first), "primary")]);
   draw("alerts", [connection.lost, connection.failure, state.error, job?.error], alerts);
   draw("job", [job], jobProgress);
   draw("offer", [writer, state.change_order.length], offer);
   draw("warnings", state.warnings, warnings);
-  const hasLater = [...lines.values()].some((line) => line.needs.includes("later"));
+  const hasLater = needs.has("later");
+  const hasUntranslated = needs.has("missing") || needs.has("outdated");
   const languages = [state.language, state.other_languages, state.written_languages];
-  draw("columns", [state.files, languages, writer, busy, state.name, hasLater], () =>
-    columns(busy, hasLater),
+  draw(
+    "columns",
+    [state.files, languages, writer, busy, state.name, hasLater, hasUntranslated],
+    () => columns(hasLater && !busy, hasUntranslated && !busy),
   );
   byId("job").hidden = !busy;
   byId("offer").hidden = state.has_notes || busy;
@@ -74,7 +79,8 @@ function jobProgress() {
   if (!state.job) return [];
   const text = say(`job_${state.job.kind}`);
   const bar = element("progress", { "aria-label": text });
-  if (state.job.total) bar.value = state.job.done / state.job.total;
+  // An empty bar looks stuck, and a small release is one long step.
+  if (state.job.done) bar.value = state.job.done / state.job.total;
   return [text, bar];
 }
 
@@ -109,10 +115,10 @@ function otherFiles() {
 }
 
 /**
- * @param {boolean} busy
- * @param {boolean} hasLater
+ * @param {boolean} canDraft
+ * @param {boolean} canTranslate
  */
-function columns(busy, hasLater) {
+function columns(canDraft, canTranslate) {
   const draft = () => send("draft", { use_writer: Boolean(state.writer) });
   const { writer } = state;
   const heads = [state.language, ...state.other_languages].map((language) => {
@@ -129,10 +135,10 @@ function columns(busy, hasLater) {
       ),
       button(name, () => editName(language), { class: "link" }),
       ...(written ? otherFiles() : []),
-      written && hasLater && !busy && button(say("draft_later"), draft, { class: "link" }),
+      written && canDraft && button(say("draft_later"), draft, { class: "link" }),
       !written &&
         writer &&
-        !busy &&
+        canTranslate &&
         button(say("translate_all", { writer }), translate, { class: "link" }),
     );
   });

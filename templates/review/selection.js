@@ -4,7 +4,7 @@
 import { changeMatches, matchingLines } from "./filter.js";
 import { NEEDS } from "./needs.js";
 import { currentId, sendAction } from "./server.js";
-import { changed, lines } from "./store.js";
+import { changed, citedBy, lines } from "./store.js";
 
 export const selection = {
   cursor: "",
@@ -33,6 +33,12 @@ export function updateSelection() {
   selection.marked = new Set([...selection.marked].map(currentId).filter((id) => ids.has(id)));
   selection.cursor = currentId(selection.cursor);
   if (!selection.cursor || ids.has(selection.cursor)) return;
+  // A change that a draft has taken in is now at its bullet.
+  const bullet = citedBy.get(selection.cursor)?.findLast((id) => ids.has(id));
+  if (bullet) {
+    selection.cursor = bullet;
+    return;
+  }
   const at = before.findIndex((line) => line.id === selection.cursor);
   const next = before.slice(at + 1).find((line) => ids.has(line.id));
   selection.cursor = (next ?? selection.shown.at(-1))?.id ?? "";

@@ -1,5 +1,6 @@
 """Journeys through `relnotes review` in headless Chromium, checked by `relnotes` on the files."""
 
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import relnotes
+from relnotes.written.marks import mark_unreviewed
 from tests.support.browser import chromium
 from tests.support.written import save, translate
 
@@ -14,7 +16,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
 
 COMMAND = [sys.executable, "-m", "relnotes"]
-OPTIONS = ["v1.1.0", "--offline", "--preset", "conventional"]
+OPTIONS = ["--offline", "--preset", "conventional"]
 NOTES = """\
 # Modules
 
@@ -24,6 +26,16 @@ NOTES = """\
 # Fixes
 
 - A leak is gone. #3
+"""
+# It stands in for a model: a bullet for each change, and a marked copy of each text.
+WRITER = r"""
+import re, sys
+brief = sys.stdin.buffer.read().decode()
+texts = re.findall(r"^(\[t[0-9a-f]{8}\]) (.*)", brief, re.M)
+changes = re.findall(r"^#(\d+) ", brief, re.M)
+lines = [f"{id_} \u8bd1\u6587 {text}" for id_, text in texts]
+lines = lines or ["# Changes", *(f"- It does {'so ' * int(n)}now. #{n}" for n in changes)]
+sys.stdout.buffer.write("\n".join(lines).encode())
 """
 
 
@@ -42,8 +54,8 @@ class Review:
         self.errors = []
         self.process = None
 
-    def start(self):
-        command = [*COMMAND, "review", *OPTIONS, "--no-open"]
+    def start(self, *options, version="v1.1.0"):
+        command = [*COMMAND, "review", version, *OPTIONS, "--no-open", *options]
         self.process = subprocess.Popen(
             command, cwd=self.repo.path, stdout=subprocess.PIPE, text=True
         )
@@ -85,7 +97,7 @@ class Review:
 
     def printed(self, language="en"):
         self.settle()
-        command = [*COMMAND, *OPTIONS, "--lang", language]
+        command = [*COMMAND, "v1.1.0", *OPTIONS, "--lang", language]
         done = subprocess.run(command, cwd=self.repo.path, capture_output=True, check=True)
         return done.stdout.decode()
 
@@ -266,3 +278,91 @@ def test_a_change_that_is_moved_stays_in_the_highlights(review, repo):
     expect(review.line("ELU is")).not_to_contain_text("#1")
     citing = [line for line in review.printed().splitlines() if "[#1]" in line]
     assert [line.split(".")[0] for line in citing] == ["- Faster", "- A leak is gone"]
+    review.press("z")
+    expect(review.line("ELU is")).to_contain_text("#1")
+    expect(review.line("A leak")).not_to_contain_text("#1")
+
+
+def test_an_outdated_translation_that_still_holds_is_confirmed(review, repo):
+    save(repo, NOTES)
+    translate(repo, "zh", {"ELU is a module.": "ELU 是模块。"})
+    page = review.start()
+    review.line("ELU is").click()
+    review.press("e")
+    review.type("ELU is a module!", then="Tab")
+    review.press("Tab", "Escape")
+    expect(review.line("ELU is")).to_contain_text("Outdated")
+
+    review.press("a")
+    expect(page.locator("textarea")).to_have_value("ELU 是模块。")
+    review.press("Enter")
+    expect(review.line("ELU is")).not_to_contain_text("Outdated")
+    assert "ELU 是模块。" in review.printed("zh")
+
+    review.press("e")
+    page.keyboard.type("!")
+    review.press("Tab", "Enter")
+    expect(review.line("ELU is a module!!")).not_to_contain_text("Outdated")
+
+
+def test_the_change_that_nearly_has_a_flagged_word_comes_first(review, repo):
+    save(repo, mark_unreviewed("Adds `close_files`. #1 #5", ["close_files"]))
+    page = review.start()
+    review.press("n")
+    expect(page.locator(".card").first).to_contain_text("This title may mean: close_files")
+    expect(page.locator(".card").last).not_to_contain_text("may mean")
+
+
+def test_a_description_is_shown_without_repeats_and_signatures(review, repo):
+    body = "* refine\n\n* pad\n\n* refine\n\nCo-authored-by: Dev Two <two@example.invalid>"
+    repo.commit(f"feat: pad tensors (#6)\n\n{body}")
+    repo.tag("v1.2.0")
+    repo.notes()
+    page = review.start(version="v1.2.0")
+    review.line("pad tensors").click()
+    expect(page.locator(".card .prose")).to_have_text("* refine * pad")
+
+
+def test_a_left_out_change_offers_no_editing(review, repo):
+    save(repo, NOTES)
+    repo.write(".relnotes/v1.1.0.yml", "5: {hide: true}\n")
+    page = review.start()
+    review.line("close files").click()
+    expect(page.locator("#tools")).to_contain_text("Bring back")
+    expect(page.locator("#tools")).not_to_contain_text("Edit")
+
+
+def test_a_writer_drafts_what_landed_later_and_translates(review, repo, tmp_path):
+    (tmp_path / "writer.py").write_text(WRITER)
+    page = review.start("--writer", shlex.join([sys.executable, str(tmp_path / "writer.py")]))
+    page.get_by_role("button", name="Write the draft").click()
+    expect(page.locator(".line.item")).to_have_count(5)
+
+    save(repo, NOTES.replace("#3", "#3 #4"), keys='covers: "1-4"\n')
+    review.line("close files").click()
+    review.click("Draft what landed later")
+    expect(page.locator(".cursor")).to_contain_text("It does so so so so so now.")
+
+    translating = page.get_by_role("button", name="Translate with")
+    translating.click()
+    expect(review.line("A leak")).to_contain_text("译文")
+    expect(page.locator("#job")).to_be_hidden()
+    expect(translating).to_be_hidden()
+    review.press("Control+a", "a")
+    expect(page.locator("#next")).to_contain_text("Preview")
+    assert "译文 It does so so so so so now." in review.printed("zh")
+
+
+def test_each_of_two_written_files_is_edited(review, repo):
+    save(repo, NOTES)
+    save(repo, "- ELU 是模块。 #1", language="zh")
+    page = review.start()
+    for _ in range(2):
+        language = page.locator(".item .cell").first.get_attribute("lang")
+        page.locator(".item").first.click()
+        review.press("e")
+        review.type(f"Reworded in {language}.")
+        page.get_by_role("button", name="Edit the").click()
+        expect(page.locator(".item .cell").first).not_to_have_attribute("lang", language)
+    assert "Reworded in en." in review.printed("en")
+    assert "Reworded in zh." in review.printed("zh")

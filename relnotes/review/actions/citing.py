@@ -14,10 +14,12 @@ from relnotes.review.ids import change_key
 
 
 def cite(files: Files, fields: Fields) -> None:
+    """With `move`, the changes leave the blocks in `rows`, or without those, all others."""
     notes = files.notes
     keys = fields.names("changes")
     entries = files.entries(keys)
     target = notes.row(fields.line("row" if fields.has("row") else "into"))
+    sources = set(notes.rows(fields.names("rows")))
     own = [target]
     if fields.has("row"):
         text = notes.wording.cited(target.text, entries, is_row=target.kind == "row")
@@ -32,8 +34,11 @@ def cite(files: Files, fields: Fields) -> None:
         placing.put(notes.pieces, [[piece] for piece in files.select], "into", target)
     notes.cover(entries)
     if fields.flag("move"):
+        leaving = notes.citing(keys)
+        if sources:
+            leaving = [piece for piece in leaving if piece in sources]
         staying = {*own, *files.select}
-        take_off(files, [piece for piece in notes.citing(keys) if piece not in staying], keys)
+        take_off(files, [piece for piece in leaving if piece not in staying], keys)
 
 
 def uncite(files: Files, fields: Fields) -> None:
