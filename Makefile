@@ -10,7 +10,7 @@ CLIFF_CONFIG ?= $(wildcard ../shared/peers/cliff.toml)
 BENCH := .bench/env/bin/python
 FUZZ_SECONDS ?= 60
 
-.PHONY: messages demo test lint lint-page docs lock fuzz bench bench-peers bench-tags bench-scale bench-install
+.PHONY: messages demo test lint lint-page docs screenshot lock fuzz bench bench-peers bench-tags bench-scale bench-install
 
 demo: $(VENV)/.base
 	@$(BIN)/python scripts/demo.py
@@ -32,6 +32,10 @@ lint-page:
 docs: $(VENV)/.base
 	$(BIN)/python scripts/config_reference.py
 	$(BIN)/python scripts/command_reference.py
+
+# It needs chromium on PATH, and a font for Chinese.
+screenshot: $(VENV)/.dev
+	$(BIN)/python scripts/screenshot.py
 
 messages: $(VENV)/.base
 	$(BIN)/python scripts/messages.py
@@ -64,7 +68,7 @@ bench-scale: bench-install
 # As users install it: an editable install starts more slowly.
 bench-install:
 	$(PYTHON) -m venv .bench/env
-	$(BENCH) -m pip install --quiet --disable-pip-version-check . git-cliff
+	$(BENCH) -m pip install --quiet --disable-pip-version-check . git-cliff playwright
 
 $(VENV)/.base: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "relnotes needs Python 3.11 or later; run make PYTHON=python3.11")'

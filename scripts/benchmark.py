@@ -187,7 +187,10 @@ def draft(folder: Path, oneflow: Path | None, runs: int) -> None:
 )
 @click.option("--runs", default=5)
 def review(folder: Path, oneflow: Path | None, notes: Path | None, runs: int) -> None:
-    """`review` over HTTP. OneFlow may take 2 s to start and 100 ms an action; 7,000 PRs, 1 s."""
+    """`review` over HTTP and in Chromium.
+
+    OneFlow may take 2 s to start and 100 ms an action; 7,000 PRs may take 1 s an action.
+    """
     size = _EDITED_SIZES[-1]
     generated = histories.generate(folder, histories.linear, size)
     sources = {f"{size:,} PRs": (generated, histories.RELEASE)}
@@ -204,7 +207,11 @@ def review(folder: Path, oneflow: Path | None, notes: Path | None, runs: int) ->
             else:
                 _write_notes(clone, range_)
                 measure([_RELNOTES, "translate", "--to", "zh", "--offline", range_], clone)
-            time_review(name, [_RELNOTES, "review", "--offline", "--no-open", range_], clone, runs)
+            command = [_RELNOTES, "review", "--offline", "--no-open", range_]
+            time_review(name, command, clone, runs)
+            # In its own process, since only this measurement needs Playwright.
+            script = Path(__file__).resolve().with_name("page_benchmark.py")
+            subprocess.run([sys.executable, script, str(runs), *command], cwd=clone, check=True)
 
 
 def _write_notes(clone: Path, range_: str) -> None:

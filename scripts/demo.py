@@ -61,15 +61,20 @@ def build(folder: Path) -> None:
     sample.git("tag", "v1.1.0")
 
 
-def write_release(folder: Path) -> None:
-    def relnotes(*args: str | Path, is_quiet: bool = True) -> None:
-        command = [sys.executable, "-m", "relnotes", *args, "v1.1.0", "--offline", "-C", folder]
-        subprocess.run(command, check=True, capture_output=is_quiet)
+def _relnotes(folder: Path, *args: str | Path, is_quiet: bool = True) -> None:
+    command = [sys.executable, "-m", "relnotes", *args, "v1.1.0", "--offline", "-C", folder]
+    subprocess.run(command, check=True, capture_output=is_quiet)
 
-    relnotes("draft", "--answer", ANSWERS / "draft.md")
-    relnotes("translate", "--to", "zh", "--answer", ANSWERS / "translate.txt")
-    relnotes("accept")
-    relnotes(is_quiet=False)
+
+def write_drafts(folder: Path) -> None:
+    _relnotes(folder, "draft", "--answer", ANSWERS / "draft.md")
+    _relnotes(folder, "translate", "--to", "zh", "--answer", ANSWERS / "translate.txt")
+
+
+def write_release(folder: Path) -> None:
+    write_drafts(folder)
+    _relnotes(folder, "accept")
+    _relnotes(folder, is_quiet=False)
 
 
 def main() -> None:
