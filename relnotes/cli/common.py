@@ -163,10 +163,6 @@ def some_options(names: str) -> Callable[[F], F]:
     return add
 
 
-def release_options_but(name: str) -> Callable[[F], F]:
-    return some_options(" ".join(other for other in _OPTIONS if other != name))
-
-
 def release_options(command: F) -> F:
     return some_options(" ".join(_OPTIONS))(command)
 

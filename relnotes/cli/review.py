@@ -10,7 +10,7 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import hiding, range_argument, release_options_but
+from relnotes.cli.common import hiding, range_argument, release_options
 from relnotes.cli.reporter import TerminalReporter
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
 from relnotes.drafting.command import CommandWriter
@@ -38,7 +38,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # One action makes tens of thousands.
 )
 @click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
 @writer_options
-@release_options_but("strict")  # The page shows the warnings, and has no run to fail.
+@release_options
 def review(
     range_: str | None, port: int, no_open: bool, writer: WriterChoice, **options: Unpack[Options]
 ) -> None:

@@ -82,7 +82,7 @@ class Jobs:
                 raise UsageError(Message("a job is running", hint="wait until it is done"))
             progress = _Progress(self._session, kind)
             progress.show(0, 0)
-            self._session.begin_job(kind)
+            self._session.begin_job()
         threading.Thread(target=self._run, args=[work, progress], daemon=True).start()
 
     def _run(self, work: Callable[[_Progress], None], progress: _Progress) -> None:

@@ -82,8 +82,6 @@ class Session:
                 "warnings": self._warnings,
                 "can_undo": bool(self._done),
                 "can_redo": bool(self._undone),
-                "undo_name": self._done[-1].name if self._done else None,
-                "redo_name": self._undone[-1].name if self._undone else None,
             }
             return self._revisions.state(self._view, status, since)
 
@@ -136,7 +134,7 @@ class Session:
             changes = roles.changes_for(outcome.texts, reading.release)
             if changes:
                 self._save(changes)
-                self._done.append(Step(str(action["type"]), ()).followed_by(changes))
+                self._done.append(Step().followed_by(changes))
                 self._undone.clear()
             return outcome.select
 
@@ -148,9 +146,9 @@ class Session:
         """Take back the last undo."""
         self._reverse(self._undone, self._done, Message("there is nothing to redo"))
 
-    def begin_job(self, kind: str) -> None:
+    def begin_job(self) -> None:
         """Start a step, which `recording` fills."""
-        self._job_step = Step(kind, ())
+        self._job_step = Step()
 
     def end_job(self, failure: Message | None) -> None:
         """Show the job's end, and at the same moment what it has written."""
@@ -168,7 +166,7 @@ class Session:
             after = content_of(path)
             if after == before or self._job_step is None:
                 return
-            step = Step(self._job_step.name, ())
+            step = Step()
             if self._done and self._done[-1] is self._job_step:
                 step = self._done.pop()
             self._job_step = step.followed_by([FileChange(path, before, after)])
@@ -181,7 +179,8 @@ class Session:
                 raise UsageError(when_empty)
             changes = steps[-1].reversal()
             self._save(changes)
-            others.append(Step(steps.pop().name, ()).followed_by(changes))
+            steps.pop()
+            others.append(Step().followed_by(changes))
 
     def _save(self, changes: Sequence[FileChange]) -> None:
         """Files that the next command would refuse are put back."""

@@ -16,14 +16,13 @@ from relnotes.review.saving import FileChange, content_of, encoded_like
 class Step:
     """What one action or one job did to the files, in order."""
 
-    name: str
-    packed: tuple[FileChange, ...]
+    packed: tuple[FileChange, ...] = ()
     """Compressed, since a day's work has thousands of steps."""
 
     def followed_by(self, changes: Sequence[FileChange]) -> "Step":
         """Return this step with more changes at its end."""
         more = [FileChange(c.path, _pack(c.before), _pack(c.after)) for c in changes]
-        return Step(self.name, (*self.packed, *more))
+        return Step((*self.packed, *more))
 
     def reversal(self) -> list[FileChange]:
         """Return the changes that take this step out of the files as they are now."""
