@@ -25,7 +25,7 @@ merges:
        subject: '^Merge (?:PR |pull request |(?P<project>[\w.-]+/[\w.-]+))?#(?P<number>\d+)(?:: (?P<title>.+)| into \S+)?$'}
     - {forge: GitHub, needs: 'PR #', subject: '^PR #\d+: (?P<title>.+)',
        body: '^Imported from GitHub PR (?P<project>\S+)/pull/(?P<number>\d+)'}
-    - {forge: GitHub, subject: '[(（] ?[#＃](?P<number>[1-9][0-9]{0,17}) ?[)）](?: ?\[(?i:skip ci|ci skip)\]|[.。])?$'}
+    - {forge: GitHub, subject: '[(（] ?(?:[#＃]|GH-|PR ?#)(?P<number>[1-9][0-9]{0,17}) ?[)）](?: ?\[(?i:skip ci|ci skip)\]|[.。])?$'}
     # A security advisory's private fork
     - {needs: 'Merge ', labels: [security], subject: '^Merge (?:commit from fork|pull request from GHSA-[\w-]+)$',
        body: '\A\s*+(?:\* )?(?P<title>(?![\w-]+-[Bb]y: ).*)'}
@@ -98,8 +98,8 @@ labels:
 titles:
   # The first form whose type is known decides. With the group `sure`, any type does.
   forms:
-    # fix(vm)!: text, and BUG,MAINT: text
-    - '(?P<type>[^\W\d_][\w-]{0,24}+(?: ?[,/+&] ?[\w.*-]{1,40}+){0,5}) ?(?:[(（](?P<scope>[^()（）]{0,1000})[)）])? ?(?P<bang>[!！])? ?[:：](?![:/])\s*'
+    # fix(vm)!: text, and BUG,MAINT: text. Without a scope, `ref:` may be a place or a reference.
+    - '(?!(?-i:[Rr]ef) ?[:：])(?P<type>[^\W\d_][\w-]{0,24}+(?: ?[,/+&] ?[\w.*-]{1,40}+){0,5}) ?(?:[(（](?P<scope>[^()（）]{0,1000})[)）])? ?(?P<bang>[!！])? ?[:：](?![:/])\s*'
     # [fix](vm)! text
     - '\[(?P<type>\w{1,24})\]\((?P<scope>[\w,-]{1,1000})\)(?P<bang>!)?(?P<sure>:)?\s*'
     # ENH Text
@@ -123,7 +123,7 @@ titles:
       🦺 :safety_vest: 🩺 :stethoscope: 📈 :chart_with_upwards_trend: 🔊 :loud_sound: 🔇 :mute:
       🗃️ :card_file_box: 🍱 :bento: 🥚 :egg: 🦖 :t-rex:'
     deprecation: 'depr deprecation DEP 🗑️ :wastebasket:'
-    refactor: 'refactoring cleanup cln REF RF 重构 ♻️ :recycle: 🏗️ :building_construction: 🚚 :truck:'
+    refactor: 'refactoring cleanup cln ref RF 重构 ♻️ :recycle: 🏗️ :building_construction: 🚚 :truck:'
     purge: '🔥 :fire: ⚰️ :coffin:'
     revert: 'REV ⏪️ :rewind:'
     documentation: 'doc documentation readme NEP 文档 📝 :memo: :pencil: 📚 :books: 💡 :bulb:
@@ -164,6 +164,8 @@ backports:
            'no', not, cannot, will, to, "n't", 部分]
   not_after: [fix, fixes, fix the, until, before, after, prepare, preparing, prepare for,
               needed for, required for, test for, tests for]
+  not_before: [broke, breaks, caused, causes, failed, fails, missed, introduced, is, was, has, had,
+               did, does, needs, should, 导致, 引入, 失败]
   wrappers:
     # Backport PR #12 on branch 2.2.x (Title); Pick PR #12 (Title) into release-2.2
     - '^(?:backport|(?:🤖 )?pick) PR #\d+ (?:on branch \S+ )?\((?P<title>.+?)\)(?: into \S+)?(?: \(#\d+\)){0,3}$'
@@ -234,6 +236,8 @@ exclude:
     - '^\[gradle release plugin\](?: - (?:new|pre tag) (?=version))?|(?<=version) commit:|(?<=version)\.(?:py|go|txt|rb|h)\b|(?<=packages) \((?:next|alpha|beta|rc|canary)\)|^go (?=back to)'
     - '(?:,| and| &) update (?:the )?change ?log$|^update (?:the )?change ?log(?:,| and| &) (?=bump)'
     - '(?:(?<=prepare)|(?<=preparing)|(?<=prep)|(?<=version)|(?<=bump)) for\b'
+    # One updates a named dependency's version. Without the verb, only a package's tag is evidence.
+    - '(?:\b(?:upgrad|updat|chang)(?:e[ds]?|ing) (?:the )?|\bset |(?:升级|更新|修改) ?)(?=(?!(?:package|project|app|the) )[a-z][a-z\d./-]{0,60} ?(?:version|版本).{0,9}\d\.\d)'
   release_words:
     bump: [bumps, bumped, bumping, update, updated, updating, upgrade, set, setting, increase, increment,
            change, raise, 升级, 更新, 修改, 提升]
@@ -250,6 +254,7 @@ exclude:
       evidence: [version, wording]
     - title: '(?:release |version )?bump (?:package |project )?version|version (?:bump|packages)|(?:prepare|release) (?:next )?release(?: packages?)?'
       evidence: [wording]
+      unless_only_paths: ['*.md', '*.mdx', '*.rst', '*.adoc', 'docs/**/*.txt', '*requirements*', '**/Dockerfile*']
     # Work on the next version begins.
     - title: '(?:release )?(?:prepare|bump|back)(?: version)?(?: next)? dev(?: iteration| cycle| version)?(?: <version>)?|now working version <version>|remove dev version|post[ -]release version bump|bump version after release'
       evidence: [version, wording]
@@ -272,10 +277,12 @@ exclude:
       evidence: [version]
       unless_paths: [.github, '**/Dockerfile*', '*requirements*', '**/go.mod', '*.cmake', vendor, third_party]
     # The right words in any order.
-    - title: '(?=.*version)(?:(?:bump|release|version|prepare|next|<version>)(?: |$))+|add 1 version after release'
+    - title: '(?!bump(?: <version>)+$)(?=.*version)(?:(?:bump|release|version|prepare|next|<version>)(?: |$))+|add 1 version after release'
       evidence: [files]
-    - title: 'bump <version>'
-      evidence: [tag]
+      unless_only_paths: ['*.md', '*.mdx', '*.rst', '*.adoc']
+    # A manifest holds the dependencies' versions too.
+    - title: 'bump(?: <version>){1,2}'
+      evidence: [tag, near]
   version_files: ['**/version.*', '**/_version.*', '**/__version__.*', '**/Version.*', '**/VERSION*',
                   '**/__about__.py', '**/__init__.py', '**/release.py', '**/setup.py', '**/setup.cfg',
                   '**/pyproject.toml', '**/meta.yaml', '**/package.json', '**/lerna.json', '**/Cargo.toml',
@@ -437,3 +444,6 @@ guess:
     - {label: feature, verbs: adding expose provide integrate 集成}
     - {label: bug, words: [correctly, properly, incorrect, wrong, regression, deadlock, segfault]}
     - {label: enhancement, verbs: enable extend allows reduce decrease use make enhancement 改善 增强 调整}
+    # NumPy's and Sentry's types. Other projects mean a place by them, so any verb comes first.
+    - {label: enhancement, title: '^(?-i:API)[:：]'}
+    - {label: refactor, title: '^ref[:：]'}

@@ -97,7 +97,11 @@ class Branches:
         if not info.from_fork or self._is_long_lived(info.branch or ""):
             return False, tips
         # One number may be an issue's, and a commit that was picked later is a backport.
-        numbers = {inner.number for c, inner in pulls.items() if c.authored == c.committed}
+        landed = [commit for commit in pulls if commit.authored == commit.committed]
+        numbers = {pulls[commit].number for commit in landed}
+        # One person's commits may each name an issue.
+        if len({commit.author for commit in landed}) < 2:
+            return False, tips
         return len(numbers) > 1 and len(numbers) * 2 > len(line), tips
 
     def _merged_in(self, line: Sequence[Commit], own: int) -> list[str]:

@@ -22,6 +22,12 @@ _AND = r"(?:[\s,，、&]|and){0,8}+"
 _STATEMENT = re.compile(
     r"\W*(?:this(?: \S+){0,6}|(?:an? )?(?:clean|manual|auto\w*))?\W*", re.IGNORECASE
 )
+_TO_BRANCH = r"(?: (?:to|into|onto|on|for|in) \S{0,40}\d(?:\.x)?(?: branch)?)?+"
+# After `Backport of #12`, any other word in lower case goes on to say something about it.
+_PREDICATE = (
+    rf"{_TO_BRANCH} (?!(?:to|into|onto|on|for|from|in|by|with|without|and|plus|which|that|as|at"
+    r"|because|since|so|but|via|against|fix|feat)\b)[a-z]+(?:[ .]|$)"
+)
 _CLAUSE_START = re.compile(r"\. |[\n。(]")
 _NUMBER = rf"{DIGITS}+(?!\.?\d)"  # `1.2` is a version.
 _BACKPORT_BRANCH = re.compile(r"back[-_]?port|cherry[-_]?pick|\bbp[-/]", re.IGNORECASE)
@@ -43,6 +49,8 @@ class BackportWords(Protocol):
     def hedges(self) -> Sequence[str]: ...
     @property
     def not_after(self) -> Sequence[str]: ...
+    @property
+    def not_before(self) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -92,15 +100,16 @@ class BackportReader:
         keyword = rf"(?:{word}(?:ed|s)?|pick(?:ed)?(?= from))"  # The second is git's own.
         # One search for each is faster than one for all.
         self._words = [re.compile(any_phrase([phrase])) for phrase in rules.words]
-        # These two are compiled if needed.
+        # These three are compiled if needed.
+        self._verb = f"{_TO_BRANCH} ?{any_whole_word(rules.not_before)}"
         self._hedge = f"{any_whole_word(rules.hedges)}|{any_whole_word(rules.not_after)} $"
         self._marked = f"{_BEFORE_MARK}{word}"
         pr_prefix = re.escape(project.pr_prefix)
-        lead = lead_pattern(project)
+        lead = f"(?:{lead_pattern(project)}|(?-i:GH-))"
         reference = f"{lead}{_NUMBER}"
         references = rf"{reference}(?:{_AND}{reference}){{0,50}}"
         self._number = re.compile(rf"(?:{lead}|^)({_NUMBER})", re.I)
-        self._ending = re.compile(rf"[(（](from (?:pr ?)?)?({references})[)）]\s*$", re.I)
+        self._ending = re.compile(rf"[(（](from )?(?:pr ?)?({references})[)）]\s*$", re.I)
         # A pattern that starts with a literal is searched for many times faster.
         self._short = re.compile(rf"{pr_prefix}(?<![\w/]{pr_prefix})({_NUMBER})")
         self._linked = re.compile(rf"{link_pattern(project)}({_NUMBER})", re.I)
@@ -118,8 +127,9 @@ class BackportReader:
         declared = self._stated(title, in_body=False) | self._stated(body, in_body=True)
         lowered = title.lower()
         if self._has_word(lowered):
-            for after_pr, in_brackets in re.findall(self._bare, title):
-                declared.add(int(after_pr or in_brackets))
+            for match in re.finditer(self._bare, title):
+                if not self._is_talked_about(match):
+                    declared.add(int(match[1] or match[2]))
             if re.match(self._marked, lowered) and "revert" not in lowered:
                 declared |= self._listed(title)
         if not title.rstrip().endswith((")", "）")):
@@ -150,11 +160,18 @@ class BackportReader:
         for match in re.finditer(self._declared, text):
             before = text[max(0, match.start() - 80) : match.start()]
             lead = _CLAUSE_START.split(before)[-1]
-            if re.search(self._hedge, lead.lower()):
+            if re.search(self._hedge, lead.lower()) or self._is_talked_about(match):
                 continue
             if not in_body or _STATEMENT.fullmatch(lead):
                 numbers.update(map(int, self._number.findall(match[1])))
         return numbers
+
+    def _is_talked_about(self, backport: re.Match[str]) -> bool:
+        """Return whether a backport is a sentence's subject: `Backport of #12 broke the build`."""
+        after = backport.string[backport.end() : backport.end() + 100]
+        if re.match(self._verb, after.lower()):
+            return True
+        return " of " in backport[0] and bool(re.match(_PREDICATE, after))
 
     def mentioned(self, body: str) -> set[int]:
         """Return the numbers that the body mentions in any way."""

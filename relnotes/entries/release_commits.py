@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from relnotes.entries.release_titles import (
     ReleaseTitles,
     Wording,
+    is_near_release,
     is_next_release,
     is_same_release,
     listed_pulls,
@@ -51,6 +52,8 @@ class ReleaseCommits:
         """Return whether the change's paths may decide, so that they are worth reading."""
         wording = self.titles.read(title)
         if wording:
+            if any(form.unless_only_paths for form in wording.forms):
+                return True
             return self._bump(change, wording, None, facts) is None
         return bool(self._changelogs(title))
 
@@ -85,6 +88,8 @@ class ReleaseCommits:
                 paths is None or any(map(_matcher(form.unless_paths), paths))
             ):
                 continue
+            if paths and all(map(_matcher(form.unless_only_paths), paths)):
+                continue
             for kind in form.evidence:
                 found = self._find(kind, change, wording, paths or (), facts)
                 if found:
@@ -103,7 +108,11 @@ class ReleaseCommits:
             return Message("its title says only that a release is made or begun")
         if kind == "version":
             return _version_evidence(wording.version, facts)
-        if kind == "files":
+        if kind == "near":
+            own = filter(None, (facts.version, facts.previous))
+            if not any(is_near_release(wording.version, tag) for tag in own):
+                return None
+        if kind in ("files", "near"):
             # `3.12` in setup.py is more likely a platform's version than the project's.
             if _TWO_NUMBERS.fullmatch(wording.version) or not self._are_release_files(
                 paths, wording

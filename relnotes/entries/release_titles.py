@@ -10,6 +10,7 @@ from relnotes.versions import parse_version
 
 _LONGEST_TITLE = 160  # A longer one says more than that a release was made.
 _MOST_UNKNOWN_WORDS = 1
+_MOST_MINORS_APART = 2
 _FILLER = "filler"
 _NUMBER = re.compile(r"(?<![a-z\d.])v?\d+(?:\.\d+)+(?:[.+-]?[a-z\d]+)*+")
 # A Chinese character is a word by itself, unless the config knows a longer one.
@@ -109,6 +110,18 @@ def is_next_release(named: str, tag: str) -> bool:
     numbers = (*other.written, 0)
     following = [(*numbers[:place], numbers[place] + 1) for place in range(1, len(numbers))]
     return one.order.release in following
+
+
+def is_near_release(named: str, tag: str) -> bool:
+    """Return whether a version is a few minor releases from the tag, or opens the next major."""
+    one, other = parse_version(named), parse_version(tag)
+    if not (one and other):
+        return False
+    major, minor = (*one.written, 0)[:2]
+    own_major, own_minor = (*other.written, 0)[:2]
+    if major == own_major:
+        return abs(minor - own_minor) <= _MOST_MINORS_APART
+    return major == own_major + 1 and minor == 0
 
 
 def names_package(title: str, tag: str) -> bool:

@@ -23,7 +23,7 @@ _STEP = re.compile(r"\d+/\w+")  # `[2/N]`, where the preset does not fold series
 class Example(NamedTuple):
     features: Mapping[str, float]
     labels: frozenset[str]
-    """Of one kind. Empty for a change that has labels only of the other."""
+    """Of one kind. Empty for a change that has labels only of the other, or a catch-all."""
     by_rules: str | None
 
 
@@ -51,7 +51,11 @@ def find_examples(
     # A catch-all names no part of the project, unless the config gives it a section.
     vague = {label_set.key(name) for name in vague_labels if label_set.kind(name) is None}
     everything = [_with_learnable_labels(item, label_set, vague) for item in changes]
-    labelled = [item for item in reversed(everything) if item.labels]
+    # A change with only a catch-all still shows what belongs to no component.
+    labelled = []
+    for change, item in zip(reversed(changes), reversed(everything), strict=True):
+        if item.labels or any(label_set.key(label.name) in vague for label in change.labels):
+            labelled.append(item)
     newest = everything[:_RECENT_CHANGES]
     changed = diffs.diffs(item.change.head for item in (*labelled, *newest))
     rules = Guesser(config, label_set, tree, {})

@@ -110,7 +110,7 @@ class CommitReader:
         options = ["--branches", "--remotes", "--extended-regexp"]
         for start in range(0, len(ordered), _NUMBERS_AT_ONCE):
             either = "|".join(map(str, ordered[start : start + _NUMBERS_AT_ONCE]))
-            options.append(f"--grep=[#!]({either})([^0-9]|$)")
+            options.append(f"--grep=([#!]|GH-)({either})([^0-9]|$)")
         if self._repository.is_huge:
             # Reading it all would take far longer than the release, for a name in the credits.
             newest = self._repository.commit_dates([head])[head].timestamp()

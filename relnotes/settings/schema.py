@@ -50,7 +50,7 @@ BODY_VARIABLES = (
 
 Match = Literal["any", "all", "only", "exactly"]
 Kind = Literal["type", "component"]
-Evidence = Literal["version", "tag", "package", "files", "wording"]
+Evidence = Literal["version", "tag", "package", "files", "near", "wording"]
 Level = Literal["patch", "minor", "major"]
 
 
@@ -160,6 +160,7 @@ class BackportRules:
     words: tuple[Name, ...] = key("Words that call a PR's number the original.", adds=True)
     hedges: tuple[Name, ...] = key("Words before those that make it no whole copy.", adds=True)
     not_after: tuple[Name, ...] = key("Words right before those that make it no copy.", adds=True)
+    not_before: tuple[Name, ...] = key("Words after the number that make it no copy.", adds=True)
     wrappers: tuple[Regex, ...] = key(
         "Words around a backport's title. The match is cut out, but for its group `title`.",
         adds=True,
@@ -186,6 +187,7 @@ class ReleaseForm:
         "One of these must hold. Default: `version`, `tag`, `files`.", ("version", "tag", "files")
     )
     unless_paths: tuple[RepoPath, ...] = key("The row does not hold if one of these changes.")
+    unless_only_paths: tuple[RepoPath, ...] = key("The row does not hold if only these change.")
 
     def matches(self, short_title: str) -> bool:
         return self.title is not None and self.title.fullmatch(short_title) is not None

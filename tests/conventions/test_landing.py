@@ -124,7 +124,7 @@ def test_a_rollup_is_opened_up(repo):
     ("source", "commits", "numbers"),
     [
         ("kim/v3-sync-main", ["Fix tax (#315)", "Add coupons (#317)"], [317, 315]),
-        ("kim/catch-up", ["Fix tax (#315)", "Add coupons (#317)"], [317, 315]),
+        ("kim/checkout", ["Fix tax (#315)", "Add coupons (#317)"], [320]),
         ("kim/v3-sync-main", ["Fix tax (#315)", "Mine (#3)"], [None, 315]),
         ("kim/v3-sync-main", ["Mine (#2)", "Mine too (#3)"], [320]),
         ("kim/fix-sync", ["Fix the sync (#315)"], [320]),
@@ -134,6 +134,14 @@ def test_a_rollup_is_opened_up(repo):
 def test_a_sync_from_a_fork(repo, source, commits, numbers):
     repo.pull(320, "Work", *commits, source=source)
     assert prs(repo.notes()) == numbers
+
+
+def test_several_peoples_prs_in_a_forks_topic_are_opened_up(repo):
+    repo.branch("topic")
+    repo.commit("Fix tax (#315)", on="topic", author="Dev One")
+    repo.commit("Add coupons (#317)", on="topic", author="Dev Two")
+    repo.merge("topic", "Merge pull request #320 from kim/catch-up\n\nCatch up")
+    assert prs(repo.notes()) == [317, 315]
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,10 @@ def release_with(repo, title, files=None):
         "Bump version and update changelog",
         "Update CHANGELOG and bump version to 2.3.0",
         "Go back to development",
+        "Update version",
+        "Update the version to 2.3.0",
+        "Update package version to 2.3.0",
+        "升级 widget 版本到 2.3.0",
         "[ci] release",
         "ci: update version to 2.3.0",
     ],
@@ -46,6 +50,14 @@ def test_a_release_commit_is_left_out(repo, title):
         ("ci: publish releases", ".github/workflows/release.yml"),
         ("ci: update version", ".github/workflows/test.yml"),
         ("Bump build from 2.2.0 to 2.3.0", "requirements.txt"),
+        ("Update version", "docs/install.md"),
+        ("Change version", "README.md"),
+        ("Update version", "requirements.txt"),
+        ("Update to 3.1.2", "package.json"),
+        ("Upgrade to 2.19.1", "pom.xml"),
+        ("升级 spring 版本到 2.3.0", "pom.xml"),
+        ("更新spring-boot版本至2.4.0", "src/a.c"),
+        ("Update the spring version to 2.3.1", "build.gradle"),
         ("Tag releases", "scripts/release.sh"),
         ("Document version pinning", "docs/changes/pinning.md"),
         ("Add news post", "content/news/2024-05-06-launch.md"),
@@ -159,3 +171,27 @@ def test_a_translation_of_a_longer_form_is_kept(repo, subject, stored):
 )
 def test_a_heading_may_name_a_counted_tag(heading, name):
     assert release_name(heading, is_inner=False) == name
+
+
+@pytest.mark.parametrize(
+    ("title", "listed"),
+    [
+        ("Backport of #12 broke the build (#20)", [12]),
+        ("Backport #12 to 2.5 broke the build (#20)", [12]),
+        ("Backport of #12 leaks a file (#20)", [12]),
+        ("Backport PR 12 caused a crash (#20)", [12]),
+        ("Mend the build (#20)\n\nBackport of #12 was wrong.", [12]),
+        ("Backport of #12 to the stable branch (#20)", []),
+        ("Backport of #12 to 2.5 (#20)", []),
+        ("Backport #12 round the tax (#20)", []),
+        ("[2.5] Fix tax (GH-12)", []),
+        ("[2.5] Fix tax (GH-12) (#20)", []),
+        ("[2.5] Fix tax (GH-12) (GH-20)", []),
+        ("[2.5] Fix tax (PR #12) (#20)", []),
+    ],
+)
+def test_what_ships_a_pr(repo, title, listed):
+    repo.branch("stable")
+    repo.commit("Fix tax (#12)")
+    repo.release("v1.0.1", title, on="stable")
+    assert numbers(repo.notes("v1.0.1..main")) == listed

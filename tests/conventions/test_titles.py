@@ -56,6 +56,8 @@ def test_each_emoji_and_code_gives_its_type():
     for label, rows in SETTINGS.titles.types.items():
         for mark in rows[0].split():
             title = f"{mark}: x" if mark[0].isalpha() else f"{mark} x"
+            if mark == "ref":
+                continue  # It is a type only before a scope, as the manual's examples show.
             assert (labels(read(title)), read(title).title) == ({label: "title"}, "x"), mark
 
 

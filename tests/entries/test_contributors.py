@@ -68,7 +68,9 @@ def test_the_forge_tells_the_original_authors_login(repo, github):
 
 def test_a_prs_body_can_name_its_origin_or_what_it_reverts(repo, github):
     repo.branch("stable")
-    repo.commits("Fix (#12)", "Try (#13)", "Stop that (#15)", "Stays (#16)")
+    repo.commit("Fix (#12)")
+    repo.revert(repo.commit("Try (#13)"), "Stop that (#15)")
+    repo.commit("Stays (#16)")
     repo.release("v1.0.1", "Port (#14)", on="stable")
     for number in (12, 13, 16):
         github.pull(number, body="<!-- Backport of #14 -->")

@@ -106,6 +106,7 @@ def test_version_bumps_are_excluded_and_their_lookalikes_are_not(repo):
     bumps += ["Bump version: 1.1 → 1.2", "chore: bump version to 1.2.0", "发布 v1.2.0"]
     kept = ["Bump zlib from 1.2 to 1.3", "Release the lock", "Fix version check", "Support 3.12"]
     repo.commits(*bumps, *kept)
+    repo.tag("v1.2.0")  # A bare number is a bump only if it is the project's.
     assert titles(repo.notes()) == kept[::-1]
     assert left_out(repo.notes()) == dict.fromkeys(bumps, "excluded")
 

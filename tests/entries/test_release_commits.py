@@ -211,7 +211,7 @@ def test_a_tags_message_must_say_something(repo, message, highlights):
     assert repo.notes().highlights.get("*") == highlights
 
 
-@pytest.mark.parametrize(("title", "count"), [("bump 0.3b1", 0), ("bump 3.12", 1)])
+@pytest.mark.parametrize(("title", "count"), [("bump 2.5b1", 0), ("bump 2.5", 1)])
 def test_files_vouch_for_no_bare_pair_of_numbers(repo, title, count):
     repo.commit(title, ["setup.py"])
     assert len(released(repo).entries) == count

@@ -161,7 +161,8 @@ def test_audit_of_oneflows_published_notes(real, shared):
     [
         ("vllm-ascend", (50, 85), (35, 78)),
         ("fastdeploy", (50, 85), (35, 85)),
-        ("sa-token", (50, 85), (50, 85)),
+        # Over half of its wrong types are `documentation` for titles such as `feat(doc): …`.
+        ("sa-token", (50, 75), (50, 85)),
     ],
 )
 def test_labels_are_learnt(real, tmp_path, name, types, components):

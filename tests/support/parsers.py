@@ -23,6 +23,7 @@ from relnotes.edits.highlights import tag_highlights
 from relnotes.entries.bullets import share_bullets
 from relnotes.entries.conditions import exclusion
 from relnotes.entries.describe import describe
+from relnotes.entries.release_commits import ReleaseCommits, ReleaseFacts
 from relnotes.errors import RelnotesError
 from relnotes.files import clean_lines
 from relnotes.forge.remotes import Project, find_project, parse_remote
@@ -49,6 +50,7 @@ SITES = [
     for host in ("github.com", "gitlab.com", "gitee.com", "codeberg.org")
 ]
 BASE = load_settings()
+RELEASE_COMMITS = ReleaseCommits(BASE.exclude, "widget")
 READERS = [
     (site, BackportReader(site, BASE.backports), RevertReader(site, BASE.reverts)) for site in SITES
 ]
@@ -72,7 +74,7 @@ def _described(pull, presets):
         item = describe(Change((_commit("x"),), "x", 1), pull, settings, label_set)
         assert item.title and item.title == one_line(item.title)
         assert all(label.name for label in item.labels)
-        exclusion(item, settings.exclude, label_set)
+        exclusion(item, settings.exclude, label_set, RELEASE_COMMITS, ReleaseFacts())
         guesser.guesses(item, ())
         yield share_bullets([item], settings.titles)[0]
 
@@ -102,7 +104,7 @@ def merge_message(text):
 
 
 def tag_message(text):
-    for highlights in tag_highlights(text, "v1.0.0").values():
+    for highlights in tag_highlights(text, "v1.0.0", ["a"], RELEASE_COMMITS.titles).values():
         assert set(Rendered(highlights).tags).isdisjoint({"script", "iframe"})
 
 
