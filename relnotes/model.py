@@ -20,6 +20,15 @@ GuessMode = Literal["off", "place", "show"]
 ShownLabels = Literal["all", "extra", "none"]
 Rest = Literal["list", "fold", "omit"]
 PassageKind = Literal["markup", "line", "item", "paragraph"]
+
+# A reason in a sentence. In English it is the JSON's word.
+REASON_NAMES: Mapping[str, Message] = {
+    "already-released": Message("already-released"),
+    "reverted": Message("reverted"),
+    "excluded": Message("excluded"),
+    "merge": Message("merge"),
+    "outside-path": Message("outside-path"),
+}
 Format = Literal["markdown", "json", "html", "rst", "text"]
 
 # The key of a translated text that serves every language.

@@ -20,6 +20,9 @@ MESSAGES = CATALOGS / "messages"
 _SOURCE = "en"
 _LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
 
+# A comment in a YAML template: one sentence or more, on one line.
+COMMENT = re.compile(r"(?<=# )\S+ .*")
+
 _chosen = _SOURCE
 
 
@@ -54,6 +57,10 @@ def catalog() -> NullTranslations:
 def localized(message: object) -> str:
     """Return a message in the chosen language. Any other value is printed as it is."""
     return verbatim(message).translated(catalog())
+
+
+def with_localized_comments(template: str) -> str:
+    return COMMENT.sub(lambda comment: catalog().gettext(comment[0]), template)
 
 
 def _language_of(locale: str) -> str:

@@ -11,7 +11,8 @@ from babel.messages.pofile import read_po, write_po
 
 import relnotes
 from relnotes.cli.main import load_command, main
-from relnotes.ui_language import MESSAGES
+from relnotes.resources import TEMPLATES
+from relnotes.ui_language import COMMENT, MESSAGES
 
 PACKAGE = Path(relnotes.__file__).parent
 # What stands between the items of a list, before a hint or a value, and after a heading.
@@ -30,6 +31,9 @@ def wanted() -> dict[MessageId, str]:
     for path in sorted(PACKAGE.rglob("*.py")):
         for message in _messages_in(ast.parse(path.read_text("utf-8"))):
             found.setdefault(message, path.relative_to(PACKAGE).as_posix())
+    for path in sorted([TEMPLATES / "workflow.yml", *(TEMPLATES / "init").iterdir()]):
+        for comment in COMMENT.findall(path.read_text("utf-8")):
+            found.setdefault(comment, path.relative_to(TEMPLATES).as_posix())
     return found
 
 

@@ -13,8 +13,8 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
-  # A person publishes the draft. Published with GITHUB_TOKEN, it would start no
-  # `on: release` workflow.
+  # A person publishes the draft.
+  # Published with GITHUB_TOKEN, it would start no `on: release` workflow.
   draft:
     runs-on: ubuntu-latest
     permissions:

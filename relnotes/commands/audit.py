@@ -11,7 +11,7 @@ from relnotes.changelog.citations import Citation, find_citations
 from relnotes.changelog.notes_lines import AuditedRelease, notes_lines
 from relnotes.edits.apply import ByReference
 from relnotes.messages import Location, Message, joined
-from relnotes.model import Bilingual
+from relnotes.model import REASON_NAMES, Bilingual
 from relnotes.pipeline.build import Built
 from relnotes.pipeline.release_index import ReleaseIndex
 from relnotes.rendering.document import render_document
@@ -147,7 +147,9 @@ class _Audit:
         pr = self._reference(number)
         if reason:
             message = Message(
-                "{pr} is not in the range: it is left out as {reason}", pr=pr, reason=reason
+                "{pr} is not in the range: it is left out as {reason}",
+                pr=pr,
+                reason=REASON_NAMES[reason],
             )
         elif tag:
             self._findings.released_in[number] = tag

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from relnotes.edits.apply import ByReference
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message, joined
-from relnotes.model import Entry, LeftOut, Reason, Release, Section, all_sections
+from relnotes.model import REASON_NAMES, Entry, LeftOut, Release, Section, all_sections
 from relnotes.pipeline.build import Built
 from relnotes.pipeline.outline import citation_reader
 from relnotes.pipeline.release_index import ReleaseIndex
@@ -20,13 +20,6 @@ _ORIGINS = {
     "body": Message("the PR's body"),
     "edited": Message("an edit"),
     "guessed": Message("a guess"),
-}
-_REASONS: dict[Reason, Message] = {
-    "already-released": Message("already-released"),
-    "reverted": Message("reverted"),
-    "excluded": Message("excluded"),
-    "merge": Message("merge"),
-    "outside-path": Message("outside-path"),
 }
 
 
@@ -56,7 +49,7 @@ def explain_change(change: str, built: Built, workspace: Workspace) -> Iterator[
             "{change} is left out of {range}: {reason}.",
             change=_describe_commit(found.commits[0], workspace),
             range=range_,
-            reason=_REASONS[found.reason],
+            reason=REASON_NAMES[found.reason],
         )
         yield _indented(why_left_out(found, release, workspace))
     else:

@@ -5,6 +5,7 @@ import jinja2
 from relnotes.commands.init_survey import Survey
 from relnotes.resources import TEMPLATES
 from relnotes.settings.convert.reader import Conversion
+from relnotes.ui_language import localized, with_localized_comments
 from relnotes.yamlfile import emit
 
 
@@ -16,13 +17,14 @@ def starter_config(survey: Survey, other_config: tuple[str, Conversion] | None) 
         lstrip_blocks=True,
         finalize=_finalize,
     )
-    template = environment.from_string((TEMPLATES / "init/relnotes.yml.j2").read_text("utf-8"))
+    english = (TEMPLATES / "init/relnotes.yml.j2").read_text("utf-8")
+    template = environment.from_string(with_localized_comments(english))
     source, conversion = other_config or (None, Conversion())
     text = template.render(
         survey=survey,
         source=source,
         sets_languages="languages" in conversion.config,
-        unused=[str(key) for key in conversion.unused],
+        unused=[localized(key) for key in conversion.unused],
         converted=_Yaml(emit.document(conversion.config)),
         comment=_comment,
     )
@@ -36,7 +38,7 @@ class _Yaml(str):
 
 
 def _comment(text: object) -> _Yaml:
-    return _Yaml(" ".join(str(text).split()))
+    return _Yaml(" ".join(localized(text).split()))
 
 
 def _finalize(value: object) -> str:

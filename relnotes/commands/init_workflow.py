@@ -11,6 +11,7 @@ from relnotes.forge.github import GITHUB
 from relnotes.forge.gitlab import GITLAB
 from relnotes.messages import Message
 from relnotes.resources import TEMPLATES
+from relnotes.ui_language import with_localized_comments
 from relnotes.workspace import Workspace
 from relnotes.yamlfile import emit
 
@@ -86,7 +87,7 @@ def _gitea_folder(workspace: Workspace) -> str:
 
 
 def _template(name: str) -> str:
-    return (TEMPLATES / name).read_text("utf-8")
+    return with_localized_comments((TEMPLATES / name).read_text("utf-8"))
 
 
 def _with_tags(text: str, patterns: Sequence[str]) -> str:

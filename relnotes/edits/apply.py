@@ -9,7 +9,7 @@ from relnotes.edits.longer_titles import longer_titles
 from relnotes.edits.schema import BulletEdit, Edit, Edits, TopicEdit
 from relnotes.entries.describe import PendingEntry
 from relnotes.messages import Location, Message
-from relnotes.model import ANY_LANGUAGE, Label, LeftOut, Step
+from relnotes.model import ANY_LANGUAGE, REASON_NAMES, Label, LeftOut, Step
 from relnotes.settings.labels import LabelSet
 from relnotes.text import normalize, one_line
 
@@ -197,7 +197,7 @@ def _not_listed(
                 hint="'show: true' lists it",
                 at=where,
                 change=target,
-                reason=item.reason,
+                reason=REASON_NAMES[item.reason],
             )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from relnotes.messages import Location, Message, listing
-from relnotes.model import Entry
+from relnotes.model import REASON_NAMES, Entry
 from relnotes.written import marks
 from relnotes.written.citations import Citation, unique_entries
 from relnotes.written.document import Document
@@ -78,5 +78,5 @@ def _not_listed(citation: Citation, tag: str | None) -> Message | None:
         "{change} is cited, but left out as {reason}",
         hint="remove it, or say `show: true` in the editing file",
         change=change,
-        reason=left_out.reason,
+        reason=REASON_NAMES[left_out.reason],
     )

@@ -25,7 +25,8 @@ def pairs(entries):
 
 
 def fields(text):
-    return {tuple(field) for _, *field in Formatter().parse(text) if field[0] is not None}
+    of_jinja = set(re.findall(r"\{\{ [^{}]+ \}\}", text))
+    return of_jinja | {tuple(field) for _, *field in Formatter().parse(text) if field[0]}
 
 
 def test_the_catalog_has_exactly_the_codes_messages(entries):

@@ -1,11 +1,13 @@
 """Both guides, followed word for word on the sample project."""
 
 import json
+import re
 
 import pytest
 
 from tests.support.builder import git
 from tests.support.checks import Rendered, needs_posix, run
+from tests.support.english import english_of_ours
 from tests.support.guide import GUIDES, KEY, REWORDED, TRANSLATIONS, WRITERS, Reader, blocks
 
 pytestmark = needs_posix
@@ -47,6 +49,18 @@ def test_each_writer_leads_to_reviewed_notes_in_two_languages(tmp_path, language
     assert keys == {"none": [], "local": [None] * 2, "hosted": [f"Bearer {KEY}"] * 2}[writer]
 
 
+@pytest.mark.parametrize("writer", ["none", "hosted"])
+def test_the_chinese_guide_meets_no_english_of_ours(tmp_path, writer):
+    reader = Reader(tmp_path, "zh", writer)
+    steps = [step for step in reader.follow() if step.command.startswith("relnotes")]
+    said = [step.stdout + step.stderr for step in steps]
+    for name in (".relnotes.yml", ".github/workflows/release-notes.yml"):
+        said += re.findall(r"# .*", (reader.folder / name).read_text("utf-8"))
+    assert english_of_ours("\n".join(said)) == []
+    lines = [line for step in steps for line in step.stderr.splitlines()]
+    assert [line for line in lines if line.isascii()] == []
+
+
 def test_notes_that_are_written_before_the_tag_are_the_tags_notes(tmp_path):
     reader = Reader(tmp_path, "en", "none")
     reader.follow()
@@ -77,6 +91,8 @@ def test_the_guide_leads_to_a_bilingual_release_on_gitea(tmp_path, gitea, langua
     [release] = steps[-1].releases
     assert release["draft"] is False
     assert release["body"] == draft["body"]
+
+    assert bool(english_of_ours(published.stderr)) == (language == "en")
 
     token = gitea[2]
     sent = [[request.body, dict(request.headers)] for request in reader.requests]
