@@ -60,7 +60,8 @@ def read_written(text: str, name: str, language: str) -> WrittenFile | None:
         return None
     lines_before = text.count("\n", 0, front.start(1))
     root = read_yaml("\n" * lines_before + front[1], name)
-    values = {normalize(key): value for _, key, value in pairs(root, "the front matter", "rest")}
+    found = pairs(root, Message("the front matter"), "rest")
+    values = {normalize(key): value for _, key, value in found}
     if "rest" not in values:
         return None
     covers = _read_covers(values["covers"]) if "covers" in values else None
