@@ -135,7 +135,7 @@ def test_the_json_does_not_change(project):
 def test_the_api_gives_plain_english(project, monkeypatch):
     monkeypatch.setenv("RELNOTES_LANG", "zh")
     entry = asdict(relnotes.generate(repo_dir=project, offline=True).entries[0])
-    assert "is the first section" in yaml.safe_dump(entry["placed_by"])
+    assert "no other section" in yaml.safe_dump(entry["placed_by"])
 
 
 def test_an_editing_file_with_chinese_comments_finds_its_tag(project):
