@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from relnotes.change_keys import index_changes
 from relnotes.drafting.target import language_of
-from relnotes.edits.apply import ByReference
 from relnotes.edits.listing import StoredFile
 from relnotes.edits.po_file import PoFile, editing, is_outdated, is_unreviewed
 from relnotes.edits.translations import texts_to_translate
@@ -87,7 +87,7 @@ def count_outdated(workspace: Workspace, built: Built, languages: Collection[str
 
 
 def _entries_named(release: Release, changes: Sequence[str]) -> Iterator[Entry]:
-    entries = ByReference((entry, entry.pr, entry.commits) for entry in release.entries)
+    entries = index_changes(release.entries)
     for change in changes:
         entry = entries.get(change.strip().lstrip("#!＃").lower())
         if entry is None:

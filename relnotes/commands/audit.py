@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import get_args
 
+from relnotes.change_keys import ByReference, index_changes
 from relnotes.changelog.citations import Citation, find_citations
 from relnotes.changelog.notes_lines import AuditedRelease, notes_lines
-from relnotes.edits.apply import ByReference
 from relnotes.messages import Location, Message, joined
 from relnotes.model import REASON_NAMES, Bilingual
 from relnotes.pipeline.build import Built
@@ -48,7 +48,7 @@ def _left_out_on_purpose(built: Built, accepted: Collection[int]) -> dict[int | 
     reasons: dict[int | None, str] = {e.pr: "--accept" for e in release.entries if e.pr in accepted}
     if release.written and release.written.rest == "omit":
         reasons.update({entry.pr: "rest: omit" for entry in release.written.uncited})
-    left_out = ByReference((item, item.pr, item.commits) for item in release.left_out)
+    left_out = index_changes(release.left_out)
     for target, edit in built.stored.edits.changes.items():
         item = left_out.get(target)
         if item and edit.hide:

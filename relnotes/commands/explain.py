@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from relnotes.edits.apply import ByReference
+from relnotes.change_keys import index_changes
 from relnotes.errors import UsageError
 from relnotes.messages import Location, Message, joined
 from relnotes.model import REASON_NAMES, Entry, LeftOut, Release, Section, all_sections
@@ -33,7 +33,7 @@ def explain_change(change: str, built: Built, workspace: Workspace) -> Iterator[
         if not target:
             raise UsageError(error.message) from None
     everything: list[Entry | LeftOut] = [*release.entries, *release.left_out]
-    found = ByReference((item, item.pr, item.commits) for item in everything).get(target)
+    found = index_changes(everything).get(target)
     range_ = f"{release.previous}..{release.version}" if release.previous else release.version
     if isinstance(found, Entry):
         yield Message(

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Generic, TypeVar
 
+from relnotes.change_keys import ByReference, index_changes
 from relnotes.changes.selection import Selection
 from relnotes.edits.longer_titles import longer_titles
 from relnotes.edits.schema import BulletEdit, Edit, Edits, TopicEdit
@@ -12,31 +12,6 @@ from relnotes.messages import Location, Message
 from relnotes.model import ANY_LANGUAGE, REASON_NAMES, Label, LeftOut, Step
 from relnotes.settings.labels import LabelSet
 from relnotes.text import normalize, one_line
-
-T = TypeVar("T")
-
-_SHORTEST_ID = 7
-
-
-class ByReference(Generic[T]):
-    """Finds a thing by its PR's number, or by the start of one of its commits' ids."""
-
-    def __init__(self, things: Iterable[tuple[T, int | None, Iterable[str]]]) -> None:
-        self._numbers: dict[str, T] = {}
-        self._commits: dict[str, list[tuple[str, T]]] = {}
-        for thing, pr, commits in things:
-            self._numbers.setdefault(str(pr), thing)
-            for commit in commits:
-                self._commits.setdefault(commit[:_SHORTEST_ID], []).append((commit, thing))
-
-    def get(self, reference: str) -> T | None:
-        """Return the thing that has this number or commit."""
-        if reference in self._numbers:
-            return self._numbers[reference]
-        for commit, thing in self._commits.get(reference[:_SHORTEST_ID], ()):
-            if commit.startswith(reference):
-                return thing
-        return None
 
 
 def positions(items: Sequence[PendingEntry]) -> ByReference[int]:
@@ -56,7 +31,7 @@ def bring_back(selection: Selection, edits: Edits) -> Selection:
     wanted = [target for target, edit in edits.changes.items() if edit.show]
     if not wanted:
         return selection
-    omitted = _left_out_index(selection.left_out)
+    omitted = index_changes(selection.left_out)
     heads = {item.commits[0] for item in map(omitted.get, wanted) if item}
     listed = {change.head.id: change for change in selection.new}
     return replace(
@@ -105,7 +80,7 @@ def apply_edits(
 
 def excluded_warnings(edits: Edits, left_out: Iterable[LeftOut]) -> list[Message]:
     """Warn of each change that a person worded or placed, and that the config excludes."""
-    excluded = _left_out_index(item for item in left_out if item.reason == "excluded")
+    excluded = index_changes(item for item in left_out if item.reason == "excluded")
     warnings = []
     for target, where in _named(edits):
         item = excluded.get(target)
@@ -181,7 +156,7 @@ def _not_listed(
 ) -> Iterator[Message]:
     """Warn of a change that the edits name and the notes lack."""
     unlisted = [(target, where) for target, where in _named(edits) if listed.get(target) is None]
-    omitted = _left_out_index(left_out if unlisted else ())
+    omitted = index_changes(left_out if unlisted else ())
     for target, where in unlisted:
         if where.file in edits.inherited_files:
             continue
@@ -199,10 +174,6 @@ def _not_listed(
                 change=target,
                 reason=REASON_NAMES[item.reason],
             )
-
-
-def _left_out_index(left_out: Iterable[LeftOut]) -> ByReference[LeftOut]:
-    return ByReference((item, item.pr, item.commits) for item in left_out)
 
 
 def _named(edits: Edits) -> Iterator[tuple[str, Location]]:

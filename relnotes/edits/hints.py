@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from relnotes.change_keys import change_key
 from relnotes.edits.schema import Edits
 from relnotes.messages import Message
 from relnotes.model import Entry, Release, all_sections
@@ -66,14 +67,14 @@ def to_append(release: Release, edits: Edits, settings: Settings, *, is_complete
     if not is_complete and len(chosen) > MOST_LISTED:
         # No guess is known to be worse than another, so they are listed all or not at all.
         chosen = chosen[: min(MOST_LISTED, len(chosen) - len(found[_GUESSED]))]
-    chosen_keys = set(map(_key, chosen))
+    chosen_keys = set(map(change_key, chosen))
 
     comments = ""
     added = 0
     unlisted = {}
     for heading, entries in found.items():
-        unseen = [entry for entry in entries if _key(entry) not in edits.seen]
-        listed = [entry for entry in unseen if _key(entry) in chosen_keys]
+        unseen = [entry for entry in entries if change_key(entry) not in edits.seen]
+        listed = [entry for entry in unseen if change_key(entry) in chosen_keys]
         comments += _group(heading, listed)
         added += len(listed)
         unlisted[heading] = len(unseen) - len(listed)
@@ -113,7 +114,7 @@ def _needing_attention(
     cited = _cited(release)
     found: dict[Message, list[Entry]] = {heading: [] for heading in groups}
     for entry in release.entries:
-        if _key(entry) not in edits.changes and entry.commits[0] not in cited:
+        if change_key(entry) not in edits.changes and entry.commits[0] not in cited:
             heading = next((name for name, applies in groups.items() if applies(entry)), None)
             if heading:
                 found[heading].append(entry)
@@ -131,11 +132,7 @@ def _cited(release: Release) -> set[str]:
 def _unnoted(release: Release, edits: Edits) -> list[Entry]:
     """Return the edited entries whose title no file has noted."""
     keys = {key for key, edit in edits.changes.items() if not edit.was and key not in edits.seen}
-    return [entry for entry in release.entries if _key(entry) in keys]
-
-
-def _key(entry: Entry) -> str:
-    return str(entry.pr or entry.commits[0][:10])
+    return [entry for entry in release.entries if change_key(entry) in keys]
 
 
 def _group(heading: Message, entries: list[Entry]) -> str:
@@ -146,7 +143,7 @@ def _group(heading: Message, entries: list[Entry]) -> str:
         edit = "hide: true" if entry.same_title_as else f"labels: {names}"
         if heading == _NO_NOTE:
             edit = f"note: {localized(Message('How to upgrade'))}"
-        lines.append(f"# {_key(entry)}: {{was: {title}, {edit}}}{_remark(heading, entry)}\n")
+        lines.append(f"# {change_key(entry)}: {{was: {title}, {edit}}}{_remark(heading, entry)}\n")
     return f"\n## {localized(heading)}\n{''.join(lines)}" if lines else ""
 
 

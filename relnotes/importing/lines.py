@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from relnotes.conventions.references import PULL_FOLDER
 from relnotes.written.document import Block, Document
 
 Changes = dict[range, Sequence[str]]
 
 _LINKED_REFERENCE = re.compile(r"\[([#!]\d+|[0-9a-f]{7})\]\(https?://[^()\s]{1,2000}\)")
-_PAGE = re.compile(r"https?://[^\s()]{1,500}/(?:pulls?|merge_requests)/(?=\d)|[!＃](?=\d)")
+_PAGE = re.compile(rf"https?://[^\s()]{{1,500}}/{PULL_FOLDER}/(?=\d)|[!＃](?=\d)")
 _LONG_ID = re.compile(r"(?:https?://[^\s()]{1,500}/commits?/|\b)([0-9a-f]{7})[0-9a-f]{0,57}\b")
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from relnotes.edits.apply import ByReference, all_topics
+from relnotes.change_keys import index_changes
+from relnotes.edits.apply import all_topics
 from relnotes.edits.schema import BulletEdit, Edits, TopicEdit
 from relnotes.edits.store import ReleaseEdits
 from relnotes.edits.topic_checks import told_apart
@@ -124,7 +125,7 @@ def changes_in_editing_file(release: Release, edits: Edits) -> set[str]:
     """Return the first commit of each change that a topic or a bullet of that file holds."""
     if not (edits.bullets or edits.topics):
         return set()
-    entries = ByReference((entry, entry.pr, entry.commits) for entry in release.entries)
+    entries = index_changes(release.entries)
     found = set()
     groups: list[BulletEdit | TopicEdit] = [*edits.bullets, *all_topics(edits.topics)]
     for group in groups:

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from functools import cache
 from html import escape
 
-from relnotes.edits.apply import ByReference
+from relnotes.change_keys import change_key, index_changes
 from relnotes.edits.hints import is_poor_title
 from relnotes.model import ANY_LANGUAGE, Entry, LeftOut
 from relnotes.pipeline.outline import changes_in_editing_file
-from relnotes.review.ids import change_key
 from relnotes.review.rows import Json
 from relnotes.review.safe_html import web_address
 from relnotes.review.source import Reading
@@ -81,7 +80,7 @@ class ChangeMaker:
 
     def _left_out(self, items: list[LeftOut], reading: Reading) -> dict[str, Json]:
         site = reading.workspace.site
-        index = ByReference((item, item.pr, item.commits) for item in items)
+        index = index_changes(items)
         edits = reading.stored.edits.changes
         hidden = {index.get(target) for target, edit in edits.items() if edit.hide}
         changes: dict[str, Json] = {}

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from relnotes.api import render
+from relnotes.change_keys import change_key
 from relnotes.commands.explain import why_left_out, why_listed
 from relnotes.conventions.bodies import without_comments
 from relnotes.messages import Message
 from relnotes.model import Entry, LeftOut
 from relnotes.records import Commit
 from relnotes.review.actions import StaleError
-from relnotes.review.ids import change_key
 from relnotes.review.rows import Json
 from relnotes.review.safe_html import document_html
 from relnotes.review.source import Reading

@@ -1,9 +1,8 @@
-"""The names by which the page and its actions mean a block or a change."""
+"""The names by which the page and its actions mean a block."""
 
 import hashlib
 from collections.abc import Iterable
 
-from relnotes.model import Entry, LeftOut
 from relnotes.written.document import Document
 
 _ID_LENGTH = 10
@@ -29,8 +28,3 @@ def numbered(digests: Iterable[str]) -> list[str]:
         ids.append(f"r{digest}-{count}")
         seen[digest] = count + 1
     return ids
-
-
-def change_key(change: Entry | LeftOut) -> str:
-    """Return the PR's number, else the start of the commit's id."""
-    return str(change.pr or change.commits[0][:_ID_LENGTH])

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from relnotes.change_keys import change_key
 from relnotes.pipeline.outline import known_titles
-from relnotes.review.ids import change_key, row_ids
+from relnotes.review.ids import row_ids
 from relnotes.review.safe_html import inline_html
 from relnotes.review.source import Reading
 from relnotes.review.translations import Translation, Translations

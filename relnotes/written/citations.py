@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from relnotes.conventions.references import follows_closing_word
+from relnotes.change_keys import SHORTEST_ID, index_changes
+from relnotes.conventions.merges import NUMBER
+from relnotes.conventions.references import PULL_FOLDER, follows_closing_word
 from relnotes.forge.site import Site
 from relnotes.model import Entry, LeftOut, Release
 from relnotes.rendering.markdown import blank_code
 
-_SHORTEST_ID = 7
-_NUMBER = r"[1-9][0-9]{0,17}"
 _LINK_TEXT = r"(?:[^\[\]\\]|\\.|\[[^\[\]]{0,200}\]){0,500}"
 # What is no citation comes first, so that nothing inside it is taken for one.
 _PIECE = re.compile(
@@ -26,7 +26,7 @@ _PIECE = re.compile(
             r"(?P<address>https?://[\w./%#?=&+~:@-]{0,2000}[\w/])",
             r"(?P<project>(?<![\w./-])[\w.-]{1,60}/[\w.-]{1,100})#(?P<qualified>[0-9]{1,18})\b",
             r"(?:(?<![A-Za-z0-9&])|(?<=\bPR))"
-            rf"(?P<prefix>[#!＃])(?P<number>{_NUMBER})(?![A-Za-z0-9_]|\.\d)",
+            rf"(?P<prefix>[#!＃])(?P<number>{NUMBER})(?![A-Za-z0-9_]|\.\d)",
             r"(?<![\w./#@-])(?P<commit>[0-9a-f]{7,64})(?![\w/-]|\.\w)",
         ]
     ),
@@ -63,19 +63,17 @@ class CitationReader:
         """`other_numbers` gives the commit of each PR in another's entry, as a backport is."""
         self._site = site
         self._by_number: dict[int, Entry | LeftOut] = {}
-        self._by_commit: dict[str, list[tuple[str, Entry | LeftOut]]] = {}
         changes: list[Entry | LeftOut] = [*release.entries, *release.left_out]
         for change in changes:
             if change.pr:
                 self._by_number.setdefault(change.pr, change)
-            for commit in change.commits:
-                self._by_commit.setdefault(commit[:_SHORTEST_ID], []).append((commit, change))
+        self._index = index_changes(changes)
         for number, commit in (other_numbers or {}).items():
-            change_of_commit = self._of_commit(commit)
+            change_of_commit = self._index.find_commit(commit)
             if change_of_commit:
                 self._by_number.setdefault(number, change_of_commit[1])
         self._page = re.compile(
-            rf"{_project_pattern(site)}/(?:-/)?(?:(?:pulls?|merge_requests)/(?P<number>{_NUMBER})"
+            rf"{_project_pattern(site)}/(?:-/)?(?:{PULL_FOLDER}/(?P<number>{NUMBER})"
             r"|commits?/(?P<commit>[0-9a-f]{7,64}))(?:[/#?].*)?",
             re.IGNORECASE,
         )
@@ -160,19 +158,13 @@ class CitationReader:
     def _cite_commit(
         self, piece: re.Match[str], id_: str, written: str | None, has_words: bool
     ) -> Citation | None:
-        found = self._of_commit(id_)
+        found = self._index.find_commit(id_)
         if found is None:  # It is a word, a checksum, or another project's commit.
             return None
         commit, change = found
-        reference = commit[:_SHORTEST_ID]
+        reference = commit[:SHORTEST_ID]
         markdown = written or link(reference, self._site.commit_url(commit))
         return _citation(piece, reference, markdown, change.pr, change, has_words)
-
-    def _of_commit(self, id_: str) -> tuple[str, Entry | LeftOut] | None:
-        for commit, change in self._by_commit.get(id_[:_SHORTEST_ID], ()):
-            if commit.startswith(id_):
-                return commit, change
-        return None
 
 
 def link(reference: str, url: str | None) -> str:

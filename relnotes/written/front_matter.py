@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import get_args
 
+from relnotes.change_keys import KEY_ID_LENGTH, change_key
 from relnotes.errors import UsageError, suggest
 from relnotes.messages import Location, Message
 from relnotes.model import Entry, Rest
@@ -22,7 +23,6 @@ _UNFINISHED = re.compile(r"^unfinished *[:：].*\n", re.IGNORECASE | re.MULTILIN
 _MAY_CITE = re.compile(r"(?:[#!＃]|/pulls?/|/merge_requests/)([0-9]{1,18})")
 _RUN = re.compile(r"(\d{1,18})-(\d{1,18})")
 _LONGEST_RUN = 1000
-_ID_LENGTH = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +46,7 @@ class WrittenFile:
         """Return whether a change landed after the text was last drafted or imported."""
         if self.covers is None or str(entry.pr) in self.covers:
             return False
-        return self.covers.isdisjoint(commit[:_ID_LENGTH] for commit in entry.commits)
+        return self.covers.isdisjoint(commit[:KEY_ID_LENGTH] for commit in entry.commits)
 
 
 @lru_cache(maxsize=4)  # The review page reads the files again after each action.
@@ -112,7 +112,7 @@ def cited_numbers(files: Iterable[WrittenFile]) -> set[int]:
 
 def keys_of(entries: Iterable[Entry]) -> set[str]:
     """Return the entries as `covers` names them: by number, which outlives a rebase, else by id."""
-    return {str(entry.pr or entry.commits[0][:_ID_LENGTH]) for entry in entries}
+    return {change_key(entry) for entry in entries}
 
 
 def _is_mapping(keys: str) -> bool:
@@ -150,7 +150,7 @@ def _read_covers(node: Node) -> frozenset[str]:
 
 
 def _covers_line(keys: Collection[str]) -> str:
-    numbers = sorted(int(key) for key in keys if key.isdecimal() and len(key) != _ID_LENGTH)
+    numbers = sorted(int(key) for key in keys if key.isdecimal() and len(key) != KEY_ID_LENGTH)
     runs: list[list[int]] = []
     for number in numbers:
         if runs and runs[-1][-1] == number - 1 and len(runs[-1]) < _LONGEST_RUN:

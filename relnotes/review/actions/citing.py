@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from relnotes.change_keys import change_key
 from relnotes.drafting.by_title import title_as_markdown, title_in
 from relnotes.model import Entry
 from relnotes.review.actions import nesting, placing, typed
@@ -10,7 +11,6 @@ from relnotes.review.actions.files import Files
 from relnotes.review.actions.pieces import Piece
 from relnotes.review.actions.wording import joined
 from relnotes.review.actions.writing import new_block
-from relnotes.review.ids import change_key
 
 
 def cite(files: Files, fields: Fields) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from relnotes.change_keys import ByReference, change_key
 from relnotes.commands.translate import catalog_header
-from relnotes.edits.apply import ByReference
 from relnotes.edits.schema import Edit, Edits, read_edits
 from relnotes.edits.write import Value, narrowed, with_keys
 from relnotes.errors import UsageError
@@ -15,7 +15,6 @@ from relnotes.review.actions.catalog import Catalog
 from relnotes.review.actions.context import EDITS, NOTES, PO, Context, Outcome, StaleError
 from relnotes.review.actions.notes import Notes
 from relnotes.review.actions.pieces import Piece
-from relnotes.review.ids import change_key
 from relnotes.written.front_matter import read_written, with_front_matter
 
 Change = Entry | LeftOut

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from relnotes.change_keys import change_key
 from relnotes.drafting.by_title import heading_in
 from relnotes.errors import UsageError
 from relnotes.messages import Message
@@ -10,7 +11,6 @@ from relnotes.review.actions.fields import Fields
 from relnotes.review.actions.files import Files
 from relnotes.review.actions.pieces import Piece
 from relnotes.review.actions.writing import new_block
-from relnotes.review.ids import change_key
 from relnotes.text import normalize
 
 

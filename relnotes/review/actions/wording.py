@@ -3,11 +3,11 @@
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 
+from relnotes.change_keys import change_key
 from relnotes.drafting.by_title import title_as_markdown
 from relnotes.model import Entry
 from relnotes.review.actions.pieces import Piece
 from relnotes.review.actions.typed import row_cells
-from relnotes.review.ids import change_key
 from relnotes.written import marks
 from relnotes.written.citations import Citation, CitationReader, unique_entries
 from relnotes.written.sentences import FULL_STOPS, Sentence, leads_to_citation, split_sentence
