@@ -6,7 +6,7 @@ or `("base",)`.
 
 import io
 import re
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -30,21 +30,26 @@ Value = str | int | bool | Sequence["Value"] | Mapping[str, "Value"]
 _ONE_LINE_EDIT = re.compile(r"^([0-9]{1,6}): \{(?!.*[&*]\w).*\}$", re.MULTILINE)
 
 
-def write_key(path: Path, keys: Sequence[str], value: Value | None, *, opening: str = "") -> None:
-    """Do `with_key` to a file. One that does not exist yet starts with `opening`."""
-    _rewrite(path, opening, lambda text: with_key(text, keys, value, short_path(path)))
-
-
 def append_comments(path: Path, comments: str, *, opening: str = "") -> None:
     """Append lines of comment to a file. One that does not exist yet starts with `opening`."""
-
-    def with_comments(text: str) -> str:
-        new = append_lines(text, comments)
-        if new != text:  # Never write what the next command would refuse.
+    with locked(path):
+        is_new = not path.exists()
+        old, encoding = (opening, "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
+        new = append_lines(old, comments)
+        if new != old:  # Never write what the next command would refuse.
             read_edits(clean_lines(new), short_path(path))
-        return new
-
-    _rewrite(path, opening, with_comments)
+        data = new.encode(encoding)
+        if len(data) > limits.FILE:
+            raise UsageError(
+                Message(
+                    "{file} would be over {size} MB, too large to read again",
+                    hint="take a shorter range",
+                    file=short_path(path),
+                    size=limits.FILE // 10**6,
+                )
+            )
+        if new != old or (is_new and new):
+            write_atomically(path, data)
 
 
 def with_key(text: str, keys: Sequence[str], value: Value | None, name: str) -> str:
@@ -142,25 +147,6 @@ def _with_parts_changed(
             added.append(f"{inline(new_pair)[1:-1]}\n")
     read_edits("".join(changed_parts + added), name)
     return append_lines("".join(lines), "".join(added)), wanted
-
-
-def _rewrite(path: Path, opening: str, change: Callable[[str], str]) -> None:
-    with locked(path):
-        is_new = not path.exists()
-        old, encoding = (opening, "utf-8") if is_new else decode_for_rewrite(read_bytes(path), path)
-        new = change(old)
-        data = new.encode(encoding)
-        if len(data) > limits.FILE:
-            raise UsageError(
-                Message(
-                    "{file} would be over {size} MB, too large to read again",
-                    hint="take a shorter range",
-                    file=short_path(path),
-                    size=limits.FILE // 10**6,
-                )
-            )
-        if new != old or (is_new and new):
-            write_atomically(path, data)
 
 
 def _spliced(source: YamlText, keys: Sequence[str], value: Value | None) -> str:

@@ -7,7 +7,7 @@ import pytest
 
 import relnotes
 from relnotes.edits.schema import read_edits
-from relnotes.edits.write import append_comments, write_key
+from relnotes.edits.write import append_comments, with_key
 from relnotes.errors import UsageError
 from tests.support.checks import call, titles
 from tests.support.editing import edited
@@ -114,7 +114,11 @@ class Writer:
 
     def set_key(self):
         self.commit()
-        write_key(self.path("yml"), (str(self.number), "note"), self.word())
+        path = self.path("yml")
+        old = path.read_text("utf-8") if path.exists() else ""
+        new = with_key(old, (str(self.number), "note"), self.word(), path.name)
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(new, "utf-8")
 
     def highlight(self):
         self.append(self.path(self.random.choice(["md", "md", "markdown"])), self.word())

@@ -5,7 +5,7 @@ import pytest
 
 from relnotes import RelnotesError, UsageError
 from relnotes.edits.schema import Edit, read_edits
-from relnotes.edits.write import append_comments, with_key, write_key
+from relnotes.edits.write import append_comments, with_key
 from relnotes.files import clean_lines
 
 
@@ -71,12 +71,9 @@ def test_only_the_key_changes(before, path, value, after):
         ("1: {hide: true}\n'#1': {hide: true}", "1", None, UsageError, "already set"),
     ],
 )
-def test_what_would_not_read_back_is_not_written(tmp_path, text, path, value, error, says):
-    file = tmp_path / "e.yml"
-    file.write_bytes(text.encode())
+def test_what_would_not_read_back_is_refused(text, path, value, error, says):
     with pytest.raises(error, match=says):
-        write_key(file, path.split("."), value)
-    assert file.read_bytes() == text.encode()
+        changed(text, path, value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
@@ -87,15 +84,20 @@ def test_a_file_keeps_its_encoding_and_line_ends(tmp_path, encoding, end):
 
     file = tmp_path / "e.yml"
     file.write_bytes(saved("# 注\n1:\n  title: 甲"))
-    write_key(file, ["1", "hide"], True)
     append_comments(file, "# 尾\n")
-    assert file.read_bytes() == saved("# 注\n1:\n  title: 甲\n  hide: true\n# 尾\n")
+    assert file.read_bytes() == saved("# 注\n1:\n  title: 甲\n# 尾\n")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_new_key_has_the_texts_line_ends(end):
+    text = "\ufeff# 注\n1:\n  title: 甲\n".replace("\n", end)
+    assert changed(text, "1.hide", True) == f"{text}  hide: true{end}"
 
 
 def test_a_new_file_starts_with_its_opening(tmp_path):
     file = tmp_path / "new/e.yml"
-    write_key(file, ["1", "hide"], True, opening="# a\n")
-    assert file.read_bytes() == b"# a\n1: {hide: true}\n"
+    append_comments(file, "# b\n", opening="# a\n")
+    assert file.read_bytes() == b"# a\n# b\n"
 
 
 TARGETS = ["1", "22", "0123456", "1234e56"]
