@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+HAN = "\u3400-\u9fff"  # The Chinese characters, as a range for a pattern.
+HAN_CHARACTER = f"[{HAN}]"  # It is slow to compile, so that waits for its first use.
+
 _TERMINAL_SEQUENCE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b\][^\x07\x1b]{0,2048}(?:\x07|\x1b\\)"
 )
@@ -39,6 +42,11 @@ def without_ci_commands(text: str) -> str:
 def normalize(name: str) -> str:
     """A name without its case, width and separators: `Bug Fix` and `ｂｕｇ_fix` fold alike."""
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold()) or name
+
+
+def has_chinese(text: str) -> bool:
+    """Return whether the text has a Chinese character."""
+    return re.search(HAN_CHARACTER, text) is not None
 
 
 def split_list(text: str) -> list[str]:

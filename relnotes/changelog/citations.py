@@ -9,8 +9,8 @@ from relnotes.changelog.notes_lines import NotesLine
 from relnotes.conventions.references import DIGITS, PULL_FOLDER, follows_closing_word
 from relnotes.forge.site import Site
 from relnotes.rendering.markdown import blank_code
+from relnotes.text import has_chinese
 
-_CHINESE = re.compile(r"[\u3400-\u9fff]")
 _PULL_PAGE = re.compile(rf"/(?:{PULL_FOLDER}|(?P<issue>issues))/(?P<number>{DIGITS})")
 # :pr:`7` in Sphinx, and {pr}`7` in MyST.
 _ROLE = re.compile(r"(?<!`)[:{](?P<name>[A-Za-z][\w-]{0,20})[:}]`(?P<target>[^`]{1,300})`")
@@ -79,7 +79,7 @@ class _LineReader:
         """Return the line's citations. `above` is the line before it."""
         text = _RST_LINK.sub(_as_markdown_link, _ROLE.sub(self._without_role, line.text))
         text = unicodedata.normalize("NFKC", blank_code(text))
-        is_chinese = _CHINESE.search(line.text) is not None
+        is_chinese = has_chinese(line.text)
         found = []
         seen = set()
         # A closing word may end the line above, but a heading such as "Fixes" is none.

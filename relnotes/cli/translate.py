@@ -90,13 +90,7 @@ def _progress(catalog: Catalog) -> Iterator[Message]:
         to_review=counts.to_review,
         missing=counts.missing,
     )
-    for reason, number in catalog.rejected.items():
-        yield Message(
-            "rejected {count:,} answer: {reason}",
-            plural="rejected {count:,} answers: {reason}",
-            count=number,
-            reason=reason,
-        )
+    yield from catalog.rejections()
     if counts.outdated:
         yield Message(
             "{count:,} translation is outdated, since its text has changed, and is not printed",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from relnotes.files import is_inside
+from relnotes.text import HAN_CHARACTER
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
 _KANA = re.compile(r"[\u3040-\u30ff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
 _README = re.compile(r"readme(?:\.(?:md|markdown|rst|txt|adoc))?", re.IGNORECASE)
@@ -33,11 +33,11 @@ def project_languages(root: Path, titles: Sequence[str]) -> list[str]:
 
 def _has_chinese(text: str) -> bool:
     """Japanese has the same characters, among its own."""
-    return len(_HAN.findall(text)) > 10 * len(_KANA.findall(text))
+    return len(re.findall(HAN_CHARACTER, text)) > 10 * len(_KANA.findall(text))
 
 
 def _is_in_chinese(path: Path) -> bool:
     """Badges and code fill any README with Latin words, and an English one may link to 中文."""
     text = path.read_text("utf-8", "replace")
-    characters = len(_HAN.findall(text))
+    characters = len(re.findall(HAN_CHARACTER, text))
     return _has_chinese(text) and characters > 8 and 2 * characters > len(_LATIN_WORD.findall(text))

@@ -60,7 +60,7 @@ class Catalog:
     ) -> None:
         self._around_save = around_save
         self.path = workspace.store.folder.path_for(built.collected.range, language, "po")
-        self.rejected: Counter[Message] = Counter()
+        self._rejected: Counter[Message] = Counter()
         """The texts for which a model gave no usable translation, by reason."""
         self._workspace = workspace
         self._built = built
@@ -97,7 +97,7 @@ class Catalog:
             )
         items = [item for item in self._wanted() if item.id in ids]
         checked = check_answer(answer, items, self._language, self._workspace.site)
-        self.rejected.update(checked.faults.values())
+        self._rejected.update(checked.faults.values())
         self._save(checked.translations)
         return len(ids) - len(items)
 
@@ -122,7 +122,19 @@ class Catalog:
         finally:
             reporter.finish()
             self._save(unsaved)
-        self.rejected.update(run.faults.values())
+        self._rejected.update(run.faults.values())
+
+    def rejections(self) -> list[Message]:
+        """Say how many of a model's answers were rejected, for each reason."""
+        return [
+            Message(
+                "rejected {count:,} answer: {reason}",
+                plural="rejected {count:,} answers: {reason}",
+                count=count,
+                reason=reason,
+            )
+            for reason, count in self._rejected.items()
+        ]
 
     def counts(self) -> TranslationCounts:
         """Count the file's entries, as they were at the last save."""

@@ -6,8 +6,9 @@ from relnotes.drafting.writer import CutAnswerError, TooLongError, without_think
 from relnotes.errors import RelnotesError
 from relnotes.messages import Message
 from relnotes.net.chat import Chat, Completion, ContextError
+from relnotes.text import HAN
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_CJK = f"\u3040-\u30ff{HAN}\uac00-\ud7af"
 _MARK = r"(?:[^\w\s]|_)"
 # Tokenizers split at least this finely: a word, three digits, a run of marks, two Chinese
 # characters. A server that counts clearly fewer tokens has not read the whole prompt.

@@ -10,11 +10,10 @@ from relnotes.drafting.grouping_internal import InternalWork
 from relnotes.drafting.grouping_lines import Line, read_lines
 from relnotes.drafting.grouping_related import gather_related
 from relnotes.drafting.grouping_topics import Topic, Topics
-from relnotes.drafting.title_words import has_chinese
 from relnotes.model import Section
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import Settings
-from relnotes.text import normalize
+from relnotes.text import has_chinese, normalize
 
 
 def group_changes(

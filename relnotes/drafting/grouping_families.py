@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from relnotes.drafting.grouping_lines import DAY, Line
-from relnotes.drafting.title_words import LINKING_WORDS, has_chinese, terms_of_word, words
+from relnotes.drafting.title_words import LINKING_WORDS, terms_of_word, words
+from relnotes.text import has_chinese
 
 _MOST_WORDS = 20
 _MOST_WORDS_THAT_DIFFER = 3

@@ -3,18 +3,18 @@
 import re
 from functools import lru_cache
 
-_HAN = "\u3400-\u9fff"
+from relnotes.text import HAN, has_chinese
+
 _BRACKETS = r"()（）\[\]【】"
-_HAS_HAN = re.compile(f"[{_HAN}]")
 _CHINESE_VERBS = "新增|添加|增加|支持|实现|修复|修正|解决|优化|完善|更新|升级|删除|移除|重构|补充"
 _CHINESE_NOUNS = "模块|文档|接口|算子|模型|示例|插件|组件|方法|函数|功能|问题|错误"
 _CHINESE_WORD = f"{_CHINESE_VERBS}|{_CHINESE_NOUNS}|的"
 # Chinese has no spaces, so it is cut only at words that titles often have.
 _WORD = re.compile(
-    rf"{_CHINESE_WORD}|(?:(?!{_CHINESE_WORD})[{_HAN}])+"
-    rf"|(?:`[^`]*`|\(\)|[^\s{_HAN}{_BRACKETS}])+|[{_BRACKETS}]"
+    rf"{_CHINESE_WORD}|(?:(?!{_CHINESE_WORD})[{HAN}])+"
+    rf"|(?:`[^`]*`|\(\)|[^\s{HAN}{_BRACKETS}])+|[{_BRACKETS}]"
 )
-_NAME = re.compile(rf"[{_HAN}]+|[^\W{_HAN}]+")
+_NAME = re.compile(rf"[{HAN}]+|[^\W{HAN}]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|e[ds]|e|(?<!s)s)$")
 _LONGEST_TITLE = 300
@@ -28,11 +28,6 @@ use using remove removed rm delete drop refactor dev some more minor small code 
 功能 问题 错误 调整 修改"""
 LINKING_WORDS = frozenset(_LINKS.split())
 _EMPTY_WORDS = LINKING_WORDS.union(_COMMON.split(), _CHINESE_VERBS.split("|"))
-
-
-def has_chinese(text: str) -> bool:
-    """Return whether the text has a Chinese character."""
-    return _HAS_HAN.search(text) is not None
 
 
 def words(title: str) -> list[re.Match[str]]:

@@ -7,6 +7,7 @@ from collections import Counter
 from relnotes.edits.translations import is_in, is_told_by_script
 from relnotes.messages import Message
 from relnotes.rendering.markdown import split_code
+from relnotes.text import HAN_CHARACTER, has_chinese
 from relnotes.written.sentences import PLACEHOLDER
 
 _FIGURE = re.compile(r"\d+(?:\.\d+)*")
@@ -18,7 +19,6 @@ _REFERENCE = re.compile(
 )
 _MARKUP = re.compile(r"<[A-Za-z/!?](?:[^<>]{0,2000}>)?|!\[|\][(\[]|&#?\w+;", re.ASCII)
 _BLOCK_START = re.compile(r"(?:#{1,6}|[-*+]|\d{1,9}[.)])(?:\s|$)|>|```|~~~|[-=_* ]{3,}$|\[[^]]*\]:")
-_HAN = re.compile("[\u3400-\u9fff]")
 _WORD = re.compile(r"[\w./+#-]*\w")
 _LIST_SEPARATOR = re.compile(r"[,;:|&]|\s/\s")
 _LONGEST_NAME = 3
@@ -125,9 +125,9 @@ def _is_in_language(new: str, old: str, language: str) -> bool:
     if not is_told_by_script(language) or is_in(new, language):
         return True
     if language == "en":  # A few characters may be quoted, or be a name.
-        others, kept = _HAN.subn("", new)
-        return kept * 4 <= len(_HAN.findall(old)) and is_in(others, "en")
-    if language == "ja" and _HAN.search(new):
+        others, kept = re.subn(HAN_CHARACTER, "", new)
+        return kept * 4 <= len(re.findall(HAN_CHARACTER, old)) and is_in(others, "en")
+    if language == "ja" and has_chinese(new):
         return True
     is_unchanged = _WORD.findall(new) == _WORD.findall(old)
     return is_unchanged and all(map(_is_name, _LIST_SEPARATOR.split(old)))

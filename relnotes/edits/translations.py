@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from relnotes.model import ANY_LANGUAGE, Release, SourceText, all_sections
+from relnotes.text import HAN
 
 _CODE = re.compile(r"`[^`]*`")
-_HAN = "\u3400-\u9fff"
-_SCRIPTS = {"zh": _HAN, "ja": "\u3040-\u30ff", "ko": "\uac00-\ud7af", "ru": "\u0400-\u04ff"}
+_SCRIPTS = {"zh": HAN, "ja": "\u3040-\u30ff", "ko": "\uac00-\ud7af", "ru": "\u0400-\u04ff"}
 
 
 def texts_to_translate(release: Release, language: str) -> dict[str, list[str]]:

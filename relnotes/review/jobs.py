@@ -121,12 +121,4 @@ class Jobs:
             catalog = Catalog(workspace, reading.build(), language, self._session.recording)
             catalog.update()
         catalog.ask(writer, self._part_size)
-        for reason, count in catalog.rejected.items():
-            progress.warn(
-                Message(
-                    "rejected {count:,} answer: {reason}",
-                    plural="rejected {count:,} answers: {reason}",
-                    count=count,
-                    reason=reason,
-                )
-            )
+        progress.warn(*catalog.rejections())

@@ -8,6 +8,7 @@ from relnotes.drafting.by_title import title_as_markdown
 from relnotes.model import Entry
 from relnotes.review.actions.pieces import Piece
 from relnotes.review.actions.typed import row_cells
+from relnotes.text import has_chinese
 from relnotes.written import marks
 from relnotes.written.citations import Citation, CitationReader, unique_entries
 from relnotes.written.sentences import FULL_STOPS, Sentence, leads_to_citation, split_sentence
@@ -30,7 +31,7 @@ def joined(texts: Iterable[str]) -> str:
         elif whole.endswith((*FULL_STOPS, "?", ",")):
             whole += f" {text}"
         else:
-            whole += f"；{text}" if "\u3400" <= whole[-1] <= "\u9fff" else f"; {text}"
+            whole += f"；{text}" if has_chinese(whole[-1]) else f"; {text}"
     return whole
 
 
