@@ -19,9 +19,10 @@ _STEMS = (
     *("changelog", "changes", "history", "news", "releases"),
     *("release_notes", "release-notes", "releasenotes", "更新日志"),
 )
-_SUFFIXES = (".md", ".markdown", ".rst", ".txt", "", ".adoc")
+_OTHER_MARKUP = (".adoc", ".asciidoc", ".org", ".rdoc", ".pod")
+_SUFFIXES = (".md", ".markdown", ".rst", ".txt", "", *_OTHER_MARKUP)
 _NAMES = [stem + suffix for stem in _STEMS for suffix in _SUFFIXES]
-_OTHER_SYNTAXES = (".html", ".json", ".adoc")
+_OTHER_SYNTAXES = (".html", ".htm", ".json", *_OTHER_MARKUP)
 # A page that only shows another file.
 _INCLUDE = re.compile(r"include::|\{include\}|--8<--|\{%-? *include")
 
@@ -45,7 +46,7 @@ def changelog_path(
     `tag_folders` are only guessed from the tag, so no changelog is begun in them.
     """
     path = named or _usual_path(repository, paths, tag_folders)
-    if path.suffix.lower() in _OTHER_SYNTAXES:
+    if path.suffix.lower() in _OTHER_SYNTAXES and not _has_generated_section(path):
         raise UsageError(
             Message(
                 "a changelog is written as Markdown, reStructuredText or plain text",
@@ -61,6 +62,12 @@ def open_changelog(path: Path) -> ChangelogFile:
     data = read_bytes(path) if path.exists() else b""
     text, encoding = decode_for_rewrite(data, path)
     return ChangelogFile(path, text, encoding)
+
+
+def _has_generated_section(path: Path) -> bool:
+    """Return whether the file holds our Markdown already, which must stay up to date."""
+    sections = release_sections(open_changelog(path).text, path.name)
+    return any(section.block for section in sections)
 
 
 def _usual_path(repository: Repository, paths: Sequence[str], tag_folders: Sequence[str]) -> Path:

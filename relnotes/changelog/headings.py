@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable
 
-from relnotes.versions import Version, parse_version, split_tag
+from relnotes.versions import Version, parse_version
 
 UNRELEASED = "Unreleased"
 
@@ -16,6 +16,8 @@ _UNRELEASED = re.compile(r"unreleased|未发布|upcoming|next release", re.IGNOR
 _COUNTED = re.compile(r"(?:r|b|rev|build|release)[-_]?\d{1,18}", re.IGNORECASE)
 # What sets a date or a code name apart from the version before it.
 _ASIDE = re.compile(r",| ?\(| [-–—] ")
+# A version with one number, as in GNOME's `43` and `43.beta`. A year has more digits.
+_SHORT = re.compile(r"\d{1,3}(?:[.~-]?(?:alpha|beta|rc)[.\d]{0,5})?", re.IGNORECASE)
 _INTRODUCES = {"version", "release", "hotfix", "in"}
 
 
@@ -30,6 +32,9 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
     name = next((word for word in versions if not _DATE.fullmatch(word)), None)
     if name is None and not is_inner:
         name = _counted_name(words)
+    if name is None and versions and not is_inner:  # As in `43 - 2024-02-09`.
+        first = next(word for word in words if word.lower() not in _INTRODUCES)
+        name = first if first == short_name(heading) else None
     name = name or next(iter(versions), None)
     if name is None or _UNRELEASED.match(text.lstrip("[【 ")):
         return UNRELEASED if _UNRELEASED.search(text) and not is_inner else None
@@ -45,6 +50,17 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
         is_introduced = not before or before[-1].lower() in _INTRODUCES
         is_release = is_full or is_introduced or (is_last and len(before) == 1)
     return name if is_release else None
+
+
+def short_name(heading: str) -> str | None:
+    """Find the number in `Version 43` or `43.beta`. Only the other headings tell if it is one."""
+    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    words = [word.rstrip("._-") for word in _WORD.findall(text)]
+    name = next((word for word in words if word[0].isdigit() and not _DATE.fullmatch(word)), None)
+    if name is None or not _SHORT.fullmatch(name):
+        return None
+    rest = re.split(rf"(?<![\d.-]){re.escape(name)}(?!\d)\]?", text, maxsplit=1)[-1]
+    return name if not rest.strip(" :") or _ASIDE.match(rest) else None
 
 
 def words_before(heading: str, name: str) -> list[str]:
@@ -71,16 +87,20 @@ def is_same_release(heading: str, name: str) -> bool:
 
 def rough_key(name: str) -> Hashable:
     """Return a key that is equal for any two names of the same release."""
-    version = parse_version(name)
+    version = _version(name)
     return version.order if version else name
 
 
 def comparable(heading: str, name: str) -> tuple[Version, Version] | None:
     """Return their versions, if they are of one kind. A heading often drops the tag's prefix."""
-    one = parse_version(heading)
-    other = parse_version(name)
+    one = _version(heading)
+    other = _version(name)
     if not one or not other or one.tag_prefix not in ("", other.tag_prefix):
         return None
-    if split_tag(heading).is_date != split_tag(name).is_date:
+    if one.is_date != other.is_date:
         return None
     return one, other
+
+
+def _version(name: str) -> Version | None:
+    return parse_version(f"v{name}" if _SHORT.fullmatch(name) else name)

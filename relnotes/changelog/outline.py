@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.changelog import markers
-from relnotes.changelog.headings import is_same_release, release_name, words_before
+from relnotes.changelog.headings import is_same_release, release_name, short_name, words_before
 
 
 @dataclass(frozen=True)
@@ -94,20 +94,33 @@ def _named_sections(
     top = 6
     top_words: list[str] = []
     ours = {block.fields.get("heading") for block in blocks}
+    forms = set()
+    unnamed = []
     for heading in headings:
         is_inner = heading.level > top
         name = heading.name or release_name(heading.text, is_inner=is_inner)
         if name is None and is_inner:
             name = _name_in_series(heading.text, top_words)
         if name is None:
+            unnamed.append(heading)
             continue
+        forms.add(_form(heading, name))
         start = _with_anchor(lines, heading.lines.start, anchor)
         sections.append(ReleaseSection(name=name, start=start, heading=heading.lines))
         # Our own headings say nothing of the level at which people wrote theirs.
         if not is_inner and _checksum(heading, lines) not in ours:
             top = heading.level
             top_words = words_before(heading.text, name)
+    for heading in unnamed:
+        name = short_name(heading.text)
+        if name and _form(heading, name) in forms:
+            start = _with_anchor(lines, heading.lines.start, anchor)
+            sections.append(ReleaseSection(name=name, start=start, heading=heading.lines))
     return sections
+
+
+def _form(heading: Heading, name: str) -> tuple[int, tuple[str, ...]]:
+    return heading.level, tuple(words_before(heading.text, name))
 
 
 def _name_in_series(text: str, series_words: list[str]) -> str | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from relnotes.changelog.dates import find_date
-from relnotes.changelog.headings import UNRELEASED, release_name, words_before
+from relnotes.changelog.headings import UNRELEASED, release_name, short_name, words_before
 from relnotes.changelog.outline import Heading, Scan
 from relnotes.changelog.rst import RULE, underlined
 
@@ -31,6 +31,7 @@ def scan(lines: Sequence[str]) -> Scan:
     """Find the releases' titles, and the underlined titles of their parts."""
     titles = {span.start: (span, text, mark) for span, text, mark in underlined(lines)}
     candidates = []
+    short = []
     parts = []
     number = 0
     while number < len(lines):
@@ -39,12 +40,19 @@ def scan(lines: Sequence[str]) -> Scan:
         name = None
         if mark or (line[:1].strip() and _may_follow(lines, number)):
             name = _release_in(text)
+            if name is None and not _NO_TITLE.search(text) and len(text) <= _LONGEST_TITLE:
+                short.append(Heading(span, _RELEASE_LEVEL, text, mark, short_name(text)))
         if name:
             candidates.append(Heading(span, _RELEASE_LEVEL, text, mark, name))
         elif mark:
             parts.append(Heading(span, _RELEASE_LEVEL + 1, text, mark))
         number = span.stop
     releases = _in_the_files_form(candidates)
+    forms = {(one.mark, _words(one)) for one in releases}
+    releases += [one for one in short if one.name and (one.mark, _words(one)) in forms]
+    releases.sort(key=lambda heading: heading.lines.start)
+    taken = {one.lines for one in releases}
+    parts = [part for part in parts if part.lines not in taken]
     parts = [part for part in parts if not release_name(part.text, is_inner=False)]
     headings = sorted([*releases, *parts], key=lambda heading: heading.lines.start)
     return Scan(headings=headings, end=_end(lines, releases))
@@ -80,9 +88,13 @@ def _without_date(text: str) -> str:
     return text.replace(date[0], " ") if date else text
 
 
+def _words(heading: Heading) -> tuple[str, ...]:
+    return tuple(words_before(_without_date(heading.text), heading.name or ""))
+
+
 def _in_the_files_form(candidates: list[Heading]) -> list[Heading]:
     """Other words, such as a project's name, make a title only in the file's commonest form."""
-    forms = [tuple(words_before(_without_date(one.text), one.name or "")) for one in candidates]
+    forms = [_words(one) for one in candidates]
     counts = Counter(forms)
     most = max(counts.values(), default=0)
     has_usual = any(_TITLE_WORDS.issuperset(form) and counts[form] == most for form in counts)

@@ -202,6 +202,34 @@ def test_a_patch_release_goes_under_its_series():
     assert update(SERIES, name="v2.2.2").startswith("## Shop 2.2\n\n### Shop 2.2.2\n")
 
 
+@pytest.mark.parametrize(
+    ("file", "form"),
+    [
+        ("NEWS.md", "## {}\n\n- a\n\n"),
+        ("NEWS.md", "## [{}] - 2024-02-09\n\n- a\n\n"),
+        ("NEWS.rst", "Shop {}\n============\n\n- a\n\n"),
+        ("NEWS", "{}\n=======\n* a\n\n"),
+        ("NEWS", "Overview of changes in {}\n\n* a\n\n"),
+    ],
+)
+class TestVersionsOfOneNumber:
+    @pytest.mark.parametrize(("name", "place"), [("43.1", 0), ("42.1", 2)])
+    def test_a_release_goes_in_its_place_among_them(self, file, form, name, place):
+        expected = ["43", "43.beta", "42.0"]
+        new = update("".join(map(form.format, expected)), file, name=name)
+        expected.insert(place, name)
+        assert [one.name for one in release_sections(new, file)] == expected
+
+    def test_such_a_section_is_not_written_again(self, file, form):
+        old = form.format("43") + form.format("42.0")
+        assert update(old, file, name="43.0") == old
+
+
+@pytest.mark.parametrize("above", ["# Version 1\n\n", "## Python 3\n\n", "## 1. Overview\n\n"])
+def test_a_number_in_another_form_of_heading_is_no_release(above):
+    assert update(f"{above}## 1.4.0\n").startswith(f"{above}## 1.5.0\n")
+
+
 def test_oldest_first_plain_text_is_continued_above_its_footer():
     new = update("Version 1.3\n\n- a\n\nVersion 1.4\n\n- b\n\nCopyright 2024 Shop\n", "NEWS")
     assert new.endswith("- b\n\nVersion 1.5.0\n\nFixes:\n\n- A crash\n\nCopyright 2024 Shop\n")
@@ -276,6 +304,22 @@ def test_a_package_continues_its_own_changelog(repo):
     path = repo.write("cli/HISTORY.rst", "1.0.0\n=====\n")
     changelog(repo, "--path", "cli")
     assert names(path) == ["v1.1.0", "1.0.0"]
+
+
+@pytest.mark.parametrize("file", ["CHANGELOG.adoc", "CHANGES.asciidoc", "NEWS.org", "History.rdoc"])
+def test_no_changelog_is_begun_beside_one_in_another_syntax(repo, file):
+    repo.release("v1.1.0", "Fix a crash (#1)")
+    repo.write(file, "== 1.0.0\n")
+    assert f"{file}: a changelog is written as" in changelog(repo).stderr
+
+
+def test_markdown_that_was_written_into_asciidoc_stays_up_to_date(repo):
+    repo.release("v1.1.0", "Fix a crash (#1)")
+    changelog(repo)
+    path = (repo.path / "CHANGELOG.md").rename(repo.path / "CHANGELOG.adoc")
+    repo.release("v1.2.0", "Fix a leak (#2)")
+    changelog(repo, "--file", path)
+    assert names(path) == ["v1.2.0", "v1.1.0"]
 
 
 def test_plain_text_of_an_unknown_form_is_refused_by_name(repo):
