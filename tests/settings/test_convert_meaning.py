@@ -15,6 +15,10 @@ categories:
   - {type: version-resolver, when: {label: tiny}}
   - {type: version-resolver, semver-increment: major, when: {label: big}}
 """
+DEFAULT_MAJOR = """\
+categories: [{title: New, label: new, semver-increment: minor}]
+version-resolver: {default: major, minor: {labels: [small]}}
+"""
 LOOKS = """\
 name-template: v$RESOLVED_VERSION
 header: "Hello：\\n\\n"
@@ -91,6 +95,8 @@ def test_our_own_config_still_excludes_by_a_scope(repo):
         (DEFAULT, "v2.3.1", [["a", "tiny"]], "v2.3.2"),
         (DEFAULT, "v2.3.1", [["a", "tiny"], ["b"]], "v2.3.2"),
         (DEFAULT, "v2.3.1", [["a", "tiny"], ["b", "big"]], "v3.0.0"),
+        (DEFAULT_MAJOR, "v2.3.1", [["a", "new"]], "v3.0.0"),
+        (DEFAULT_MAJOR, "v2.3.1", [["a", "new"], ["b", "small"]], "v2.4.0"),
         (DEFAULT_CATEGORY, "v2.3.1", [["a"]], "v2.4.0"),
         (DEFAULT_CATEGORY, "v2.3.1", [["a", "tiny"]], "v2.3.2"),
         (DEFAULT_CATEGORY, "v2.3.1", [["a", "big"]], "v3.0.0"),
@@ -98,6 +104,11 @@ def test_our_own_config_still_excludes_by_a_scope(repo):
 )
 def test_the_version_resolver(repo, config, after, pulls, expected):
     assert project(repo, config, *pulls, after=after)("next-version").stdout == f"{expected}\n"
+
+
+def test_an_increment_that_cannot_be_kept_is_named(repo):
+    run = project(repo, DEFAULT_MAJOR.replace("minor: {", "patch: {"), ["a", "new"])
+    assert "semver-increment, where it is below the default" in run("next-version").stderr
 
 
 def test_our_own_default_is_still_the_least_that_is_raised(repo):

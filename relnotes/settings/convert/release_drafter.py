@@ -75,9 +75,15 @@ def _uncategorized(sections: list[Config]) -> Config:
 def _bump(bump: Config, increments: list[_Increment], conversion: Conversion) -> Config:
     """Add the categories' increments to the resolver's."""
     is_whole = True
-    for increment in increments:
+    # The resolver's default gives way to its own rules, but not to a listed category's.
+    for increment in sorted(increments, key=lambda one: one.kind == "changelog"):
         if increment.kind == "version-resolver" and not increment.conditions:
             bump["fallback"] = increment.level
+            continue
+        is_below_default = increment.level == "minor" and bump.get("fallback") == "major"
+        if increment.kind == "changelog" and is_below_default:
+            if bump["patch"]:  # Only beside one of these labels could it count.
+                conversion.unused.append(Message("semver-increment, where it is below the default"))
             continue
         by_labels = [one for one in increment.conditions if _test_only_labels([one])]
         bump[increment.level] += _labels(by_labels)
