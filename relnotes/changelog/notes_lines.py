@@ -26,6 +26,7 @@ _NEWCOMER = re.compile(
     r"\bmade (?:their|his|her) first contribution|@\S{1,60} .{0,30}(?:首次|第一次)贡献|首次贡献于",
     re.IGNORECASE,
 )
+_TAG = re.compile(r"</?\w[^<>]{0,100}>")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 _REFERENCE = re.compile(r"[#＃!]\d|GH-\d|`\d+`|://", re.IGNORECASE)
 # A heading that is a line of plain text has no level, and is short.
@@ -160,7 +161,10 @@ def _without_credits(lines: Sequence[NotesLine]) -> Iterator[NotesLine]:
             credits = None
         if credits and is_heading and line.level <= credits.level:
             credits = None
-        if not credits and not _ITEM.match(line.text) and _CREDITS.match(line.title or line.text):
+        if credits and credits.level == _PLAIN_LEVEL and "</details>" in line.text:
+            credits = None
+        title = _TAG.sub("", line.title or line.text)
+        if not credits and not _ITEM.match(line.text) and _CREDITS.match(title):
             credits = replace(line, level=line.level or _PLAIN_LEVEL)
         if not credits and not _NEWCOMER.search(line.text):
             yield line

@@ -43,6 +43,8 @@ def with_others(text):
         "* c (#7)\n## New Contributors ❤️\n* @new in #7",
         f"* c (#7)\n## Thanks\n* @new made their first contribution in {REMOTE}/pull/7",
         "* c (#7)\n* @new made their first contribution in #7",
+        "* c (#7)\n\n<details><summary><b>Contributors</b></summary>\n\n* @new (#7)\n</details>",
+        "<details>\n<summary>Contributors</summary>\n\n* @new\n</details>\n\n* c (#7)",
         "### ⚠ BREAKING CHANGES\n* c (#7)\n### Features\n* c (#7)",
     ],
 )
