@@ -11,6 +11,8 @@ from relnotes.settings.schema import Settings
 from relnotes.text import normalize
 
 _MOST_SECTIONS = 10
+# In a long history, fewer changes are one piece of work, not a part of the project.
+_FEWEST_IN_SECTION = 8
 _WORD_AND_COLON = re.compile(r"([^\W\d_]{2,12})(?:\([^()]*\))?[:：]")
 # Before a version, they are part of the title.
 _RELEASE_WORDS = {"release", "version"}
@@ -48,6 +50,7 @@ def project_labels(
 ) -> ProjectLabels:
     """Sort the frequent labels of people's changes. `bots` has the names of the other authors."""
     least = max(3, len(items) // 100)
+    least_in_section = min(_FEWEST_IN_SECTION, len(items) // 20)
     prefixes = _new_title_prefixes(items, least, label_set)
     found = ProjectLabels(prefixes=prefixes, hidden=list(filter(_SAYS_NOTHING.fullmatch, prefixes)))
     bot_names = {normalize(name.removesuffix("[bot]")) for name in bots}
@@ -61,6 +64,8 @@ def project_labels(
             found.hidden.append(name)
         elif internal and label_set.knows(internal):
             found.aliases.setdefault(internal, []).append(name)
+        elif count < least_in_section:
+            continue
         # Where a preset goes by titles, their scopes are printed on each line already.
         elif not settings.suits.titles and len(found.sections) < _MOST_SECTIONS:
             found.sections.append((name, count))

@@ -42,6 +42,11 @@ def test_frequent_labels_become_sections_and_their_folders_rules(repo):
     assert repo.notes().entries[0].section == "KV: Pool #1/bug"
 
 
+def test_a_few_changes_in_a_long_history_make_no_section(repo):
+    repo.commits(*(f"[Carts] x{n}" for n in range(100)), *(f"[Once] y{n}" for n in range(4)))
+    assert [section["id"] for section in init(repo)["sections"][:-1]] == ["Carts"]
+
+
 def test_labels_on_the_forge_count(repo, github):
     for number in (1, 2, 3):
         repo.commit(f"x (#{number})")
