@@ -1,7 +1,7 @@
 """A release, rendered for a changelog."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from relnotes.changelog.syntax import MARKDOWN, RST, Syntax
 from relnotes.messages import Message
@@ -31,9 +31,11 @@ class Notes:
 
 def notes_of(release: Release, syntax: Syntax = MARKDOWN) -> Notes:
     """Render a release for a changelog in this syntax."""
+    # A config's `body` is a whole page, with no heading for the release.
+    style = replace(release.style, body=None)
     return Notes(
         name=release.version,
-        text=render_document(release, release.style, syntax.text_format),
+        text=render_document(release, style, syntax.text_format),
         lacks_pr_data=release.lacks_pr_data,
         file_title=_file_title(release, syntax),
         entries=len(release.entries),
