@@ -145,6 +145,13 @@ def test_the_python_example_runs(sample, monkeypatch):
     assert "### 不兼容变更\n" in names["text"]
 
 
+def test_the_architectures_example_prints_what_the_command_does(sample, monkeypatch, capsys):
+    monkeypatch.chdir(sample)
+    exec(examples("docs/architecture.md", "python")[0], {})
+    done = run("v1.0.0..v1.1.0", "--offline", cwd=sample)
+    assert capsys.readouterr().out.strip() == done.stdout.strip()
+
+
 @pytest.mark.parametrize("recipe", examples("docs/ci.md", "yaml"))
 def test_the_ci_recipes_are_yaml_and_call_real_commands(recipe):
     assert yaml.safe_load(recipe)
