@@ -69,9 +69,11 @@ class Condition:
 class SectionRule:
     id: str = key("Its name in the JSON. Default: its first label.", "")
     title: Translated = key("Its heading: one text, or one for each language.", dict)
-    labels: tuple[Name, ...] = key('Labels that select it; `"*"` takes the rest. Default: its id.')
-    breaking: bool = key("Breaking changes select it.", False)
-    when: tuple[Condition, ...] = key("Conditions that also select it; one must hold in full.")
+    labels: tuple[Name, ...] = key(
+        'Labels that put a change here; `"*"` takes the rest. Default: its id.'
+    )
+    breaking: bool = key("Breaking changes go here.", False)
+    when: tuple[Condition, ...] = key("A change that meets one of these also goes here.")
     unless: tuple[Condition, ...] = key("Conditions that keep a change out of it.")
     collapse_after: int | None = key("With more entries than this, it is folded shut.", None)
     at_end: bool = key("It keeps its priority, but is printed after the others.", False)
@@ -89,7 +91,7 @@ class MergeForm:
         "Without a group `title`: the rest of the `subject`, or the `body`'s first line.", "subject"
     )
     labels: tuple[Name, ...] = key("Labels that the change gets.")
-    joins: bool = key("The PR only gathers other PRs, and is opened up.", False)
+    joins: bool = key("The PR only gathers other PRs, which are listed in its place.", False)
     batch: bool = key("The subject numbers a PR for each branch, and `body` finds each.", False)
     first: bool = key("It is tried even before the forms of the project's forge.", False)
 
@@ -290,9 +292,13 @@ class LintRules:
 
 @dataclass(frozen=True, kw_only=True)
 class BumpRules:
-    major: tuple[Name, ...] = key("Labels that raise it, as breaking changes do.", adds=True)
+    major: tuple[Name, ...] = key(
+        "Labels that raise the major number, as breaking changes do.", adds=True
+    )
     minor: tuple[Name, ...] = key("Labels that raise the minor number.", adds=True)
-    patch: tuple[Name, ...] = key("Labels that keep `fallback` from counting.", adds=True)
+    patch: tuple[Name, ...] = key(
+        "Labels that raise the patch number, so that `fallback` is not used.", adds=True
+    )
     default: Level = key("What any other change raises.", "patch")
     fallback: Level = key("What is raised if no change has one of these labels.", "patch")
     labels_only: bool = key(
@@ -409,7 +415,8 @@ class Settings:
         "A CLDR pattern such as `yyyy-MM-dd`, or `short` or `long`.", dict
     )
     long_lived_branches: tuple[Name, ...] = key(
-        "A PR from one of these branches is opened up; `*` is a wildcard.", adds=True
+        "For a PR from one of these branches, the PRs inside it are listed; `*` is a wildcard.",
+        adds=True,
     )
     merges: MergeRules = key("How the messages of landed PRs are read.", MergeRules)
     labels: LabelRules = key("How labels are read.", LabelRules)
