@@ -65,14 +65,6 @@ def add_opening(document: Document, opening: str) -> str:
     return "\n".join(lines)
 
 
-def join_texts(texts: Sequence[str]) -> str:
-    """Return one Markdown text that has the topics of all these, each once."""
-    joined = ""
-    for text in texts:
-        joined = add_topics(parse_document(joined), parse_document(text))
-    return joined
-
-
 def _key(heading: Block) -> _Key:
     return heading.is_folded, tuple(map(normalize, heading.topic))
 
