@@ -67,6 +67,8 @@ def _draft(workspace: Workspace, range_: str | None, choice: WriterChoice, offli
         )
     elif choice.answer:
         console.say(Message("no changes are left"))
+    if added and not left:
+        console.say(Message("next, read and edit the draft with `relnotes review`"))
 
 
 def _save_brief(workspace: Workspace, range_: str | None, path: Path, size: int | None) -> None:
