@@ -11,6 +11,7 @@ from relnotes.drafting.by_title import heading_in
 from relnotes.drafting.descriptions import DescriptionReader
 from relnotes.drafting.facts import ChangeFacts
 from relnotes.globs import path_matcher
+from relnotes.history.pull_templates import read_template_text
 from relnotes.model import ANY_LANGUAGE
 from relnotes.pipeline.build import Built
 from relnotes.rendering.languages import parse_locale
@@ -29,8 +30,6 @@ _EXAMPLE_LENGTH = 3000
 # The earlier parts' bullets may take this much for each change of the part, so that a small part
 # stays a small prompt.
 _EARLIER_PER_CHANGE = 150
-_PR_TEMPLATES = ("pull_request_template.md", "PULL_REQUEST_TEMPLATE.md")
-_TEMPLATE_FOLDERS = (".github/", "", "docs/", ".gitea/", ".gitee/")
 _NUMBERS = re.compile(r"\[?[#!]\d+(?:\]\([^()\s]*\))?(?:[ ,]+\[?[#!]\d+(?:\]\([^()\s]*\))?)*")
 
 
@@ -137,13 +136,9 @@ class Brief:
 
     @cached_property
     def _descriptions(self) -> DescriptionReader:
-        repository = self._workspace.repository
-        names = [folder + name for folder in _TEMPLATE_FOLDERS for name in _PR_TEMPLATES]
-        [present] = repository.paths_in(["HEAD"], names)
-        templates = (repository.committed_file(name) or b"" for name in sorted(present))
         return DescriptionReader(
             [change.description for change in self._facts],
-            b"\n".join(templates).decode(errors="replace"),
+            read_template_text(self._workspace.repository),
             self._workspace.settings.lint.vague_titles,
         )
 

@@ -13,12 +13,16 @@ _COMMENT = re.compile(r"<!--.{0,1000}?(?:-->|$)")
 _LARGEST = 100_000
 
 
+def read_template_text(repository: Repository) -> str:
+    """Return all the templates, one after the other."""
+    files = (*_saved(repository), *_committed(repository))
+    return "\n".join(data[:_LARGEST].decode(errors="replace") for data in files)
+
+
 def read_template_lines(repository: Repository) -> frozenset[str]:
     """Return each line of the templates that is not blank, as `one_line` gives it."""
-    lines = set()
-    for data in (*_saved(repository), *_committed(repository)):
-        for line in data[:_LARGEST].decode(errors="replace").splitlines():
-            lines.add(one_line(_COMMENT.sub("", line)))
+    text = read_template_text(repository)
+    lines = {one_line(_COMMENT.sub("", line)) for line in text.splitlines()}
     return frozenset(lines - {""})
 
 

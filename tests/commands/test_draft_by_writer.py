@@ -247,6 +247,19 @@ def test_a_second_draft_adds_only_what_has_landed(project):
     assert body(project) == f"{before}\n- A gadget. #105"
 
 
+@pytest.mark.parametrize(
+    "template", [".github/pull_request_template.md", ".gitlab/merge_request_templates/Default.md"]
+)
+def test_the_brief_leaves_out_what_the_pr_template_says(repo, tmp_path, template):
+    question = "Please tell the reviewers what they should try."
+    body = f"{question}\n\nThe gadget now spins in both directions."
+    repo.commit(f"Add a gadget (#101)\n\n{body}", {template: question})
+    command(repo, "--brief", tmp_path / "brief.txt")
+    brief = (tmp_path / "brief.txt").read_text("utf-8")
+    assert "spins in both directions" in brief
+    assert question not in brief
+
+
 def test_an_answer_is_for_the_part_of_its_brief(project, tmp_path):
     command(project, "--brief", tmp_path / "brief.txt")
     assert not (project.path / ".relnotes").exists()
