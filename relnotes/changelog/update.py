@@ -15,16 +15,16 @@ from relnotes.changelog.headings import UNRELEASED, comparable, is_same_release,
 from relnotes.changelog.links import Links
 from relnotes.changelog.neighbours import Neighbours, NewSection, is_found_again
 from relnotes.changelog.notes import Notes
-from relnotes.changelog.order import Order, insertion_marker
+from relnotes.changelog.order import Order
 from relnotes.changelog.outline import ReleaseSection
 from relnotes.changelog.syntax import MARKDOWN, Syntax
+from relnotes.changelog.unknown_forms import check_is_only_a_preface, check_releases_have_headings
 from relnotes.changelog.view import definitions_in, markdown_view
 from relnotes.errors import UsageError
 from relnotes.files import line_end
 from relnotes.messages import Location, Message
 
 _LAST_WORD_OF_BULLET = re.compile(r"^[-*+] .* (\S+)\s*?$", re.MULTILINE)  # the entry's link
-_LONGEST_PREFACE = 8  # in lines of text
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,9 @@ class _Changelog:
                 )
             )
         if syntax.comment is None and not self._outline.sections:
-            self._check_is_only_a_preface(where)
+            check_is_only_a_preface(self._lines, self._outline, where)
+        elif syntax.comment:
+            check_releases_have_headings(self._lines, self._outline, where)
         self._syntax = syntax
         self._order = Order(self._lines, self._outline, history)
         self._neighbours = Neighbours(self._lines, self._outline, syntax)
@@ -144,20 +146,6 @@ class _Changelog:
                 self._remove(section)
         text = self._links.with_unreleased_moved(self._apply(), written, self._order)
         return replace(self._outcome, text=text)
-
-    def _check_is_only_a_preface(self, where: str) -> None:
-        """Refuse plain text that may list its releases in a form that is not known."""
-        texts = [line for line in self._lines if line.strip()]
-        has_items = any(line.lstrip().startswith(("- ", "* ")) for line in texts)
-        is_preface = len(texts) <= _LONGEST_PREFACE and not has_items
-        if not is_preface and insertion_marker(self._lines, self._outline) is None:
-            raise UsageError(
-                Message(
-                    "no line here heads a release, so the place for a new one cannot be told",
-                    hint="head one like `Version 1.0.0 (2024-02-09)`, or pass another --file",
-                    at=Location(where),
-                )
-            )
 
     def _insert(self, notes: Notes) -> None:
         place = self._order.place(notes.name)

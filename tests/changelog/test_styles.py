@@ -230,6 +230,37 @@ def test_a_number_in_another_form_of_heading_is_no_release(above):
     assert update(f"{above}## 1.4.0\n").startswith(f"{above}## 1.5.0\n")
 
 
+@pytest.mark.parametrize(
+    ("file", "line"),
+    [
+        ("NEWS.md", "**1.4.0** (2024-02-09)"),
+        ("NEWS.md", "Version 1.4.0 - faster carts"),
+        ("NEWS.md", "- 1.4.0"),
+        ("NEWS.md", "##1.4.0"),
+        ("NEWS.md", "<h2>1.4.0</h2>"),
+        ("NEWS.md", "| 1.4.0 | Carts |"),
+        ("NEWS.md", "## February 2024"),
+        ("NEWS.rst", "**1.4.0**"),
+        ("NEWS.rst", "* :release:`1.4.0 <2024-02-09>`"),
+    ],
+)
+class TestReleasesWithoutHeadings:
+    def test_the_line_is_named_and_nothing_goes_to_the_foot(self, file, line):
+        with pytest.raises(RelnotesError, match=f"{file}:3: this looks like a release"):
+            update(f"Our news\n\n{line}\n\n- a\n", file)
+
+    def test_an_insertion_marker_gives_the_place(self, file, line):
+        marker = ".. insertion marker" if file.endswith("rst") else "<!-- insertion marker -->"
+        new = update(f"Our news\n\n{marker}\n\n{line}\n\n- a\n", file)
+        assert new.endswith(f"\n\n{line}\n\n- a\n")
+        assert update(new, file) == new
+
+
+@pytest.mark.parametrize("text", ["It follows SemVer 2.0.0.", "## Unreleased\n\n- 3.5x faster"])
+def test_a_number_in_a_sentence_is_no_release(text):
+    assert "A crash" in update(f"# Log\n\n{text}\n")
+
+
 def test_oldest_first_plain_text_is_continued_above_its_footer():
     new = update("Version 1.3\n\n- a\n\nVersion 1.4\n\n- b\n\nCopyright 2024 Shop\n", "NEWS")
     assert new.endswith("- b\n\nVersion 1.5.0\n\nFixes:\n\n- A crash\n\nCopyright 2024 Shop\n")
