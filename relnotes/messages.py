@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from gettext import NullTranslations
 from typing import cast
 
+from relnotes.spacing import spaced_for
+
 ENGLISH = NullTranslations()
 
 
@@ -59,7 +61,12 @@ class Message:
             text = catalog.ngettext(self.text, self.plural, cast(int, self.values["count"]))
         else:
             text = catalog.gettext(self.text)
-        text = text.format_map({name: _value(v, catalog) for name, v in self.values.items()})
+        values = {name: _value(value, catalog) for name, value in self.values.items()}
+        if catalog is not ENGLISH:
+            for name, value in self.values.items():
+                if isinstance(value, Message | English):
+                    text = spaced_for(text, name, str(values[name]))
+        text = text.format_map(values)
         if self.at:
             text = f"{self.at}: {text}"
         if self.hint:

@@ -15,6 +15,7 @@ INTRODUCTION = """
 Many commands share these options. They go after the command's name, and win over the
 [config](config.md). The rest of this page is made from the commands' own help.
 """
+NUMBER_RANGE = re.compile(r"  \[[\d<>=x]+\]")  # Click adds one, such as [x>=1].
 MANUAL = {
     "init": "conventions.md#init",
     "draft": "drafting.md",
@@ -42,7 +43,7 @@ def table(options: list[click.Option], command: click.Command) -> str:
     for option in options:
         term, meaning = option.get_help_record(click.Context(command)) or ("", "")
         meaning = re.sub(r"  \[default: (.*)\]", r" The default is \1.", meaning)
-        meaning = re.sub(r"  \[[^a-w]*\]", "", meaning).replace("  [required]", " It is required.")
+        meaning = NUMBER_RANGE.sub("", meaning).replace("  [required]", " It is required.")
         cells = [cell.replace("|", "\\|") for cell in (f"`{term}`", meaning)]
         rows.append(f"| {' | '.join(cells)} |")
     return "\n".join(rows) + "\n" if options else ""

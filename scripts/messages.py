@@ -75,9 +75,15 @@ def _messages_in(tree: ast.AST) -> Iterator[MessageId]:
         for text in _literals(call.args[0]):
             if plurals:
                 yield text, plurals[0]
-            elif re.search(r"[^\s.]", re.sub(r"\{[^{}]*\}", "", text)):  # It is more than values.
+            elif _needs_translating(text):
                 yield text
         yield from _literals(named.get("hint"))
+
+
+def _needs_translating(text: str) -> bool:
+    """Return whether it is more than values, or has a count, which may need a measure word."""
+    words = re.sub(r"\{[^{}]*\}", "", text)
+    return "{count" in text or bool(re.search(r"[^\s.]", words))
 
 
 def _literals(node: ast.AST | None) -> list[str]:
