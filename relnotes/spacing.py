@@ -4,8 +4,9 @@ import re
 
 _HAN = r"[\u4e00-\u9fff]"
 _WIDE = r"[\u4e00-\u9fff，。、；：（）]"
-_BOTH_WIDE = re.compile(_WIDE * 2)
-_HAN_AND_LATIN = re.compile(f"{_HAN}[A-Za-z0-9]|[A-Za-z0-9]{_HAN}")
+# Compiled if needed: such wide classes are slow to compile, and English needs neither.
+_BOTH_WIDE = _WIDE * 2
+_HAN_AND_LATIN = f"{_HAN}[A-Za-z0-9]|[A-Za-z0-9]{_HAN}"
 
 
 def spaced_for(template: str, name: str, value: str) -> str:
@@ -23,8 +24,8 @@ def spaced_for(template: str, name: str, value: str) -> str:
 
 
 def _gap(neighbours: str, written: str) -> str:
-    if _BOTH_WIDE.fullmatch(neighbours):
+    if re.fullmatch(_BOTH_WIDE, neighbours):
         return ""
-    if _HAN_AND_LATIN.fullmatch(neighbours):
+    if re.fullmatch(_HAN_AND_LATIN, neighbours):
         return " "
     return written

@@ -57,6 +57,7 @@ def init(workflow: bool, action: str | None, **options: Unpack[Options]) -> None
         files = [_config_file(workspace, found)]
         if workflow or action:
             files += _workflow_files(workspace, found, action)
+        workspace.reporter.flush()  # A missing workflow may be why there is nothing to write.
         _write_new(files, root)
 
 

@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -127,9 +128,18 @@ class Reader:
             self.folder = (self.folder / args[0]).resolve()
         else:
             output = self._run_program(program, args)
+        if command.startswith("git push"):
+            self._wait_for_gitea()
         self._has_translated |= command.startswith("relnotes translate")
         releases = self._api.get("/repos/dev/sample/releases").json() if self._api else []
         return Step(command, *output, releases)
+
+    def _wait_for_gitea(self):
+        """Gitea takes a push in after git has ended. Until then the project has no PRs page."""
+        deadline = time.monotonic() + _PATIENCE
+        while self._api.get("/repos/dev/sample/pulls").status_code == 404:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
 
     def _run_program(self, program, args):
         start = {
