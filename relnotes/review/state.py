@@ -12,6 +12,7 @@ from relnotes.review.changes import ChangeMaker
 from relnotes.review.rows import Json, RowMaker
 from relnotes.review.source import Reading
 from relnotes.settings.schema import SectionRule
+from relnotes.ui_language import language
 
 # A page that is further behind gets the whole state.
 _KEPT_REVISIONS = 8
@@ -125,7 +126,7 @@ def _summary(reading: Reading) -> Json:
 
 def _sections(rule: SectionRule, parent: str) -> list[Json]:
     id_ = parent + rule.id
-    title = rule.title.get("en") or source_of(rule.title)[1]
+    title = rule.title.get(language()) or source_of(rule.title)[1]
     sections = [{"id": id_, "title": title}]
     for inner in rule.sections:
         sections += _sections(inner, f"{id_}/")

@@ -98,6 +98,12 @@ def test_a_forge_with_no_recipe_gets_no_workflow(repo):
     assert not (repo.path / ".github").exists()
 
 
+def test_that_is_said_also_when_the_config_exists(repo):
+    repo.write(".relnotes.yml", "extends: base\n")
+    said = call(repo, "init", "--offline", "--workflow", "--repo", "https://gitee.com/a/b").stderr
+    assert "there is no workflow for Gitee" in said
+
+
 @pytest.mark.parametrize("name", ["gitlab.yml", "gitea.yml"])
 def test_the_manual_shows_the_recipe_that_is_written(name):
     root = Path(__file__).parents[2]
