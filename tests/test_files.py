@@ -115,7 +115,7 @@ def foreign(tmp_path, monkeypatch):
 @needs_posix
 @pytest.mark.parametrize("may_give_away", [True, False])
 def test_a_write_keeps_the_owner_and_the_group(foreign, monkeypatch, may_give_away):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise PermissionError
 
     if not may_give_away:
