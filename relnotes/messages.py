@@ -61,7 +61,7 @@ class Message:
             text = catalog.ngettext(self.text, self.plural, cast(int, self.values["count"]))
         else:
             text = catalog.gettext(self.text)
-        values = {name: _value(value, catalog) for name, value in self.values.items()}
+        values = {name: translate_value(value, catalog) for name, value in self.values.items()}
         if catalog is not ENGLISH:
             for name, value in self.values.items():
                 if isinstance(value, Message | English):
@@ -93,7 +93,7 @@ class _Joined:
 
     def translated(self, catalog: NullTranslations) -> str:
         separator = catalog.gettext(self.separator) if self.separator else ""
-        return separator.join(str(_value(part, catalog)) for part in self.parts)
+        return separator.join(str(translate_value(part, catalog)) for part in self.parts)
 
     def __str__(self) -> str:
         return self.translated(ENGLISH)
@@ -122,7 +122,8 @@ def in_english(message: Message) -> English:
     return text
 
 
-def _value(value: object, catalog: NullTranslations) -> object:
+def translate_value(value: object, catalog: NullTranslations) -> object:
+    """Return a message in the catalog's language, and any other value as it is."""
     if isinstance(value, English):
         value = value.message
     return value.translated(catalog) if isinstance(value, Message | _Joined) else value

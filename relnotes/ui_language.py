@@ -11,7 +11,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from relnotes.errors import UsageError
-from relnotes.messages import ENGLISH, Message, verbatim
+from relnotes.messages import ENGLISH, Message, translate_value
 from relnotes.resources import CATALOGS
 
 VARIABLE = "RELNOTES_LANG"
@@ -56,7 +56,7 @@ def catalog() -> NullTranslations:
 
 def localized(message: object) -> str:
     """Return a message in the chosen language. Any other value is printed as it is."""
-    return verbatim(message).translated(catalog())
+    return str(translate_value(message, catalog()))
 
 
 def with_localized_comments(template: str) -> str:

@@ -134,9 +134,8 @@ def _since() -> int | None:
 
 def _refusal(error: RelnotesError) -> tuple[Json, int]:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return {
-        "error": {"message": localized(error.message), "stale": isinstance(error, StaleError)}
-    }, status
+    failure = {"message": localized(error.message), "stale": isinstance(error, StaleError)}
+    return {"error": failure}, status
 
 
 def _http_error(error: HTTPException) -> tuple[Json, int]:
