@@ -3,7 +3,8 @@
 An editing file or a PO file may hold a title with its wrapper, emoji or prefix still on it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from relnotes.conventions.titles import split_brackets
 from relnotes.conventions.wrappers import without_numbers
@@ -18,13 +19,16 @@ def longer_titles(item: PendingEntry) -> list[str]:
     wholes = [item.raw_title]
     if item.change.commits:
         wholes.append(item.change.head.subject)
+    return [text for whole in wholes if title in whole for text in _forms_within(whole, title)]
+
+
+@lru_cache(maxsize=32768)  # The review page asks again after each edit.
+def _forms_within(whole: str, title: str) -> Sequence[str]:
     found = []
-    for whole in wholes:
-        if title in whole:
-            for text in (split_brackets(whole)[1], whole[whole.index(title) :]):
-                without_last = text.rpartition(" (#")[0]
-                found += [text, without_last, without_numbers(text)]
-    return [text for text in found if title in text]
+    for text in (split_brackets(whole)[1], whole[whole.index(title) :]):
+        without_last = text.rpartition(" (#")[0]
+        found += [text, without_last, without_numbers(text)]
+    return [text for text in dict.fromkeys(found) if title in text]
 
 
 def with_shortened_titles(

@@ -67,7 +67,13 @@ class _Heading:
     """For each language, the file that gave the intro."""
 
     def inner_rules(self) -> tuple[SectionRule, ...]:
-        return tuple(replace(child.rule, sections=child.inner_rules()) for child in self.children)
+        """A rule that no topic touched stays the same object, so its entries are not made anew."""
+        rules = []
+        for child in self.children:
+            inner = child.inner_rules()
+            is_same = inner == child.rule.sections
+            rules.append(child.rule if is_same else replace(child.rule, sections=inner))
+        return tuple(rules)
 
     def position(self) -> list[int]:
         """Its index among its siblings, after those of the headings above it."""

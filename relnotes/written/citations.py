@@ -69,9 +69,11 @@ class CitationReader:
                 self._by_number.setdefault(change.pr, change)
         self._index = index_changes(changes)
         for number, commit in (other_numbers or {}).items():
+            if number in self._by_number:
+                continue
             change_of_commit = self._index.find_commit(commit)
             if change_of_commit:
-                self._by_number.setdefault(number, change_of_commit[1])
+                self._by_number[number] = change_of_commit[1]
         self._page = re.compile(
             rf"{_project_pattern(site)}/(?:-/)?(?:{PULL_FOLDER}/(?P<number>{NUMBER})"
             r"|commits?/(?P<commit>[0-9a-f]{7,64}))(?:[/#?].*)?",

@@ -12,7 +12,8 @@ import relnotes
 from relnotes.edits.schema import read_edits
 from relnotes.edits.store import ReleaseEdits
 from relnotes.pipeline.collect import collect
-from relnotes.pipeline.compose import compose
+from relnotes.pipeline.compose import compose, compose_entries
+from relnotes.pipeline.memo import Memo
 from relnotes.pipeline.ranges import find_range
 from relnotes.reporter import Reporter
 from relnotes.workspace import open_workspace
@@ -60,6 +61,19 @@ def test_it_leaves_what_was_collected_as_it_was(halves):
     assert compose(collected, edited(), settings) != first
     assert pickle.dumps(collected) == before
     assert compose(collected, ReleaseEdits(), settings) == first
+
+
+def test_an_edit_makes_only_its_own_entries_anew(halves):
+    collected, settings = halves
+    memo = Memo()
+    before = compose_entries(collected, ReleaseEdits(), settings, memo)
+    after = compose_entries(collected, edited(), settings, memo)
+    assert after == compose_entries(collected, edited(), settings)
+
+    reworded = ReleaseEdits(edits=read_edits("2: {title: Mine}", ".relnotes/unreleased.yml"))
+    after = compose_entries(collected, reworded, settings, memo)
+    pairs = zip(before.entries, after.entries, strict=True)
+    assert [new.pr for old, new in pairs if old is not new] == [2]
 
 
 def test_bringing_back_what_the_history_left_out_needs_a_second_collect(repo):
