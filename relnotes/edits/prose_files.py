@@ -9,6 +9,7 @@ from relnotes.edits.listing import Listing, StoredFile, base_version
 from relnotes.messages import Message
 from relnotes.model import ANY_LANGUAGE
 from relnotes.records import ResolvedRange
+from relnotes.text import has_chinese
 from relnotes.versions import Version, parse_version
 from relnotes.written.front_matter import WrittenFile, read_written, with_front_matter
 from relnotes.written.join import join_texts, without_repeats
@@ -163,6 +164,5 @@ def _is_rewritten(language: str, own: Mapping[str, _Text]) -> bool:
         return True
     if ANY_LANGUAGE not in own:
         return False
-    has_chinese = any("\u4e00" <= char <= "\u9fff" for char in own[ANY_LANGUAGE].markdown)
-    plain_language = "zh" if has_chinese else "en"
+    plain_language = "zh" if has_chinese(own[ANY_LANGUAGE].markdown) else "en"
     return language.partition("_")[0] == plain_language
