@@ -9,6 +9,9 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_WEEKDAY_NAMES = "|".join([*_WEEKDAYS, *(day[:3] for day in _WEEKDAYS)])
+_WEEKDAY = rf"(?:\b(?P<weekday>{_WEEKDAY_NAMES}),? {{1,2}})?"
 _MONTH_NAMES = "|".join([*_MONTHS, *(month[:3] for month in _MONTHS), "Sept"])
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _MONTH = r"(?P<month>\d\d?)"
@@ -21,12 +24,13 @@ _FORMS = [
         rf"{_YEAR} ?年 ?{_MONTH} ?月(?: ?{_DAY} ?日)?",
         rf"{_DAY}(?P<mark>[-./]){_MONTH}(?P=mark){_YEAR}",
         rf"{_YEAR}[- ]{_NAME}[- ]{_DAY}",
-        rf"{_DAY}[- ](?:of )?{_NAME},?[- ]{_YEAR}",
-        rf"{_NAME} +{_DAY},? {_YEAR}",
+        rf"{_WEEKDAY}{_DAY}[- ](?:of )?{_NAME},?[- ]{_YEAR}",
+        rf"{_WEEKDAY}{_NAME} +{_DAY},? {_YEAR}",
         rf"{_NAME},? {_YEAR}",
         rf"{_YEAR}[-/]{_MONTH}",
     )
 ]
+_AROUND_A_DATE = re.compile(r"[\W_]*(?:released(?: on)?|(?:release )?date|发布日期)?[\W_]*", re.I)
 _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
@@ -37,6 +41,12 @@ def find_date(text: str) -> re.Match[str] | None:
         if found:
             return found
     return None
+
+
+def is_date_line(line: str) -> bool:
+    """Return whether a line only gives a date, as `Released 2024-02-09` does."""
+    date = find_date(line)
+    return date is not None and _AROUND_A_DATE.fullmatch(line.replace(date[0], "")) is not None
 
 
 def in_form_of(model: re.Match[str], date: datetime.date, headings: Iterable[str]) -> str:
@@ -56,6 +66,9 @@ def in_form_of(model: re.Match[str], date: datetime.date, headings: Iterable[str
     }
     if parts.get("name"):
         values["name"] = _month_name(date, alike)
+    if parts.get("weekday"):
+        weekday = _WEEKDAYS[date.weekday()]
+        values["weekday"] = weekday if parts["weekday"].title() in _WEEKDAYS else weekday[:3]
     text = model[0]
     present = [part for part in values if parts.get(part)]
     for part in sorted(present, key=model.start, reverse=True):
@@ -65,10 +78,15 @@ def in_form_of(model: re.Match[str], date: datetime.date, headings: Iterable[str
 
 
 def _is_month_first(dates: list[re.Match[str]]) -> bool:
-    """`02/03/2024` has its day first, unless a date like `02/13/2024` shows otherwise."""
+    """`02/03/2024` has its day first, unless the nearest date that tells is like `02/13/2024`."""
     if dates[0].re is not _FORMS[2]:
         return False
-    return any(int(date["month"]) > len(_MONTHS) for date in dates)
+    for date in dates:
+        if int(date["day"]) > len(_MONTHS):
+            return False
+        if int(date["month"]) > len(_MONTHS):
+            return True
+    return False
 
 
 def _is_padded(dates: list[re.Match[str]]) -> bool:

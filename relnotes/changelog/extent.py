@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from relnotes.changelog import markers
+from relnotes.changelog.dates import is_date_line
 from relnotes.changelog.headings import is_same_release, release_name
 from relnotes.changelog.markdown import ANCHOR, FOOT
 from relnotes.changelog.outline import ReleaseSection
@@ -58,7 +59,7 @@ def hand_written_end(
     """
     assert section.heading is not None
     first = section.heading.start
-    own = lines[first : section.stop]
+    own = _without_own_date(lines[first : section.stop], len(section.heading))
     blocks = _top_blocks(own)
     # An underline makes a heading of the whole paragraph above it.
     if len(blocks[0][0]) > 2:
@@ -98,6 +99,16 @@ def check_edited_block(
                 release=block.name,
             )
         )
+
+
+def _without_own_date(lines: Sequence[str], heading_lines: int) -> Sequence[str]:
+    """Blank a date right under the heading: it is this release's, and heads no other."""
+    for number in range(heading_lines, len(lines)):
+        if is_date_line(lines[number][:_TITLE_LENGTH]):
+            return [*lines[:number], "\n", *lines[number + 1 :]]
+        if lines[number].strip():
+            break
+    return lines
 
 
 def _top_blocks(lines: Sequence[str]) -> list[tuple[range, Token]]:

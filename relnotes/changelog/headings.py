@@ -7,6 +7,11 @@ from collections.abc import Hashable
 from relnotes.versions import Version, parse_version
 
 UNRELEASED = "Unreleased"
+# `Changes from 1.3.0 to 1.4.0` heads the later of the two.
+FROM_BASE = re.compile(
+    r"(?<=changes )(?:from|between) (?:\S{1,30} ){0,2}?(?P<base>v?\d{1,9}\.\d\S{0,30}) (?:to|and) ",
+    re.IGNORECASE,
+)
 
 _MARKUP = re.compile(r"\]\([^()]*\)|<[^<>]*>|\\|@(?=v?\d)(?<!\w@)")
 _WORD = re.compile(r"[A-Za-z0-9@][A-Za-z0-9@/._+-]*")
@@ -26,7 +31,7 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
 
     An inner heading is one below the level of the file's releases.
     """
-    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    text = _wording(heading)
     words = [word.rstrip("._-") for word in _WORD.findall(text)]
     versions = [word for word in words if parse_version(word)]
     name = next((word for word in versions if not _DATE.fullmatch(word)), None)
@@ -54,7 +59,7 @@ def release_name(heading: str, *, is_inner: bool) -> str | None:
 
 def short_name(heading: str) -> str | None:
     """Find the number in `Version 43` or `43.beta`. Only the other headings tell if it is one."""
-    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    text = _wording(heading)
     words = [word.rstrip("._-") for word in _WORD.findall(text)]
     name = next((word for word in words if word[0].isdigit() and not _DATE.fullmatch(word)), None)
     if name is None or not _SHORT.fullmatch(name):
@@ -65,8 +70,14 @@ def short_name(heading: str) -> str | None:
 
 def words_before(heading: str, name: str) -> list[str]:
     """Return the words that lead up to the version, such as a project's name."""
-    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    text = _wording(heading)
     return re.findall(r"[^\W\d_]+", text.partition(name)[0].lower())
+
+
+def _wording(heading: str) -> str:
+    """Return the heading without its markup, and without the release that it compares with."""
+    text = _MARKUP.sub(" ", unicodedata.normalize("NFKC", heading))
+    return FROM_BASE.sub("in ", text)
 
 
 def _counted_name(words: list[str]) -> str | None:

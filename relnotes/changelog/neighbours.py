@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from relnotes.changelog import markers
-from relnotes.changelog.dates import find_date
+from relnotes.changelog.dates import is_date_line
 from relnotes.changelog.headings import UNRELEASED, is_same_release, release_name
 from relnotes.changelog.notes import Notes
 from relnotes.changelog.outline import Heading, Outline, ReleaseSection, between
@@ -22,8 +22,7 @@ from relnotes.rendering.rst import width
 from relnotes.versions import parse_version
 
 _TEMPLATE_HEADING = re.compile(r"#{1,6} .*\n")
-_NOT_OUT_YET = re.compile(r"in development|unreleased|not yet|\btb[ad]\b|\?\?", re.IGNORECASE)
-_AROUND_A_DATE = re.compile(r"[\W_]*(?:released(?: on)?|(?:release )?date|发布日期)?[\W_]*", re.I)
+_NOT_OUT_YET = re.compile(r"in development|unreleased|not yet|\b(?:tb[ad]|xx|dd)\b|\?\?", re.I)
 _TITLES_COMPARED = 50
 
 
@@ -199,10 +198,7 @@ class Neighbours:
         """Return a line like `Released 2024-02-09` that opens the section."""
         texts = (self._lines[number].rstrip() for number in _own_lines(model))
         line = next(filter(None, texts), "")
-        date = find_date(line)
-        if date and _AROUND_A_DATE.fullmatch(line.replace(date[0], "")):
-            return line
-        return None
+        return line if is_date_line(line) else None
 
 
 def as_the_template_has_it(notes: Notes) -> NewSection:

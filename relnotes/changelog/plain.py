@@ -20,7 +20,9 @@ _TITLE_WORDS = {
 _COMPARING_WORDS = {"since", "from", "to", "than", "before", "after", "see"}
 # A list item, an address, a range, or the author's line of a GNU ChangeLog.
 _NO_TITLE = re.compile(r"^(?:[-+•o]|\*\*+) |://|\.\.\.|<\S+@")
-_SENTENCE = re.compile(r"[^\W\d][.!。]$")
+# A date here is no release's name: it is the day of someone's work, or of the release above it.
+_ONLY_A_DAY = re.compile(r"\d{4}-\d\d-\d\d\s+\w|\W*(?:released|(?:release )?date)\b", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:[^\W\d]|^(?:\S+ +){8}.*)[.!。]$")
 _OPEN_RELEASE = re.compile(
     r".* \?\.\?.*|\W*(?:unreleased|未发布)(?: / (?:unreleased|未发布))?\W*", re.IGNORECASE
 )
@@ -69,7 +71,9 @@ def _release_in(text: str) -> str | None:
         return None
     if _OPEN_RELEASE.fullmatch(text):
         return UNRELEASED
-    name = release_name(_without_date(text), is_inner=False) or release_name(text, is_inner=False)
+    name = release_name(_without_date(text), is_inner=False)
+    if name is None and not _ONLY_A_DAY.match(text):
+        name = release_name(text, is_inner=False)
     if name is None or name == UNRELEASED:
         return None
     words = words_before(_without_date(text), name)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
 from relnotes.changelog.dates import find_date, in_form_of
-from relnotes.changelog.headings import comparable, is_same_release
+from relnotes.changelog.headings import FROM_BASE, comparable, is_same_release
 from relnotes.changelog.notes import Notes
 
 COMPARISON = re.compile(r"(?P<page>.*/compare/)(?P<base>.+?)(?P<dots>\.{2,3})(?P<head>[^?#]+)")
@@ -16,10 +16,13 @@ _ADDRESS = re.compile(r"(?<=\]\()[^()\s]+|https?://[^\s()<>]+")
 _LINK = re.compile(
     r"\[(?P<markdown>[^\[\]]*)\]\((?P<to>[^()\s]+)\)|`(?P<rst>[^`<]*?) ?<(?P<at>[^<>]+)>`_+"
 )
+_REFERENCE = re.compile(r"\[(?P<text>[^\[\]]*)\]\[(?P<label>[^\[\]]+)\]")
 _HIDDEN = "\0"
-_CLOSERS = re.compile(r"(?:\]\(\0+\)|\]\[[^\]]*\]| ?<\0+>|</\w+>|[\])）】*_`])*(?::$)?")
+_CLOSERS = re.compile(r"(?:\]\(\0+\)|\]\[[^\]]*\]| ?<\0+>|</\w+>|\\?[\])）】*_`])*(?::$)?")
 _WORD = re.compile(r"[^\W_]+")
-_PHRASE = re.compile(r"""[\s,:–—-]*(?:"[^"]*"|“[^”]*”|\([^()\0]*\)|[^\W_]+(?: [^\W_]+)*)""")
+_PHRASE = re.compile(r"""[\s,:&–—-]*(?:"[^"]*"|“[^”]*”|\([^()\0]*\)|[^\W_]+(?:[ .][^\W_]+)*)""")
+_LEFT_IN_BRACKET = re.compile(r"(?<=\()[\s,:–—-]+")
+_FLOURISH = re.compile(r"\?$| [-=*~]{2,80}$")
 _USUAL_WORDS = {"release", "released", "on", "date", "version", "stable", "发布", "正式发布"}
 _BRACKETS = {"(": ")", "[": "]", "（": "）"}
 
@@ -29,11 +32,25 @@ def title_like(model: str, model_name: str, notes: Notes, others: Sequence[str])
 
     `others` are the file's other titles. None means that the model does not fit this release.
     """
+    span = FROM_BASE.search(model)
+    if span is None:
+        return _renamed(model, model_name, notes, others)
+    base = spelled_like(span["base"], notes.previous or model_name)
+    opening = model[: span.start("base")] + base + model[span.end("base") : span.end()]
+    rest = _renamed(model[span.end() :], model_name, notes, others)
+    return opening + rest if rest else None
+
+
+def _renamed(model: str, model_name: str, notes: Notes, others: Sequence[str]) -> str | None:
     if model_name not in model:
         model = unicodedata.normalize("NFKC", model)
     is_alike = comparable(model_name, notes.name) or model_name[0] == notes.name[0]
     if model_name not in _without(_ADDRESS, model) or not is_alike:
         return None
+    # A label without the version would go on leading to the older release.
+    model = _REFERENCE.sub(
+        lambda link: link[0] if number_of(model_name) in link["label"] else link["text"], model
+    )
     title = _without_own_words(model, model_name, notes, others)
     title = with_date(title, model_name, notes, others)
     old_number = _whole(number_of(model_name))
@@ -134,7 +151,7 @@ def _without_own_words(model: str, name: str, notes: Notes, others: Sequence[str
     title = model[:end]
     date = find_date(_hiding_version(model, name))
     if date and date.start() >= end:
-        title += _PHRASE.sub(if_shared, model[end : date.start()])
+        title += _LEFT_IN_BRACKET.sub("", _PHRASE.sub(if_shared, model[end : date.start()]))
         end = _past_closers(shown, date.end())
         title += model[date.start() : end]
     for word in re.findall(r"\s*\S+", model[end:]):
@@ -145,7 +162,8 @@ def _without_own_words(model: str, name: str, notes: Notes, others: Sequence[str
     title = title.rstrip(" ,")
     for opener, closer in _BRACKETS.items():
         title += closer * (title.count(opener) - title.count(closer))
-    return title
+    flourish = _FLOURISH.search(model)
+    return title.removesuffix(flourish[0]) + flourish[0] if flourish else title
 
 
 def _past_closers(text: str, position: int) -> int:

@@ -10,6 +10,7 @@ from relnotes.errors import UsageError
 from relnotes.messages import Location, Message
 
 _LONGEST_PREFACE = 8  # in lines of text
+_LONGEST_OPENING = 200  # in lines above the first release, with what is not released yet
 # A line that is a version or a month, with only marks before it and at most an aside after it.
 _RELEASE_LINE = re.compile(
     r"[\W_]{0,12}(?:(?:h[1-6]|b|strong|summary)>|release:`)?(?:(?:version|release|版本) ?)?"
@@ -37,8 +38,22 @@ def check_releases_have_headings(lines: Sequence[str], outline: Outline, where: 
             )
 
 
-def check_is_only_a_preface(lines: Sequence[str], outline: Outline, where: str) -> None:
+def check_plain_text(lines: Sequence[str], outline: Outline, where: str) -> None:
     """Refuse plain text that may list its releases in a form that is not known."""
+    if not outline.sections:
+        _check_is_only_a_preface(lines, outline, where)
+    elif outline.sections[0].start > _LONGEST_OPENING:
+        raise UsageError(
+            Message(
+                "this is the first line that reads like a release, "
+                "and newer ones may stand above it in another form",
+                hint="head one like `Version 1.0.0 (2024-02-09)`, or pass another --file",
+                at=Location(where, outline.sections[0].start + 1),
+            )
+        )
+
+
+def _check_is_only_a_preface(lines: Sequence[str], outline: Outline, where: str) -> None:
     texts = [line for line in lines if line.strip()]
     has_items = any(line.lstrip().startswith(("- ", "* ")) for line in texts)
     is_preface = len(texts) <= _LONGEST_PREFACE and not has_items

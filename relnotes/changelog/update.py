@@ -18,7 +18,7 @@ from relnotes.changelog.notes import Notes
 from relnotes.changelog.order import Order
 from relnotes.changelog.outline import ReleaseSection
 from relnotes.changelog.syntax import MARKDOWN, Syntax
-from relnotes.changelog.unknown_forms import check_is_only_a_preface, check_releases_have_headings
+from relnotes.changelog.unknown_forms import check_plain_text, check_releases_have_headings
 from relnotes.changelog.view import definitions_in, markdown_view
 from relnotes.errors import UsageError
 from relnotes.files import line_end
@@ -99,10 +99,10 @@ class _Changelog:
                     at=Location(where, self._outline.scan.unclosed + 1),
                 )
             )
-        if syntax.comment is None and not self._outline.sections:
-            check_is_only_a_preface(self._lines, self._outline, where)
-        elif syntax.comment:
+        if syntax.comment:
             check_releases_have_headings(self._lines, self._outline, where)
+        else:
+            check_plain_text(self._lines, self._outline, where)
         self._syntax = syntax
         self._order = Order(self._lines, self._outline, history)
         self._neighbours = Neighbours(self._lines, self._outline, syntax)

@@ -81,6 +81,26 @@ STYLES = {
         "§What's new in my-web-shop 1.4.0:\n\n* Carts\n",
         "What's new in my-web-shop 1.5.0:\n\nFixes:\n\n* A crash\n",
     ),
+    "a date under a plain title": (
+        "NEWS",
+        "§Version 1.4.0\n=============\n\nReleased: 2024-02-09\n\n* Carts\n",
+        "Version 1.5.0\n=============\n\nReleased: 2024-03-01\n\nFixes\n-----\n\n* A crash\n",
+    ),
+    "from one version to the next": (
+        "NEWS",
+        "§Changes from 1.3.0 to 1.4.0:\n\n* Carts\n\nChanges from 1.2.0 to 1.3.0:\n\n* Tills\n",
+        "Changes from 1.4.0 to 1.5.0:\n\nFixes:\n\n* A crash\n",
+    ),
+    "a sentence above the releases": (
+        "NEWS",
+        "Version 2.0.0 is going to need a newer tool than 3.1.\n\n§=== 1.4.0 ===\n\n* Carts\n",
+        "=== 1.5.0 ===\n\nFixes:\n\n* A crash\n",
+    ),
+    "a release to come": (
+        "CHANGELOG.md",
+        "## 2.0.0 - 2024-MM-DD\n\n§## \\[1.4.0\\] - 2024-02-09\n\n- Carts\n",
+        "## \\[1.5.0\\] - 2024-03-01\n\n### Fixes\n\n- A crash\n",
+    ),
     "date and version": (
         "ChangeLog",
         "§2024.02.09, Version 1.4.0 (Stable), 0a1b2c3d\n\nChanges since version 1.3.0:\n\n"
@@ -155,6 +175,15 @@ class TestEachStyle:
         ("Version 1.4: faster carts", "Version 1.5.0"),
         (f"[v1.4.0]({SITE}/tree/v1.4.0)", f"[v1.5.0]({SITE}/tree/v1.5.0)"),
         (f"[1.4.0]({SITE}/milestone/7)", "1.5.0"),
+        ("[1.4.0][1.4.0]", "[1.5.0][1.5.0]"),
+        ("[Shop 1.4.0][otter]", "Shop 1.5.0"),
+        ("1.4.0 - Tue, 13 Feb 2024", "1.5.0 - Fri, 1 Mar 2024"),
+        ("1.4.0 (Tuesday February 13, 2024)", "1.5.0 (Friday March 1, 2024)"),
+        ("1.4.0 (at commit 0a1b2c3, 2024-02-09)", "1.5.0 (2024-03-01)"),
+        ("1.4.0 & 1.3.9 - 2024-02-09", "1.5.0 - 2024-03-01"),
+        ("What is new in 1.4.0?", "What is new in 1.5.0?"),
+        ("Changes between Shop 1.3.0 and Shop 1.4.0", "Changes between Shop 1.4.0 and Shop 1.5.0"),
+        ("1.4.0 (19-02-2024)\n## 1.3.0 (01-19-2024)", "1.5.0 (01-03-2024)"),
     ],
 )
 def test_the_headings_form(old, new):
@@ -261,6 +290,25 @@ def test_a_number_in_a_sentence_is_no_release(text):
     assert "A crash" in update(f"# Log\n\n{text}\n")
 
 
+@pytest.mark.parametrize(
+    "line", ["2024-02-09  Ann Lee", "2024-02-09 10:11  ann", "2024-02-09  Ann (a@example.invalid)"]
+)
+def test_a_days_work_is_no_release(line):
+    with pytest.raises(RelnotesError, match="no line here heads a release"):
+        update(f"{line}\n\n\t* cart.c: New.\n", "ChangeLog")
+
+
+def test_a_date_alone_names_a_release():
+    old = "2024-02-09\n\n* Carts\n"
+    assert update(old, "NEWS", name="2024-02-09") == old
+
+
+def test_nothing_goes_below_many_entries_of_an_unknown_form():
+    old = "Spring\n\n* Carts\n\n" * 60 + "Version 1.0.0\n\n* Tills\n"
+    with pytest.raises(RelnotesError, match="NEWS:241: this is the first line that reads like"):
+        update(old, "NEWS")
+
+
 def test_oldest_first_plain_text_is_continued_above_its_footer():
     new = update("Version 1.3\n\n- a\n\nVersion 1.4\n\n- b\n\nCopyright 2024 Shop\n", "NEWS")
     assert new.endswith("- b\n\nVersion 1.5.0\n\nFixes:\n\n- A crash\n\nCopyright 2024 Shop\n")
@@ -286,6 +334,14 @@ class TestForce:
     def test_an_unclear_end_is_refused(self, file, own, below):
         with pytest.raises(RelnotesError, match="cannot tell"):
             update(own + below, file, force=True)
+
+
+@pytest.mark.parametrize("line", ["Released 2024-02-19", "`2024-02-19`"])
+def test_force_replaces_a_section_that_opens_with_its_date(line):
+    older = "## 1.4.0\n\n- Carts\n"
+    new = update(f"## 1.5.0\n\n{line}\n\n- Mine\n\n{older}", force=True)
+    assert "Mine" not in new
+    assert new.endswith(older)
 
 
 def test_force_keeps_rst_targets_and_labels():
