@@ -79,12 +79,14 @@ class WriterDraft:
         answer = read_text(path)
         if not self.left:
             return
-        part = remembered_part(self._job.target.path, self.left)
         file = self._job.current_file()
         # What landed after the brief was saved does not take the highlights from its answer.
         wants_highlights = _is_first_draft(file) and not self._has_highlights(file)
-        part = part or next_part(self.left, part_size)
+        part = remembered_part(self._job.target.path, self.left)
         checked = self._check(answer, part, wants_highlights)
+        if not checked.cited:  # It answers an earlier brief, or one saved on another machine.
+            part = next_part(self.left, part_size)
+            checked = self._check(answer, part, wants_highlights)
         if not checked.cited:
             raise RelnotesError(
                 Message(
@@ -158,6 +160,7 @@ class WriterDraft:
         question = Question(
             changes={change.id for change in self._still_left(part)},
             in_file=in_file,
+            headings={heading.text for heading in file.document.headings},
             wants_highlights=wants_highlights,
             is_first=file.covers is None,
             language=job.target.language,

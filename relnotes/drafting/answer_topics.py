@@ -13,6 +13,7 @@ _TITLE = re.compile(
     r"|^what['’]s (?:new in|changed)\b|(?:发布|版本|发行|更新)(?:说明|日志)$",
     re.IGNORECASE,
 )
+_BOLD_ABOVE_LIST = re.compile(r"^\*\*([^*\n]+?)[:：]?\*\*[:：]?(?=\n\n(?:-|1\.) )", re.MULTILINE)
 
 
 @dataclass
@@ -41,10 +42,20 @@ class Topic:
     texts: list[Text] = field(default_factory=list)
     topics: list["Topic"] = field(default_factory=list)
 
+    def all_texts(self) -> list[Text]:
+        """Return its texts and those of the topics inside it."""
+        texts = list(self.texts)
+        for topic in self.topics:
+            texts += topic.all_texts()
+        return texts
+
 
 def read_answer(answer: str, site: Site, version: str) -> Topic:
     """Return the answer as a topic without a title. Code that follows no text is left out."""
-    document = parse_document(safe_markdown(unwrap(answer), site))
+    safe = safe_markdown(unwrap(answer), site)
+    document = parse_document(safe)
+    if not document.headings:  # Some models set a line in bold instead.
+        document = parse_document(_BOLD_ABOVE_LIST.sub(r"# \1", safe))
     root = Topic()
     topics = [root]
     items: list[Text] = []

@@ -22,6 +22,8 @@ class Question:
     changes: Set[str]
     in_file: Set[str]
     """The changes that the file cites already. An answer may refer to them."""
+    headings: Set[str]
+    """Those that the file has already."""
     wants_highlights: bool
     is_first: bool
     """No draft came before, so nothing that the answer says can have been deleted."""
@@ -129,9 +131,17 @@ class _Checker:
             lines += self.topic(inner, level + 1, is_highlight=is_highlight)
         if not lines:
             return []
-        title, _ = self._claims.keep_only(topic.title, ())
         fold = f" {marks.FOLD}" if topic.is_folded and not is_highlight else ""
-        return [f"{'#' * level} {title or '…'}{fold}", "", *lines]
+        return [f"{'#' * level} {self._title(topic)}{fold}", "", *lines]
+
+    def _title(self, topic: Topic) -> str:
+        """A heading is marked only where it claims what its changes lack."""
+        title, _ = self._claims.keep_only(topic.title, ())
+        flags = self._claims.unfounded(title, self._cited_in(topic.all_texts()), ())
+        if not flags or title in self._question.headings:
+            return title or "…"
+        self.flagged.append((title, flags))
+        return marks.mark_unreviewed(title, flags)
 
     def _texts(
         self, texts: Sequence[Text], needed: Set[str], around: Set[str], keeps_uncited: bool

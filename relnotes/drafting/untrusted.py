@@ -193,6 +193,8 @@ def _pieces_of(node: SyntaxTreeNode, site: Site) -> list[_Piece]:
     text = "".join(piece.text for piece in inner)
     if not one_line(text):
         return inner
+    if node.markup == "__" and text.isascii() and text.isidentifier():  # As in __init__.
+        return [_Piece("code", f"__{text}__")]
     if node.type != "link":
         return [_Piece("markup", node.markup), *inner, _Piece("markup", node.markup)]
     address = str(node.attrs["href"])

@@ -92,7 +92,7 @@ def with_unreviewed_marks(text: str, old: Document) -> str:
     changes: Changes = {}
     for block in document.blocks:
         before = unreviewed.get(key_of(block.text))
-        if before and block.kind != "heading":
+        if before:
             marked = as_unreviewed(block.kind, before.text, before.flags)
             if block.warns:
                 marked += f" {marks.WARNS}"

@@ -169,7 +169,8 @@ class _BlockReader:
 
     def _add_heading(self, token: "Token", content: str, start: int, stop: int) -> None:
         level = int(token.tag[1])
-        title, has_mark = marks.split_fold(marks.without_unreviewed(content))
+        content, has_mark = marks.split_fold(content)
+        title, is_unreviewed, flags = marks.split_unreviewed(content)
         title = " ".join(title.split())
         while self._headings and self._headings[-1].level >= level:
             self._headings.pop()
@@ -184,6 +185,8 @@ class _BlockReader:
             topic=(*self._topic, title),
             is_folded=has_mark or self._is_folded,
             has_fold_mark=has_mark,
+            is_unreviewed=is_unreviewed,
+            flags=flags,
         )
         self._headings.append(heading)
         self.blocks.append(heading)

@@ -108,8 +108,11 @@ def _at_level(document: Document, top: Block, stop: int, level: int) -> list[str
     for heading in reversed(document.headings_between(top.start, stop)):
         hashes = "#" * min(level + len(heading.topic) - len(top.topic), DEEPEST_HEADING)
         fold = f" {marks.FOLD}" if heading.has_fold_mark else ""
+        title = heading.text
+        if heading.is_unreviewed:
+            title = marks.mark_unreviewed(title, heading.flags)
         own = slice(heading.start - top.start, heading.stop - top.start)
-        lines[own] = [f"{hashes} {heading.text}{fold}"]
+        lines[own] = [f"{hashes} {title}{fold}"]
     if stop == document.changes_line:
         lines += document.lines[stop + 1 : document.own_end(stop)]
     return "\n".join(lines).rstrip("\n").split("\n")

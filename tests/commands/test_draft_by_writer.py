@@ -348,3 +348,46 @@ def test_a_writer_that_repeats_the_prompt_has_written_nothing(project):
     draft(project, Echo())
     assert [block.kind for block in parsed(project).document.blocks] == ["heading", *["item"] * 4]
     assert "unreviewed" not in saved(project)
+
+
+def test_an_unfounded_claim_in_a_heading_waits_for_review(project):
+    answer = (
+        "# `twirl` is 5x faster <!-- fold -->\n- A. #101 #102\n"
+        "# `spin` is 30% faster\n## More\n- B. #103 #104\n"
+    )
+    draft(project, Script(answer))
+    headings = parsed(project).document.headings
+    assert [heading.flags for heading in headings] == [("twirl", "5x"), (), ()]
+    assert [heading.is_unreviewed for heading in headings] == [True, False, False]
+    assert headings[0].is_folded
+    assert "unreviewed" not in run("--offline", cwd=project.path).stdout
+
+    land(project, 105)
+    draft(project, Script("# `twirl` is 5x faster <!-- fold -->\n- C. #105"))
+    assert saved(project).count("check:") == 1
+    accepted = run("accept", "--offline", cwd=project.path)
+    assert "no cited change has twirl, 5x" in accepted.stderr
+    assert "# `twirl` is 5x faster <!-- fold -->" in saved(project)
+
+
+def test_bold_lines_are_the_headings_of_an_answer_that_has_none(project):
+    draft(project, Script("**Gadgets:**\n* Spin. #101 #102\n\n**Internal**\n* CI. #103 #104"))
+    assert body(project) == (
+        "# Gadgets\n\n- Spin. #101 #102\n\n# Internal <!-- fold -->\n\n- CI. #103 #104"
+    )
+
+
+def test_a_name_between_double_underscores_keeps_them(project):
+    draft(project, Script("# A\n- Mend __init__ and __all of it__. #101", everything))
+    assert "- Mend `__init__` and __all of it__. #101" in body(project)
+
+
+def test_the_first_answer_can_start_the_file_again_after_a_later_brief(project, tmp_path):
+    answer = tmp_path / "answer.md"
+    answer.write_text(NOTES)
+    command(project, "--answer", answer)
+    land(project, 105)
+    command(project, "--brief", tmp_path / "brief.txt")
+    (project.path / FILE).unlink()
+    assert command(project, "--answer", answer).returncode == 0
+    assert body(project).startswith(NOTES)
