@@ -55,7 +55,7 @@ class Chat:
         self._model = model
         self._is_local = is_on_this_machine(endpoint)
         self._limit_field = "max_tokens"
-        self._takes_temperature = True
+        self._options: dict[str, object] = {"temperature": 0}
         self._most_tokens = _MOST_TOKENS
         key = _key(os.environ)
         self._session = Session(
@@ -88,8 +88,11 @@ class Chat:
                 if not can_halve:
                     raise self._refusal(response)
                 tokens //= 2
-            elif self._takes_temperature and "temperature" in words:
-                self._takes_temperature = False
+            elif "temperature" in words and "temperature" in self._options:
+                del self._options["temperature"]
+            elif "enable_thinking" in words and "enable_thinking" not in self._options:
+                # Some Qwen models think only in an answer that is streamed.
+                self._options["enable_thinking"] = False
             elif self._limit_field == "max_tokens" and refuses_max_tokens(words):
                 self._limit_field = "max_completion_tokens"
             elif self._limit_field in words and can_halve:
@@ -103,9 +106,8 @@ class Chat:
             "model": self._model,
             "messages": messages,
             self._limit_field: tokens,
+            **self._options,
         }
-        if self._takes_temperature:
-            body["temperature"] = 0
         started = time.monotonic()
         try:
             return self._session.request("POST", self._url, body)

@@ -65,6 +65,15 @@ def test_refused_fields_are_swapped_or_dropped_once_for_all_prompts():
     ]
 
 
+def test_thinking_is_turned_off_for_a_server_that_demands_it():
+    demand = refusal("parameter.enable_thinking must be set to false for non-streaming calls")
+    with ChatServer(demand, "Yes") as chat:
+        ask(chat.url, times=2)
+    sent = [request.body.get("enable_thinking") for request in chat.requests]
+    assert sent == [None, False, False]
+    assert "enable_thinking" in str(failure(demand))
+
+
 def test_a_limit_above_the_models_stays_lowered():
     with ChatServer(refusal("Invalid max_tokens value, the range is [1, 8192]"), "Yes") as chat:
         ask(chat.url, times=2)
