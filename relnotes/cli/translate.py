@@ -44,7 +44,7 @@ def translate(
         workspace.reporter.check()
         catalog.update()
         if writer.brief:
-            remarks += _save_brief(catalog, writer.brief)
+            remarks += _save_brief(catalog, writer.brief, writer.part_size)
         elif writer.answer:
             remarks += _take_answer(catalog, writer.answer)
         elif model:
@@ -54,8 +54,8 @@ def translate(
         console.say(message)
 
 
-def _save_brief(catalog: Catalog, path: Path) -> Iterator[Message]:
-    brief = catalog.brief()
+def _save_brief(catalog: Catalog, path: Path, part_size: int | None) -> Iterator[Message]:
+    brief = catalog.brief(part_size)
     if brief is None:
         yield Message("nothing is left to translate, so {file} is not written", file=path)
         return

@@ -79,9 +79,9 @@ class Catalog:
         inherited = self._built.stored.machine_translations.get(self._language, {})
         self._save(inherited, carried=self._guide.reviewed)
 
-    def brief(self) -> str | None:
-        """Return one prompt for all that is missing or outdated, if anything is."""
-        items = self._wanted()
+    def brief(self, part_size: int | None) -> str | None:
+        """Return one prompt for what is missing or outdated, if anything is."""
+        items = self._wanted()[:part_size]
         return batch_prompt(items, self._guide, {}) if items else None
 
     def take_answer(self, answer: str, name: str) -> int:

@@ -129,8 +129,13 @@ def _is_in_language(new: str, old: str, language: str) -> bool:
         return kept * 4 <= len(re.findall(HAN_CHARACTER, old)) and is_in(others, "en")
     if language == "ja" and has_chinese(new):
         return True
-    is_unchanged = _WORD.findall(new) == _WORD.findall(old)
+    is_unchanged = _singulars(new) == _singulars(old)
     return is_unchanged and all(map(_is_name, _LIST_SEPARATOR.split(old)))
+
+
+def _singulars(text: str) -> list[str]:
+    """A language without plurals writes `API` for `APIs`."""
+    return [word.removesuffix("s") for word in _WORD.findall(text)]
 
 
 def _is_name(phrase: str) -> bool:

@@ -107,6 +107,16 @@ def test_an_answer_never_lands_on_a_text_that_changed_after_the_brief(repo):
     }
 
 
+def test_a_brief_has_no_more_texts_than_the_part_size(repo):
+    path = repo.path / "brief.md"
+    for count in (3, 1):
+        translate(repo, "--brief", str(path), "--part-size", "3")
+        prompt = path.read_text(encoding="utf-8")
+        assert len(asked(prompt)) == count
+        take(repo, answer(prompt))
+    assert translations(repo) == CHINESE
+
+
 def test_an_answer_without_ids_is_refused(repo):
     result = take(repo, "张量支持切片。")
     assert result.exit_code == 2

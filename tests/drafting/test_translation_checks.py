@@ -19,6 +19,7 @@ def check(text, translation, language="zh"):
     ("text", "translation"),
     [
         ("Apple Silicon", "Apple Silicon"),
+        ("Python APIs", "Python API"),
         ("relu, gelu, `mish`", "relu、gelu、`mish`"),
         ("Add three ops, twice as fast", "新增 3 个算子，速度为 2 倍"),
         ("Up to 1,000 rows in 2 steps", "分两步处理至多 1000 行"),
