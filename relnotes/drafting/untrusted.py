@@ -187,8 +187,10 @@ def _pieces_of(node: SyntaxTreeNode, site: Site) -> list[_Piece]:
         return [_Piece("words", " ")]
     if node.type == "html_inline":
         return _words_for_tag(node.content)
-    if node.type == "image":
-        return []
+    return [] if node.type == "image" else _emphasis_or_link(node, site)
+
+
+def _emphasis_or_link(node: SyntaxTreeNode, site: Site) -> list[_Piece]:
     inner = list(_pieces(node.children, site))
     text = "".join(piece.text for piece in inner)
     if not one_line(text):
