@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from relnotes.commands.publish_plan import releases_of
 from relnotes.commands.translate import catalog_header
-from relnotes.drafting.target import Target, find_target, language_of
+from relnotes.drafting.target import Target, asked_language, find_target, language_of
 from relnotes.edits.po_file import BY_MACHINE, editing
 from relnotes.errors import RelnotesError, UsageError
 from relnotes.files import short_path
@@ -119,7 +119,10 @@ class Importer:
         text = reading.text
         own_keys = keys_in(parse_document(text))
         base = self._base(own_keys)
-        if is_written and _language_of(old.document) != _language_of(parse_document(text)):
+        language = _language_of(parse_document(text))
+        if is_written and language != _language_of(old.document):
+            if asked_language(self._workspace) is None and not target.language.startswith(language):
+                raise _other_language_error(target, language)
             base = frozenset()  # These are the notes in another language, not an edit of them.
 
         known = own_keys | base
@@ -244,6 +247,18 @@ def refuse_local_edits(imports: Sequence[FileImport]) -> None:
                 text=local[0].text,
             )
         )
+
+
+def _other_language_error(target: Target, language: str) -> RelnotesError:
+    return RelnotesError(
+        Message(
+            "the imported notes are in {language}, and {file} is not",
+            hint="pass --lang {language} to keep both, or --lang {own} to replace that file",
+            language=language,
+            file=short_path(target.path),
+            own=target.language,
+        )
+    )
 
 
 def _language_of(document: Document) -> str:

@@ -73,7 +73,7 @@ class Target:
 def find_target(workspace: Workspace, built: Built, texts: Iterable[str]) -> Target:
     """Choose the file: that of --lang, else the written one, else by the language of `texts`."""
     written = {file.language: file for file in built.stored.written}
-    language = _asked_language(workspace)
+    language = asked_language(workspace)
     code = language
     if language is None:
         language = language_of(texts)
@@ -83,7 +83,7 @@ def find_target(workspace: Workspace, built: Built, texts: Iterable[str]) -> Tar
         code = ANY_LANGUAGE
     if code != ANY_LANGUAGE:
         language = code
-    elif _asked_language(workspace) is None:
+    elif asked_language(workspace) is None:
         language = language_of(block.text for block in written[code].document.blocks)
     start = _highlights(built, code)
     path = workspace.store.folder.path_for(built.collected.range, code, "md")
@@ -116,7 +116,7 @@ def _with_opening(document: Document, opening: str) -> str:
     return text
 
 
-def _asked_language(workspace: Workspace) -> str | None:
+def asked_language(workspace: Workspace) -> str | None:
     asked = workspace.options.get("lang") or ()
     codes = split_list(asked) if isinstance(asked, str) else asked
     return file_code(codes[0]) if len(codes) == 1 else None

@@ -1,9 +1,10 @@
 """Undoing what printing did to single bullets: links, upgrade notes and a model's marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from relnotes.importing.frame import any_language
+from relnotes.importing.halves import words_key
 from relnotes.importing.lines import Changes, changed, key_of, lines_of
 from relnotes.importing.paired import lines_with
 from relnotes.model import ANY_LANGUAGE, Entry, Release
@@ -11,7 +12,8 @@ from relnotes.regex import Regex
 from relnotes.rendering.languages import Language
 from relnotes.written import marks
 from relnotes.written.citations import CitationReader
-from relnotes.written.document import Block, Document, as_unreviewed, parse_document
+from relnotes.written.document import Block, Document, as_unreviewed, cells, parse_document
+from relnotes.written.sentences import split_sentence
 
 
 def with_plain_citations(text: str, reader: CitationReader) -> str:
@@ -93,8 +95,23 @@ def with_unreviewed_marks(text: str, old: Document) -> str:
     for block in document.blocks:
         before = unreviewed.get(key_of(block.text))
         if before:
-            marked = as_unreviewed(block.kind, before.text, before.flags)
-            if block.warns:
-                marked += f" {marks.WARNS}"
-            changes[range(block.start, block.stop)] = lines_with(block, marked)
+            lines = _marked_lines(block, before.text, before.flags)
+            changes[range(block.start, block.stop)] = lines
     return changed(document, changes)
+
+
+def with_translations_marked(text: str, by_machine: Container[str], reader: CitationReader) -> str:
+    """Mark each text that is a model's translation, where its language gets a file of its own."""
+    document = parse_document(text)
+    changes: Changes = {}
+    for block in document.blocks:
+        pieces = cells(block.text)[::2] if block.kind == "row" else [block.text]
+        sentences = [split_sentence(piece, reader.find(piece)) for piece in pieces]
+        if any(words_key(sentence.message_id) in by_machine for sentence in sentences):
+            changes[range(block.start, block.stop)] = _marked_lines(block, block.text, ())
+    return changed(document, changes)
+
+
+def _marked_lines(block: Block, text: str, flags: Sequence[str]) -> list[str]:
+    marked = as_unreviewed(block.kind, text, flags)
+    return lines_with(block, f"{marked} {marks.WARNS}" if block.warns else marked)

@@ -173,15 +173,20 @@ def _saying(message: str) -> Callable[[Language], str]:
 
 
 def _frame_keys(release: Release, languages: Sequence[Language]) -> set[str]:
-    """Print notes with no words in each arrangement of the languages, and see what is there."""
+    """Print notes with no words, and see what is there."""
     nothing = Section(id="", title={}, entries=(), text=(markup("…"),))
     written = WrittenNotes(
         outlines={ANY_LANGUAGE: (nothing,)}, rest="omit", uncited=(), unreviewed=0
     )
     bare = replace(release, written=written, highlights={}, closing={}, sections=())
+    return printed_keys(bare, languages)
+
+
+def printed_keys(release: Release, languages: Sequence[Language]) -> set[str]:
+    """Return the keys of the release's lines, in each arrangement of the languages."""
     codes = tuple(language.code for language in languages)
     keys: set[str] = set()
     for arrangement in {codes, codes[::-1], *((code,) for code in codes)}:
         style = replace(release.style, languages=arrangement, bilingual="paired")
-        keys |= keys_in(parse_document(render_document(bare, style)))
+        keys |= keys_in(parse_document(render_document(release, style)))
     return keys

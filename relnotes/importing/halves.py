@@ -1,10 +1,11 @@
 """What is known of a release's texts in two languages, and the translations that come home."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from relnotes.edits.store import ReleaseEdits
 from relnotes.edits.translations import is_in
 from relnotes.importing.lines import key_of
 from relnotes.model import ANY_LANGUAGE, Release, all_sections
@@ -37,13 +38,11 @@ class Halves:
         """By message id, the translations that the PO file must get."""
         self._titles = titles
         self._current = built.release.translations.get(other, {})
-        reviewed = built.stored.translations.get(other, {})
-        by_machine = built.stored.machine_translations.get(other, {})
-        self._by_machine = {_words_key(t) for id_, t in by_machine.items() if id_ not in reviewed}
+        self._by_machine = unreviewed_translations(built.stored, other)
         self.pairs = list(_known_pairs(built.release, own, other))
         self._paired_prs = {b.prs for b in built.release.bullets if other in b.text}
-        self._own_texts = {_words_key(text) for text, _ in self.pairs}
-        self._sources = {_words_key(translation): text for text, translation in self.pairs}
+        self._own_texts = {words_key(text) for text, _ in self.pairs}
+        self._sources = {words_key(translation): text for text, translation in self.pairs}
         self._written: dict[tuple[str, frozenset[str]], str] = {}
         for file in built.stored.written:
             for block in file.document.blocks:
@@ -71,6 +70,13 @@ class Halves:
             if key in self._sources:
                 return self._sources[key]
         return self._titles.translations(text).get(self.own)
+
+    def in_whole_pairs(self, texts: Sequence[str]) -> dict[str, str]:
+        """Return the texts whose other half is among them too, each with a key of its pair."""
+        keys = {text: self._keys(text)[0] for text in texts}
+        source_keys = {text: words_key(self.source_of(text) or "") for text in texts}
+        whole = set(keys.values()).intersection(source_keys.values())
+        return {text: key for text, key in (*keys.items(), *source_keys.items()) if key in whole}
 
     def look_right(self, own: str, other: str) -> bool:
         """Return whether the two are in different scripts, each in that of its language."""
@@ -123,7 +129,7 @@ class Halves:
 
     def _keys(self, text: str) -> list[str]:
         words = self.sentence(text).message_id
-        return [_words_key(words), _words_key(words[label_length(words) :])]
+        return [words_key(words), words_key(words[label_length(words) :])]
 
     def _first_half_key(self, text: str) -> tuple[str, frozenset[str]]:
         sentence = self.sentence(text)
@@ -131,7 +137,14 @@ class Halves:
         return key_of(sentence.uncited(sentence.message_id)), references
 
 
-def _words_key(text: str) -> str:
+def unreviewed_translations(stored: ReleaseEdits, language: str) -> set[str]:
+    """Return the `words_key` of each translation that only a model stands by."""
+    reviewed = stored.translations.get(language, {})
+    by_machine = stored.machine_translations.get(language, {})
+    return {words_key(text) for id_, text in by_machine.items() if id_ not in reviewed}
+
+
+def words_key(text: str) -> str:
     """The first half of a pair is printed without some of its placeholders."""
     return key_of(PLACEHOLDER.sub("", text))
 

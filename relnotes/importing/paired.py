@@ -1,7 +1,7 @@
 """Paired notes, taken back to one language and its translations."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from relnotes.importing.folds import folded_heading
 from relnotes.importing.halves import Halves, label_length
@@ -20,9 +20,10 @@ def unpair(text: str, halves: Halves, written: Container[str]) -> tuple[str, lis
     `written` has the keys of the lines that the file holds, which are no pairs.
     """
     document = parse_document(text)
-    splitter = _Splitter(halves, written)
-    changes: Changes = {}
     blocks = list(document.blocks)
+    paragraphs = [block.text for block in blocks if block.kind == "paragraph"]
+    splitter = _Splitter(halves, written, halves.in_whole_pairs(paragraphs))
+    changes: Changes = {}
     done = 0
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if block.start < done:
@@ -48,9 +49,10 @@ def lines_with(block: Block, text: str) -> list[str]:
 
 
 class _Splitter:
-    def __init__(self, halves: Halves, written: Container[str]) -> None:
+    def __init__(self, halves: Halves, written: Container[str], whole: Mapping[str, str]) -> None:
         self._halves = halves
         self._written = written
+        self._whole = whole
         self.doubtful: list[str] = []
 
     def of_paragraphs(self, first: str, second: str) -> str | None:
@@ -59,6 +61,8 @@ class _Splitter:
             return None
         if self._halves.is_title(first) or self._halves.is_title(second):
             return None  # It stands in place of a heading.
+        if self._whole.get(first) != self._whole.get(second):
+            return None  # One of them has its other half elsewhere.
         cited = [{c.reference for c in self._halves.reader.find(t)} for t in (first, second)]
         for own, other in ((first, second), (second, first)):
             is_known = self._halves.is_own(own) and self._halves.source_of(other)
@@ -67,6 +71,10 @@ class _Splitter:
                     return None
                 self._halves.add(own, other)
                 return own
+        is_new = key_of(first) not in self._written and key_of(second) not in self._written
+        look_right = self._halves.look_right
+        if is_new and (look_right(first, second) or look_right(second, first)):
+            self.doubtful.append(f"{first}\n{second}")
         return None
 
     def of_block(self, block: Block) -> str:

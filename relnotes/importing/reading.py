@@ -8,8 +8,8 @@ from itertools import product
 from relnotes.drafting.target import language_of
 from relnotes.importing import bullets, kept
 from relnotes.importing.folds import with_fold_marks, with_rest_heading
-from relnotes.importing.frame import Frame, Part
-from relnotes.importing.halves import Halves, Translation
+from relnotes.importing.frame import Frame, Part, printed_keys
+from relnotes.importing.halves import Halves, Translation, unreviewed_translations
 from relnotes.importing.lines import joined, keys_in
 from relnotes.importing.paired import unpair
 from relnotes.importing.printed import stored_keys
@@ -17,7 +17,6 @@ from relnotes.importing.source import Source
 from relnotes.importing.stacked import unstack
 from relnotes.pipeline.build import Built
 from relnotes.pipeline.outline import citation_reader, known_titles
-from relnotes.rendering.document import render_document
 from relnotes.rendering.languages import file_code, load_languages
 from relnotes.rendering.prose import as_markdown
 from relnotes.workspace import Workspace
@@ -100,8 +99,13 @@ class NotesReader:
             release = self._built.release
             text = bullets.with_one_warning(text, release, self._reader, self._languages, words)
         text = kept.with_closing(_at_top_level(text), joined(map(_at_top_level, closing)))
+        text = bullets.with_plain_citations(text, self._reader)
+        stored = self._built.stored
+        if all(file.language != language for file in stored.written):
+            by_machine = unreviewed_translations(stored, language)
+            text = bullets.with_translations_marked(text, by_machine, self._reader)
         return Reading(
-            text=bullets.with_plain_citations(text, self._reader),
+            text=text,
             other_language=other,
             translations=halves.found,
             doubtful=doubtful,
@@ -119,18 +123,15 @@ class NotesReader:
     def generated(self) -> set[str]:
         """The keys of the lines that relnotes prints where nobody has written any."""
         release = replace(self._built.release, written=None, highlights={}, closing={})
-        codes = tuple(language.code for language in self._languages)
-        keys: set[str] = set()
-        for arrangement in {codes, codes[::-1], *((code,) for code in codes)}:
-            style = replace(release.style, languages=arrangement, bilingual="paired")
-            keys |= keys_in(parse_document(render_document(release, style)))
-        return keys
+        return printed_keys(release, self._languages)
 
     def _is_mostly_ours(self, text: str) -> bool:
         """A template may have no heading, and a footer that other tools print too."""
         keys = keys_in(parse_document(text))
-        ours = keys & (self.generated | stored_keys(self._built.stored))
-        return 2 * len(ours) > len(keys)
+        ours = self.generated | stored_keys(self._built.stored)
+        if self._built.release.written:  # A pair of texts is in no file.
+            ours |= printed_keys(self._built.release, self._languages)
+        return 2 * len(keys & ours) > len(keys)
 
     def _without_other_highlights(self, text: str, language: str) -> str:
         """The highlights that stay in a file of their own are printed from there."""

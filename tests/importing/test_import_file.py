@@ -1,6 +1,6 @@
 import pytest
 
-from relnotes.written.document import as_unreviewed
+from relnotes.written.document import as_unreviewed, parse_document
 from relnotes.written.marks import mark_unreviewed
 from tests.support.checks import Rendered, call
 
@@ -319,7 +319,42 @@ def test_a_later_translation_needs_force(repo):
 
 def test_notes_in_the_other_language_do_not_replace_the_file(repo):
     bilingual(repo)
-    take(repo, notes(repo, "--lang", "zh"), code=1)
+    before = stored(repo)
+    assert "pass --lang zh" in take(repo, notes(repo, "--lang", "zh"), "--force", code=1).stderr
+    assert stored(repo) == before
+
+
+def test_a_models_translation_stays_unreviewed_in_a_file_of_its_own(repo):
+    bilingual(repo, "# Translated by machine.\n#, fuzzy\n")
+    edited = notes(repo, "--lang", "zh").replace("加载更快", "加载快了")
+    take(repo, edited, "--lang", "zh")
+    blocks = parse_document(body(repo, ".relnotes/v1.1.0.zh.md")).blocks
+    unreviewed = [block.text for block in blocks if block.is_unreviewed]
+    assert unreviewed == ["张量", "切片来了。", "张量支持切片。 #1"]
+    assert notes(repo, "--lang", "zh") == edited
+    call(repo, "accept", "--offline")
+    take(repo, edited, "--lang", "zh")
+    assert "unreviewed" not in body(repo, ".relnotes/v1.1.0.zh.md")
+
+
+def test_paired_notes_without_a_heading_are_known_as_printed(repo):
+    flags = ["--preset", "github", "--lang", "zh,en"]
+    bilingual(repo)
+    pairs = [(f"Note {letter}.", f"说明 {letter}。") for letter in "ABCDEFGH"]
+    bullets = "".join(f"- {text}\n" for text, _ in pairs)
+    written = WRITTEN.replace("- Faster loading #2\n", bullets)
+    repo.write(FILE, written)
+    entries = "".join(f'\nmsgid "{text}"\nmsgstr "{other}"\n' for text, other in pairs)
+    repo.write(PO, (repo.path / PO).read_text("utf-8") + entries)
+    take(repo, notes(repo, *flags), *flags)
+    assert "mend the crash" not in body(repo)
+
+
+def test_a_new_pair_of_paragraphs_stays_and_is_named(repo):
+    bilingual(repo)
+    edited = notes(repo).replace("Slices have come.\n", "Slices have come.\n\n谢谢。\n\nThanks.\n")
+    assert "谢谢。 Thanks." in take(repo, edited).stderr
+    assert "谢谢。\n\nThanks." in body(repo)
 
 
 def test_an_empty_file_is_refused(repo):
@@ -378,3 +413,22 @@ def test_a_text_that_was_reworded_without_its_translation_is_named(repo, word, i
     edited = notes(repo).replace("can be sliced", "can now be sliced").replace("支持切片", word)
     stderr = take(repo, edited).stderr
     assert ("its translation was not: Tensors can now be sliced." in stderr) == is_named
+
+
+@pytest.mark.parametrize(
+    ("languages", "first_half", "new"),
+    [("zh,en", "切片来了。", "Please upgrade."), ("en,zh", "Slices have come.", "请升级。")],
+)
+def test_a_new_paragraph_takes_no_half_of_the_pair_below_it(repo, languages, first_half, new):
+    bilingual(repo)
+    before = stored(repo)["v1.1.0.zh.po"]
+    take(repo, notes(repo, "--lang", languages).replace(first_half, f"{new}\n\n{first_half}"))
+    assert f"{new}\n\nSlices have come.\n\n- " in body(repo)
+    assert stored(repo)["v1.1.0.zh.po"] == before
+
+
+def test_paragraphs_that_differ_only_in_their_citations_are_each_unpaired(repo):
+    bilingual(repo)
+    repo.write(FILE, WRITTEN.replace("come.", "come. #1\n\nSlices have come. #2"))
+    take(repo, notes(repo))
+    assert "切片" not in body(repo)
