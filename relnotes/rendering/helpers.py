@@ -26,6 +26,7 @@ from relnotes.settings.schema import LINE_VARIABLE
 from relnotes.text import without_ci_commands
 
 _LOGIN = re.compile(r"[A-Za-z0-9][\w-]{0,60}(?:\[bot\])?")
+_LINK_TO_AUTHOR = re.compile(r"\[([^\[\]]*)\]\([^()]*\$AUTHOR[^()]*\)")
 
 
 class Helpers:
@@ -215,6 +216,7 @@ class Helpers:
         text = self._style.line or ""
         # A git name is no login, and a commit's id no PR's number.
         if not login:
+            text = _LINK_TO_AUTHOR.sub(r"\1", text)
             text = re.sub(r"@(?=\$AUTHOR\b)", "", text)
         if not entry.pr:
             text = text.replace("#$NUMBER", "$NUMBER")

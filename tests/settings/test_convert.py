@@ -138,3 +138,13 @@ def test_a_mistake_in_it_gives_its_line(repo, notes, name, text, says):
     repo.write(f".github/{name}", text)
     assert notes().exit_code == 2
     assert says in notes().stderr
+
+
+@pytest.mark.parametrize("address", ["https://github.com/$AUTHOR", "$AUTHOR_URL"])
+def test_only_a_login_is_linked_to_a_profile(repo, notes, address):
+    repo.write(".relnotes.yml", f"line: '- $TITLE by [@$AUTHOR]({address})'\n")
+    repo.commit("Pushed directly")
+    lines = notes().stdout.splitlines()
+    assert "- a by [@dev-a](https://github.com/dev-a)" in lines
+    [pushed] = [line for line in lines if "Pushed directly" in line]
+    assert not {"@", "["} & set(pushed)
