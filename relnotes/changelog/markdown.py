@@ -6,18 +6,12 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from relnotes.changelog import markers
-from relnotes.changelog.outline import Heading, Outline, Scan, outline_of
+from relnotes.changelog.outline import Heading, Scan
 
 # What belongs to the heading under it, and what closes a file.
 ANCHOR = re.compile(r"\s*<a (?:name|id)=[^>]*>(?:</a>)?\s*")
 FOOT = re.compile(r"\s*|\s{0,3}\[[^\]]+\]:\s.*\s*|\s*<!--(?!\s*relnotes:).*-->\s*")
-
-
-def read_outline(lines: Sequence[str], where: str) -> Outline:
-    """Find each release's section. `where` names the file in errors."""
-    found = scan(lines)
-    return outline_of(lines, found, markers.find_blocks(lines, where, found.code), ANCHOR)
+_KEY = re.compile(r"""["']?[\w.-]+["']?\s*[:=]|\[[\w.-]+\]\s*$""")
 
 
 def scan(lines: Sequence[str]) -> Scan:
@@ -52,4 +46,7 @@ def _front_matter(lines: Sequence[str]) -> int:
     if fence not in ("---", "+++"):
         return 0
     closing = (n for n, line in enumerate(lines) if n and line.strip() in (fence, "..."))
-    return next(closing, -1) + 1
+    end = next(closing, 0)
+    # A file may also open with a rule, and have another below its first release.
+    data = [line for line in lines[1:end] if line.strip() and not line.startswith("#")]
+    return end + 1 if data and _KEY.match(data[0]) else 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from relnotes.changelog import markers
 from relnotes.changelog.headings import is_same_release
-from relnotes.changelog.markdown import read_outline
+from relnotes.changelog.syntax import MARKDOWN
 from relnotes.errors import UsageError
 from relnotes.files import clean_lines
 from relnotes.importing.lines import joined
@@ -75,7 +75,8 @@ def _clean(text: str) -> str:
 
 def _own_section(text: str, name: str, version: str) -> str:
     lines = markers.split_lines(_MARKER.sub("", text))
-    sections = read_outline(lines, name).sections
+    outline = MARKDOWN.read_outline(lines, name)
+    sections = outline.sections
     own = [section for section in sections if is_same_release(section.name, version)]
     others = [section for section in sections if section not in own]
     if not own:
@@ -100,7 +101,7 @@ def _own_section(text: str, name: str, version: str) -> str:
     stop = min((other.start for other in others if other.start > own[0].start), default=len(lines))
     section = "".join(lines[own[0].start : stop])
     if stop == len(lines):  # The link definitions that close the file are every release's.
-        section = "".join(lines[own[0].start : read_outline(lines, name).end])
+        section = "".join(lines[own[0].start : outline.end])
     used = [
         definition[0]
         for definition in _DEFINITION.finditer(text)

@@ -200,6 +200,11 @@ def test_the_link_definitions_move_on(label, end):
     )
 
 
+def test_a_rule_at_the_top_opens_no_front_matter():
+    new = update("---\n\n## 1.4.0\n\n- Old\n\n---\n\n## 1.3.0\n\n- Older\n")
+    assert re.findall(r"(?m)^## (\S+)", new) == ["1.5.0", "1.4.0", "1.3.0"]
+
+
 def test_a_backport_leaves_the_unreleased_link():
     link = f"[Unreleased]: {SITE}/compare/v1.4.0...HEAD\n"
     assert link in update(f"## [1.4.0]\n\n{link}", name="v1.3.1", previous="v1.3.0")
