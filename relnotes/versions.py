@@ -16,8 +16,12 @@ _NUMBER_FORMS = [
     re.compile(rf"(?<![a-z\d])v\.?(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.I | re.A),
     re.compile(rf"(?<!\d)(?P<number>{_DATE}(?:\.\d+)*|{_DOTTED})", re.A),
     re.compile(r"(?<![a-z\d])v\.?(?P<number>\d+)(?=$|[-+.]|[a-z]+\d+$)", re.I | re.A),
+    # CVS allowed no dots in a tag, and some projects keep the habit.
+    re.compile(r"(?<![a-z\d])v?(?P<number>\d+(?:_\d+)+)", re.I | re.A),
 ]
 _FINAL_WORDS = {"", "final", "ga", "release", "stable", "lts"}
+# With a dot before its number, as in `-hotfix.1`, a tool has named a pre-release for its branch.
+_PATCH_AFTER_RELEASE = re.compile(r"[-._]?(?:hotfix|patch|sp|p(?=\d))(\d*)")
 _PEP440_STAGES = {"a": "alpha", "b": "beta", "rc": "rc"}
 _COMPACT_DATE = re.compile(r"^(\d{4})(\d\d)(\d\d)\b")
 _COUNTED = re.compile(r"(?P<prefix>\D*)(?P<number>[0-9]{1,18})")
@@ -81,14 +85,15 @@ class TagParts:
     def is_padded(self) -> bool:
         """Whether its numbers have a fixed width, as in `2025.08.01`."""
         has_leading_zero = any(number != "0" and number[0] == "0" for number in self.numbers)
-        return self.joiner != "." or has_leading_zero
+        return self.joiner in ("", "-") or has_leading_zero
 
     def with_numbers(self, numbers: Sequence[int]) -> str:
         """Return the tag of a final release, with this one's prefix and leading zeros."""
         widths = [len(old) if self.is_padded else 1 for old in self.numbers]
         widths.append(1)  # for a number that this tag lacks
         parts = [str(number).zfill(width) for number, width in zip(numbers, widths, strict=False)]
-        return self.prefix + ".".join([self.joiner.join(parts[:3]), *parts[3:]])
+        later_joiner = "_" if self.joiner == "_" else "."
+        return self.prefix + later_joiner.join([self.joiner.join(parts[:3]), *parts[3:]])
 
 
 @lru_cache(maxsize=65536)
@@ -126,6 +131,8 @@ def split_tag(tag: str) -> TagParts:
     number = match["number"]
     if "-" in number:
         joiner = "-"
+    elif "_" in number:
+        joiner = "_"
     elif _COMPACT_DATE.match(number):
         joiner = ""
     else:
@@ -160,7 +167,7 @@ def _find_number(tag: str) -> re.Match[str] | None:
 def _split_number(number: str) -> list[str]:
     if date := _COMPACT_DATE.match(number):
         number = ".".join(date.groups()) + number[date.end() :]
-    return number.replace("-", ".").split(".")
+    return re.split(r"[-._]", number)
 
 
 def _order(release: list[int], suffix: str) -> _Order:
@@ -173,6 +180,8 @@ def _order(release: list[int], suffix: str) -> _Order:
     )
     if suffix.strip("-._") in _FINAL_WORDS:
         return final
+    if patch := _PATCH_AFTER_RELEASE.fullmatch(suffix):
+        return final._replace(post=int(patch[1] or 0))
     # `-1` is a pre-release in SemVer, but the day's second release after a date.
     is_semver = not is_date and suffix.startswith("-") and suffix[1:2].isdigit()
     pep440 = None if is_semver else _as_pep440(suffix)

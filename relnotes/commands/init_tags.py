@@ -7,8 +7,13 @@ from relnotes.history import previous
 from relnotes.records import Tag
 from relnotes.versions import parse_version, split_tag
 
-# By what joins a version's numbers: 1.2.3, 2025-08-01 and 20250801. `+` repeats the digit.
-_NUMBER_PATTERNS = {".": "[0-9]+.[0-9]*", "-": "[0-9]+-[0-9]*", "": "[0-9]" * 8 + "*"}
+# By what joins a version's numbers: 1.2.3, 1_2_3, 2025-08-01 and 20250801. `+` repeats the digit.
+_NUMBER_PATTERNS = {
+    ".": "[0-9]+.[0-9]*",
+    "_": "[0-9]+_[0-9]*",
+    "-": "[0-9]+-[0-9]*",
+    "": "[0-9]" * 8 + "*",
+}
 
 
 def newest_tags(tags: Collection[Tag]) -> list[str]:

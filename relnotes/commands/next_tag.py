@@ -26,8 +26,10 @@ def raised(tag: Tag, level: Level, today: datetime.date, *, leaves_zero: bool = 
         place = max(2, len(numbers) - 1)
     place = min(place, len(numbers) - 1)
     numbers[place:] = [numbers[place] + 1] + [0] * (len(numbers) - place - 1)
-    # `.RELEASE` is part of the scheme; `.post1` and `+build.5` are not.
-    return old.with_numbers(numbers) + (old.suffix if old.suffix[1:].isalpha() else "")
+    # `.RELEASE` is part of the scheme; `.post1`, `-hotfix` and `+build.5` are not.
+    version = parse_version(tag.name)
+    is_scheme = version and version.order.post < 0 and old.suffix[1:].isalpha()
+    return old.with_numbers(numbers) + (old.suffix if is_scheme else "")
 
 
 def as_pre_release(final: str, stage: str | None, tags: Iterable[str]) -> str:

@@ -233,3 +233,12 @@ def test_a_release_as_that_cannot_be_obeyed_is_a_warning(repo, value):
     result = call(repo, "next-version", "--offline")
     assert result.stdout == "v1.0.1\n"
     assert "is not used" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("tags", "following"),
+    [("REL_8_9_0 REL_8_10_9", "REL_8_10_10"), ("v3.4.0 v3.4.0-hotfix", "v3.4.1")],
+)
+def test_the_next_tag_keeps_the_scheme_and_drops_a_patchs_word(empty, tags, following):
+    tagged(empty, tags).commit("fix: More work")
+    assert next_version(empty) == following
