@@ -91,6 +91,7 @@ def _mismatched(
         commit for change, found in in_prose.items() for commit in (change.head, *found)
     )
     mismatched = {}
+    retitled = {}
     for change, found in in_prose.items():
         their_paths = {path for commit in found for path in diffs[commit.id].paths}
         paths = set(diffs[change.head.id].paths)
@@ -99,13 +100,12 @@ def _mismatched(
             is_plain = not paths > their_paths or None in targets[change]
         else:
             is_plain = paths == their_paths
-        if not is_plain:
+        has_own_title = reverts[change.head.id].has_own_title
+        # Other work cancels only as the exact opposite, which can be told for one target alone.
+        if not is_plain or (has_own_title and len(found) > 1):
             mismatched[change] = found[0]
-    retitled = {
-        change: found[0]
-        for change, found in in_prose.items()
-        if reverts[change.head.id].has_own_title and len(found) == 1 and change not in mismatched
-    }
+        elif has_own_title:
+            retitled[change] = found[0]
     return mismatched | _not_inverse(retitled, access)
 
 

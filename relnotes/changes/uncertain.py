@@ -8,6 +8,7 @@ from relnotes.changes.access import HistoryAccess
 from relnotes.changes.ancestry import Ancestry
 from relnotes.conventions.backports import BackportReader
 from relnotes.conventions.titles import split_brackets, title_key
+from relnotes.conventions.wrappers import inside_wrapper
 from relnotes.messages import Message, joined
 from relnotes.records import Change, Commit
 from relnotes.text import normalize
@@ -30,18 +31,21 @@ def same_titles(
     if not only_in_base:
         return []
     backports = BackportReader(access.conventions, access.backports)
-    theirs = {_comparable_title(change, backports): change for change in only_in_base}
+    theirs = {_comparable_title(change, backports, access): change for change in only_in_base}
     matches = []
     for change in new:
-        title = _comparable_title(change, backports)
+        title = _comparable_title(change, backports, access)
         other = theirs.get(title)
         if title and other and ancestry.is_beside_base(change.head, other.head):
             matches.append(UncertainMatch("title", change, other))
     return matches
 
 
-def _comparable_title(change: Change, backports: BackportReader) -> str | None:
+def _comparable_title(
+    change: Change, backports: BackportReader, access: HistoryAccess
+) -> str | None:
     _, title = split_brackets(backports.read(change.title, "").title)
+    title = inside_wrapper(title, access.backports.wrappers) or title
     # Direct pushes such as `Update README.md` repeat all the time.
     if not change.pr and len(title.split()) <= 2 and title.isascii():
         return None

@@ -9,8 +9,12 @@ from relnotes.conventions.phrases import any_phrase, any_whole_word
 from relnotes.conventions.references import DIGITS, PullNaming, lead_pattern, link_pattern
 from relnotes.records import Commit
 
+_ID = r"(?:[0-9a-f]{64}|[0-9a-f]{40})\b"
+# In git's words, Django's, and the two of Linux's stable branches.
 _PICKED_COMMIT = re.compile(
-    r"(?:cherry[- ]?picked|backported) from (?:commit )?([0-9a-f]{64}|[0-9a-f]{40})\b", re.I
+    r"(?:(?:cherry[- ]?picked|backported) from (?:commit )?|^backport[ -]of:? "
+    rf"|^\[ upstream commit |^commit (?={_ID} upstream))({_ID})",
+    re.IGNORECASE | re.MULTILINE,
 )
 _FILLER = (
     r"(?:[\s:：-]{0,3}(?:of|from|for|prs?|pull requests?|main|master|develop)\b){0,4}[\s:：-]{0,3}"
@@ -66,9 +70,9 @@ class BackportClaim:
 
 
 def picked_from(commit: Commit) -> list[str]:
-    """Return the commits that `git cherry-pick -x` names."""
+    """Return the commits that the body names as its source, as `git cherry-pick -x` does."""
     body = commit.body
-    if "ed from " in body and ("icked from " in body or "orted from " in body):
+    if "icked from " in body or "ackport" in body or "pstream" in body:
         return _PICKED_COMMIT.findall(body)
     return []
 

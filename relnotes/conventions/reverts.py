@@ -15,9 +15,14 @@ from relnotes.regex import Regex
 _ID = r"([0-9a-f]{7,64})"
 _GITS_LINE = re.compile(rf"^This reverts\s+commit\s+{_ID}(?:\.|, reversing|[ \t]*$)", re.MULTILINE)
 _ID_IN_PROSE = re.compile(rf"\breverts? (?:the )?(?:commit )?`?{_ID}\b", re.IGNORECASE)
-_PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?[:：] ?(.+)", re.IGNORECASE)
+_ID_IN_TITLE = re.compile(rf"^(?:[Rr]everts?|Automated rollback of) (?:commit |rG)?{_ID}\b")
+_PREFIXED = re.compile(r"revert(?:\([^()]{0,60}\))?(?:[:：] ?| )(.+)", re.IGNORECASE)
 _OPENS_WITH_REVERT = re.compile(r"(?:\S{1,40}[:：] ?)?revert(?:s|ed|ing)?\b", re.IGNORECASE)
 _MORE_WORDS = re.compile(r"[^\W\d_]{2}")
+# `Revert #12 and fix it properly`, but not `Revert drag and drop`.
+_OTHER_WORK = re.compile(
+    r"\b(?:and|but) (?:fix|add|use|keep|implement|replace|redo)\b|\binstead\b|并(?:修复|改)", re.I
+)
 _PARTLY_REVERTS = re.compile(r"\bpart(?:ial|ially|ly) revert|reverts? (?:a )?parts? of", re.I)
 
 
@@ -40,7 +45,7 @@ class Revert:
     in_prose: bool = False
     """It is not in the words of git or a forge, so it may do more, or less, than revert."""
     has_own_title: bool = False
-    """Only its body speaks of a revert, so it is likely other work that replaces its target."""
+    """Its title speaks of other work, which likely replaces its target."""
     is_firm: bool = False
     """It has git's own words too, so only further files show that it does more."""
     review_ids: tuple[str, ...] = ()
@@ -115,7 +120,7 @@ class RevertReader:
         is_exact = only_reverts and not any(revert.in_prose for revert in inner)
         return replace(
             found[0],
-            commits=tuple(commit for revert in found for commit in revert.commits),
+            commits=tuple(dict.fromkeys(commit for revert in found for commit in revert.commits)),
             in_prose=not is_exact and (found[0].in_prose or 0 < len(inner) < len(change.work)),
             has_own_title=not is_exact and found[0].has_own_title,
         )
@@ -129,6 +134,7 @@ class RevertReader:
         quoted, outside_quotes = self._read_quote(text)
         if re.search(self._partial, outside_quotes.lower()) or _PARTLY_REVERTS.search(body):
             return None
+        has_own_title = not has_revert_word or bool(_OTHER_WORK.search(outside_quotes))
         commits = tuple(_GITS_LINE.findall(body))
         prs = _numbers(self._forges_line, f"{text}\n{body}")
         ids = find_review_ids(f"{text}\n{body}", self._id_patterns)
@@ -139,6 +145,7 @@ class RevertReader:
                 prs or quoted.prs,
                 quoted.title,
                 in_prose=says_more or count_bullets(body) > 1,
+                has_own_title=has_own_title,
                 is_firm=not says_more,
                 review_ids=ids,
             )
@@ -149,16 +156,16 @@ class RevertReader:
                 commits,
                 prs,
                 in_prose=True,
-                has_own_title=not has_revert_word,
+                has_own_title=has_own_title,
                 is_firm=bool(has_revert_word and commits),
                 review_ids=ids,
             )
-        if has_revert_word:
-            return self._read_prose(text, body)
+        if has_revert_word and (revert := self._read_prose(text, body)):
+            return replace(revert, has_own_title=has_own_title)
         return None
 
     def _read_prose(self, title: str, body: str) -> Revert | None:
-        commits = tuple(_ID_IN_PROSE.findall(body))
+        commits = tuple(_ID_IN_PROSE.findall(body) or _ID_IN_TITLE.findall(title))
         prs = _numbers(self._in_prose, body)
         # In `Undo keeps the selection (#12)`, the word is not about the number.
         if not prs and (_OPENS_WITH_REVERT.match(title) or self._after_verb.search(title)):

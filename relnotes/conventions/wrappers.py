@@ -32,7 +32,7 @@ def unwrap_title(
         if text.startswith(("[", "【")) and (leading := _BRACKETS.match(text)):
             brackets += leading[0]
             text = text[leading.end() :]
-        inner = _inside(text, wrappers)
+        inner = inside_wrapper(text, wrappers)
         if inner is None:
             break
         text = inner
@@ -48,7 +48,7 @@ def without_numbers(title: str) -> str:
     return _NUMBERS_AT_END.sub("", title) or title
 
 
-def _inside(text: str, wrappers: Sequence[Regex]) -> str | None:
+def inside_wrapper(text: str, wrappers: Sequence[Regex]) -> str | None:
     """Return what the first wrapper that fits leaves of the text."""
     for wrapper in wrappers:
         match = wrapper.search(text)
