@@ -12,11 +12,11 @@ merges:
     - {forge: Gitee, first: true, needs: '!', subject: '^!(?P<number>[1-9]\d*) (?P<title>.*)'}
     # GitHub, and the bots that merge for it
     - {forge: GitHub, needs: 'Merge pull request #', title: body,
-       subject: '^Merge pull request #(?P<number>\d+) from (?:(?P<owner>[^/:\s]+)[/:])?(?P<branch>\S+)$'}
+       subject: '^Merge pull request #(?P<number>\d+) from (?:(?P<owner>[^/:\s]+)[/:])?(?P<branch>\S+)(?: \[.{1,20}\])?$'}
     - {forge: GitHub, needs: ' merge of #', title: body, joins: true,
        subject: '^(?i:auto) merge of #(?P<number>\d+) ', body: '\A\s*Rollup of \d+ pull requests'}
-    - {forge: GitHub, needs: ' merge of #', title: body,
-       subject: '^(?i:auto|rollup) merge of #(?P<number>\d+)(?: ?[-:] (?:(?P<owner>[^/:\s]+)(?:/[^/:\s]+)?[/:])?(?P<branch>[^\s,]+)|$)'}
+    - {forge: GitHub, needs: ' merge of ', title: body,
+       subject: '^(?i:auto|rollup) merge of (?P<project>[\w.-]+/[\w.-]+)?#(?P<number>\d+)(?: ?[-:] (?:(?P<owner>[^/:\s]+)(?:/[^/:\s]+)?[/:])?(?P<branch>[^\s,]+)|$)'}
     - {forge: GitHub, needs: 'Merge #', batch: true, subject: '^Merge #\d+(?: #\d+)+$',
        body: '^(?P<number>\d+): (?P<title>.*) r=\S++ a=\S++$'}
     - {forge: GitHub, needs: 'Merge #', subject: '^Merge #(?P<number>\d+)$',
@@ -25,6 +25,10 @@ merges:
        subject: '^Merge (?:PR |pull request |(?P<project>[\w.-]+/[\w.-]+))?#(?P<number>\d+)(?:: (?P<title>.+)| into \S+)?$'}
     - {forge: GitHub, needs: 'PR #', subject: '^PR #\d+: (?P<title>.+)',
        body: '^Imported from GitHub PR (?P<project>\S+)/pull/(?P<number>\d+)'}
+    - {forge: GitHub, needs: "Merge '", subject: "^Merge '(?P<title>.+)' from ",
+       body: '^Closes (?P<project>[\w.-]+/[\w.-]+)?#(?P<number>\d+)$'}
+    - {forge: GitHub, needs: ' #', subject: '^[a-z]+ #(?P<number>\d+) (?P<title>.+) \([^()]+\)$',
+       body: '^This PR was (?:merged|squashed|submitted) '}
     - {forge: GitHub, subject: '[(（] ?(?:[#＃]|GH-|PR ?#)(?P<number>[1-9][0-9]{0,17}) ?[)）](?: ?\[(?i:skip ci|ci skip)\]|[.。])?$'}
     # A security advisory's private fork
     - {needs: 'Merge ', labels: [security], subject: '^Merge (?:commit from fork|pull request from GHSA-[\w-]+)$',
@@ -33,10 +37,12 @@ merges:
        body: '^(?:[ \t]*+(?:- )?[0-9a-f]{7,64} by .*:\n|\A(?!\s*+(?:--|- |[0-9a-f]{7,64} by |[\w-]+Id: )))\s{0,9}+(?P<title>.+)'}
     # The trailers of tools that push a PR's commits themselves
     - {forge: GitHub, needs: /pull/,
-       body: '^(?i:PR(?:-URL)?:|Pull[ -]Request(?:[ -]resolved)?:|Closes:?|Merges:?|\(Merged from|COPYBARA_INTEGRATE_REVIEW=) *+<?(?P<project>https?://\S+)/pull/(?P<number>\d+)(?:/?[>).]?[ \t]*$| from )'}
+       body: '^(?i:PR(?:-URL)?:|Pull[ -]Request(?:[ -]resolved)?:|Closes:?|Merge[sd]:?|\(Merged from|COPYBARA_INTEGRATE_REVIEW=) *+<?(?P<project>https?://\S+)/pull/(?P<number>\d+)(?:/?[>).]?[ \t]*$| from )'}
     - {forge: GitHub, needs: '#',
-       body: '^(?:PR-URL: |PR Close |(?:GitHub-)?Pull[ -]Request(?: resolved)?: )(?P<project>[\w.-]+/[\w.-]+)?#(?P<number>\d+)[ \t]*$'}
-    - {forge: GitHub, needs: Closes, body: '^Closes:? #(?P<number>\d+)(?: from [\w-]+/\S++(?: and squashes .*)?$|\nApproved by: )'}
+       body: '^(?:PR-URL: |PR Close |(?:GitHub-)?Pull[ -][Rr]equest(?: resolved)?: )(?P<project>[\w.-]+/[\w.-]+)?#(?P<number>\d+)[ \t]*$'}
+    - {forge: GitHub, needs: Closes, body: '^Closes:? #(?P<number>\d+)(?: from [\w-]+/\S++(?: and squashes .*)?$|\nApproved by: |\.\n\nPiperOrigin-RevId: )'}
+    # Apache's projects keep their issues in Jira, so a number is a PR's.
+    - {forge: GitHub, needs: '-', subject: '^(?=\[?[A-Z]+-\d)', body: '^This closes #(?P<number>\d+)\.?$'}
     # GitLab
     - {forge: GitLab, needs: "Merge branch '", title: body, subject: "^Merge branch '(?P<branch>[^']+)' into '",
        body: '^See merge request (?P<project>\S*?)(?:!|(?:/-)?/merge_requests/)(?P<number>\d+)$'}
@@ -61,7 +67,7 @@ merges:
        subject: '^Merge pull request #(?P<number>\d+) in \S+ from (?P<branch>\S+) to \S+$'}
   not_titles:
     - '^(?:[\w-]+-(?i:by|(?:rev)?id|url)|Differential Revision|Reviewed-on): |^[A-Z]+_[A-Z_]+='
-    - '^(?:See merge request \S+$|\* (?:refs/pull/|commit ''))'
+    - '^(?:See merge request \S+$|\* (?:\S+:$|commit ''))'
   syncs:
     - '(?i)^(?=.*(?<![a-z])(?:sync(?:ed|hroni[sz]e)?|merge|mergeback|forward.?port)(?![a-z])|.*(?:同步|合并)).*(?<![a-z])(?:main|master|develop|dev|trunk|upstream|stable|release|v?\d\.[\dx])(?![a-z])'
   upstream:
@@ -103,7 +109,7 @@ titles:
     # [fix](vm)! text
     - '\[(?P<type>\w{1,24})\]\((?P<scope>[\w,-]{1,1000})\)(?P<bang>!)?(?P<sure>:)?\s*'
     # ENH Text
-    - '(?-i:(?P<type>ENH|FEA|FIX|MNT|MAINT|DOC|TST|BLD)) (?:- )?'
+    - '(?-i:(?P<type>ENH|FEA|FIX|MNT|MAINT|DOC|TST|BLD|PERF|CLN)) (?:- )?'
   leads:
     # An emoji or its code, perhaps with gitmoji's (scope):
     - '(?P<mark>:[\w+-]{1,40}:|(?-i:[^\w\s -~‘-‟、-】！-～])\ufe0f?(?:\u200d.\ufe0f?)*+) ?(?:\((?P<scope>[^()]{1,1000})\):|:(?= ))? ?'
@@ -228,40 +234,47 @@ exclude:
   # A title is shortened before `releases` reads it: see docs/conventions/releases.md.
   release_noise:
     - '\b(?:(?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\b'
-    - '^:\w+:|\(#\d+\)|^\d{4}\.\d\d\.\d\d,|\(\d{4}-\d\d-\d\d\)'
+    - '^:\w+:|\(#\d+\)|^\d{4}[.-]\d\d[.-]\d\d,? (?=version)|(?:\(|- )\d{4}-\d\d-\d\d\)?'
+    # A branch or a ticket in front, and a stage or a code name behind.
+    - '^\[(?:release\S{0,12}?)?v?\d+\.[\dx.]+\] |^[a-z]{2,15}-\d+:? '
+    - ' (?:''\w+'' )?\((?:next|alpha|beta|rc|canary|current|lts)\)|(?<=\d) (?:alpha|beta|rc|release candidate) ?\d+\b'
     # Dependabot's words, of which nothing is left: the package may be called `build`.
     - '^.{0,40}\bbump (?!version |release |up )\S{1,60} from .*'
     # `ci: release` makes one, while `ci: publish …` and `ci: update …` change a workflow.
     - '\bci\b(?!\W{1,4}(?:update|upgrade|publish|tag|set|change)\b(?!.{0,40}version.{0,9}\d\.\d))'
-    - '^\[gradle release plugin\](?: - (?:new|pre tag) (?=version))?|(?<=version) commit:|(?<=version)\.(?:py|go|txt|rb|h)\b|(?<=packages) \((?:next|alpha|beta|rc|canary)\)|^go (?=back to)'
-    - '(?:,| and| &) update (?:the )?change ?log$|^update (?:the )?change ?log(?:,| and| &) (?=bump)'
-    - '(?:(?<=prepare)|(?<=preparing)|(?<=prep)|(?<=version)|(?<=bump)) for\b'
+    - '^\[gradle release plugin\](?: - (?:new|pre tag) (?=version))?|(?<=version) commit:|(?<=^release) commit for|(?<=^release)/|(?<=version)\.(?:py|go|txt|rb|h)\b|^go (?=back to)|^auto\w{0,5}[ -](?=(?:version bump|bump version).{0,9}\d\.\d)'
+    - '(?:,| and| &) (?:update )?(?:the )?change ?log(?: for|$)|^(?:update )?(?:the )?change ?log(?:,| and| &) (?=bump|version)'
+    - '(?<=prepare|version) for\b|(?<=prep|bump) for\b|(?<=preparing) for\b|(?<=ready|ation|sions) for\b'
     # One updates a named dependency's version. Without the verb, only a package's tag is evidence.
     - '(?:\b(?:upgrad|updat|chang)(?:e[ds]?|ing) (?:the )?|\bset |(?:升级|更新|修改) ?)(?=(?!(?:package|project|app|the) )[a-z][a-z\d./-]{0,60} ?(?:version|版本).{0,9}\d\.\d)'
   release_words:
     bump: [bumps, bumped, bumping, update, updated, updating, upgrade, set, setting, increase, increment,
            change, raise, 升级, 更新, 修改, 提升]
-    release: [rel, released, releasing, publish, published, cut, tag, tagging,
-              maven-release-plugin, cargo-release, 发布, 发版]
+    release: [rel, rls, released, releasing, publish, published, artifactory-release, cargo-release, 发布, 发版]
     version: [版本, 版本号]
-    prepare: [prepared, preparing, prep, preparation, start, starting, begin, open, 准备, 开始]
+    prepare: [prepared, preparing, prep, preparation, start, starting, begin, open, ready,
+              cut, tag, tagging, mark, stamp, finalize, 准备, 开始]
     dev: [development, snapshot, 开发]
-    filler: [chore, build, misc, meta, main, master, trunk, stable, lts, final, a, the, to,
+    filler: [chore, build, misc, meta, maint, mnt, main, master, trunk, stable, lts, final, a, the, to,
              from, 'on', of, up, new, number, info, 项目, 框架, 到, 至, 为, 正式, 正式版, 新, 版]
   releases:
     # The project's version or release, with nothing else named.
     - title: '(?:bump |prepare )*(?:release |version )(?:release |version |bump |prepare |next )*(?:<version> ?){1,2}(?:release)?|(?:prepare )?<version> release|release <version> version'
       evidence: [version, wording]
-    - title: '(?:release |version )?bump (?:package |project )?version|version (?:bump|packages)|(?:prepare|release) (?:next )?release(?: packages?)?'
+    - title: '(?:release |version )?bump (?:package |project |patch |minor )?version|version bump|(?:release |changesets?: )?version packages|(?:prepare|release|bump version) (?:next )?release(?: packages?)?'
       evidence: [wording]
-      unless_only_paths: ['*.md', '*.mdx', '*.rst', '*.adoc', 'docs/**/*.txt', '*requirements*', '**/Dockerfile*']
-    # Work on the next version begins.
-    - title: '(?:release )?(?:prepare|bump|back)(?: version)?(?: next)? dev(?: iteration| cycle| version)?(?: <version>)?|now working version <version>|remove dev version|post[ -]release version bump|bump version after release'
+      unless_only_paths: [.github, '*.md', '*.mdx', '*.rst', '*.adoc', 'docs/**/*.txt', '*requirements*', '**/Dockerfile*']
+    - title: 'maven-release-plugin: (?:prepare|copy|rollback) .+'
       evidence: [version, wording]
+    # Work on the next version begins. `Update snapshot` alone is about a test.
+    - title: '(?!(?:prepare|bump) dev$)(?:release )?(?:prepare|bump|back|next)(?: version)?(?: next)? dev(?: iteration| cycle| version)?(?: <version>)?|now working version <version>|remove dev version|post[ -]release version bump|bump version after (?:<version> )?release'
+      evidence: [version, wording]
+    - title: '(?:release )?(?:prepare <version> dev|bump next branch <version>|post <version>)|prepare <version> further dev|cleanup (?:for|after) <version>(?: release)?'
+      evidence: [files]
     # A bare number may be anything's.
-    - title: '(?:(?:prepare|next|now|working|back|dev|version) )*(?:<version> ?){1,2}(?:dev|dev cycle)?'
+    - title: '(?:release (?=prepare))?(?:(?:prepare|next|now|working|back|dev|version) )*(?:<version> ?){1,2}(?:dev|dev cycle)?'
       evidence: [version, tag, files]
-    - title: 'bump (?:next |dev |version )*(?:<version> ?){1,2}(?:dev)?'
+    - title: '(?:release )?bump (?:next |dev |versions? )*(?:<version> ?){1,2}(?:dev)?'
       evidence: [version]
       unless_paths: ['**/Dockerfile*']
     - title: 'release'
@@ -270,12 +283,21 @@ exclude:
     # A package's release.
     - title: '(?:\S+: )?(?:prepare )?release (?:release )?(?:\S+ )?(?:version )?<version>'
       evidence: [version, tag, files]
-    - title: '(?:bump )?\S+ (?:bump )?(?:version )?<version>'
+    # The project may go by another name than its repository.
+    - title: '(?!(?:bump|fix|add|support|drop|use|require|test|docs?)\w{0,2}:? )[a-z]\S* <version>'
+      evidence: [tag]
+      unless_paths: ['**/Dockerfile*']
+    # A monorepo's tool writes changelogs too, which an update of dependencies does not.
+    - title: 'release packages|release(?: \S+ <version>){2,20}|bump (?:package |crate )?versions|applying package updates'
+      evidence: [files]
+      unless_only_paths: [.changeset, '*.json', '*.toml', '*.xml', '*.py', '*.cfg', '*.yaml', '*.lock', '*.properties', 'README*']
+    - title: '(?:bump |prepare )?\S+ (?:bump )?(?:version )?<version>'
       evidence: [package]
     # A name may be a dependency's, even one whose versions are the project's.
     - title: '(?!(?:bump )?(?:deps?|deps-dev|dependenc\w+|go|golang|rust|python|node|node.js|java|jdk|kotlin|ruby|php|k8s|kubernetes|toolchain|msrv|min|minimum|protocol|schema|format|api|abi):? )(?:\S+: bump|bump \S+) version (?:<version> ?){1,2}'
       evidence: [version]
-      unless_paths: [.github, '**/Dockerfile*', '*requirements*', '**/go.mod', '*.cmake', vendor, third_party]
+      unless_paths: [.github, '**/Dockerfile*', '*requirements*', '**/go.mod', '*.cmake', vendor, third_party,
+                     '**/yarn.lock', '**/pnpm-lock.yaml', '**/poetry.lock', '**/composer.lock']
     # The right words in any order.
     - title: '(?!bump(?: <version>)+$)(?=.*version)(?:(?:bump|release|version|prepare|next|<version>)(?: |$))+|add 1 version after release'
       evidence: [files]
@@ -287,16 +309,17 @@ exclude:
                   '**/__about__.py', '**/__init__.py', '**/release.py', '**/setup.py', '**/setup.cfg',
                   '**/pyproject.toml', '**/meta.yaml', '**/package.json', '**/lerna.json', '**/Cargo.toml',
                   '**/pom.xml', '**/gradle.properties', '**/Chart.yaml', '*.gemspec', '*.lock', '*-lock.*',
-                  '*manifest.json', '.bumpversion.*', '.cz.*', CITATION.cff, 'README*']
+                  '*manifest.json', '.bumpversion.*', '.cz.*', CITATION.cff, 'README*', '**/patchlevel.h',
+                  .changeset, '**/CHANGELOG.*']
   # Committing the changelog or the editing files must not put the notes out of date.
   changelogs:
     - title: 'change|release|version|notes|news|history|what.?s.?new|translat|highlights|\d\.\d|日志|记录|发布|翻译'
-      files: '^\.relnotes(?:/|\.ya?ml$)|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|History|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG|CHANGES|HISTORY|NEWS|debian/changelog))$'
+      files: '^\.relnotes(?:/|\.ya?ml$)|(?:^|/)(?:(?:change[_-]?log|release[_-]?notes?|whats[_-]?new|update-log|更新日志|(?-i:CHANGES|HISTORY|History|NEWS|RELEASES))(?:[._-](?:\w\w|han[st]|v?\d+|x)){0,4}\.(?:mdx?|rst|txt|adoc|po)|(?-i:Change[Ll]og|CHANGELOG(?:\.json)?|CHANGES|HISTORY|NEWS|RELEASE-NOTES|changes/changes\.xml|debian/changelog))$'
     - title: 'change ?(?:log|set)|release.?note|news|what.?s.?new|towncrier|version|\d\.\d|日志'
-      files: '(?:^|/)(?:changelogs?(?:\.d)?|\.changeset|\.changes|newsfragments|whatsnew|release[_-]?notes)/(?:(?!readme).{1,200}\.(?:md|rst)|\d+\.[a-z]{3,})$'
+      files: '(?:^|/)(?:\.?changelogs?(?:\.d)?|\.changeset|\.changes|newsfragments|news\.d|whatsnew|release[_-]?notes)/(?:(?!readme).{1,200}\.(?:md|rst)|\d+\.[a-z]{3,}|notes/[^/]+\.yaml)$'
     # A site has such folders too, so the file must be named for a number or a version.
     - title: 'change ?(?:log|set)|release.?note|news|what.?s.?new|towncrier|version|\d\.\d|日志'
-      files: '(?:^|/)(?:changes|news)/(?!\d{4}-\d\d-)v?\d[^/]{0,100}\.[a-z]{2,}$'
+      files: '(?:^|/)(?:changes|news|docs?/releases?)/(?!\d{4}-\d\d-)v?\d[^/]{0,100}\.[a-z]{2,}$'
     # The title leaves no doubt, so any page will do.
     - title: '^(?:\S{1,30} )?(?:update|更新) ?(?:the )?(?:change ?log|release notes|更新日志)(?: for)?(?: v?\d\S{0,30})?\.?$'
       files: '\.(?:mdx?|rst|adoc)$'
@@ -446,4 +469,10 @@ guess:
     - {label: enhancement, verbs: enable extend allows reduce decrease use make enhancement 改善 增强 调整}
     # NumPy's and Sentry's types. Other projects mean a place by them, so any verb comes first.
     - {label: enhancement, title: '^(?-i:API)[:：]'}
+    # Types of Vue's, ESLint's and Keep a Changelog's that may be places too.
+    - {label: enhancement, title: '^(?:types|dx|opt|i18n|update|changed)(?:\([^()]{1,60}\))?[:：]'}
+    - {label: deprecation, title: '^deprecated?[:：]'}
+    - {label: ci, title: '^workflows?(?:\([^()]{1,60}\))?[:：]'}
+    - {label: documentation, title: '^examples?(?:\([^()]{1,60}\))?[:：]|^(?:changelog|release notes|what.?s new) (?:for|v?\d)'}
+    - {label: bug, title: '^do not '}
     - {label: refactor, title: '^ref[:：]'}

@@ -136,7 +136,7 @@ class MergeReader:
             return groups["title"].strip()
         if form.title == "body":
             line = first_line(commit.body)
-            return "" if _holds_any(self._rules.not_titles, line) else line
+            return "" if _holds_any(self._rules.not_titles, line) else line.removeprefix("* ")
         title = rest.removesuffix(f"(#{groups.get('number')})").rstrip()
         # GitHub cuts a long subject at `…` and goes on in the body.
         if title.endswith("…") and first_line(commit.body).startswith("…"):

@@ -37,6 +37,7 @@ class ReleaseTitles:
     def __init__(self, rules: Exclusions, project: str) -> None:
         """`project` is the repository's name, which is no component when a title has it."""
         self._rules = rules
+        self._project_before_number = re.compile(rf"\b{re.escape(project.lower())}(?=\d+\.\d)")
         self._standard = {project.lower(): _FILLER}
         for standard, spellings in reversed(list(rules.release_words.items())):
             for spelling in (standard, *spellings):
@@ -61,6 +62,7 @@ class ReleaseTitles:
         text = unicodedata.normalize("NFKC", title).lower()
         if not self._may_match(text):
             return None
+        text = self._project_before_number.sub("", text)  # `go1.22.0`
         for noise in self._rules.release_noise:
             text = noise.compiled.sub(" ", text)
         short = self._shorten(_NUMBER.sub(" <version> ", text))

@@ -35,6 +35,24 @@ def release_with(repo, title, files=None):
         "升级 widget 版本到 2.3.0",
         "[ci] release",
         "ci: update version to 2.3.0",
+        "2024-05-06, Version 2.3.0 (Current)",
+        "widget2.3.0",
+        "Release commit for Widget v2.3.0",
+        "[2.3.x] Post-release version bump.",
+        "RLS: 2.3.0",
+        "chore(release): version packages",
+        "[ci] release (beta)",
+        "[artifactory-release] Next development version",
+        "[maven-release-plugin] prepare release widget-parent-2.3.0",
+        "release: cut the v2.3.0 release",
+        "chore: mark v2.3.0",
+        "Bump patch version",
+        "Bump version for release",
+        "Release/2.3.0",
+        "Release 2.3.0 - 2024-05-06",
+        "Automated version bump to 2.3.0",
+        "Update changelog and version for v2.3.0",
+        "SHOP-123 Bump version to 2.3.0",
     ],
 )
 def test_a_release_commit_is_left_out(repo, title):
@@ -58,6 +76,15 @@ def test_a_release_commit_is_left_out(repo, title):
         ("升级 spring 版本到 2.3.0", "pom.xml"),
         ("更新spring-boot版本至2.4.0", "src/a.c"),
         ("Update the spring version to 2.3.1", "build.gradle"),
+        ("Bump lodash version to 2.3.0", "yarn.lock"),
+        ("chore: update snapshot", "tests/__snapshots__/cart.snap"),
+        ("Set up development", "docs/development.md"),
+        ("New tag", "src/Tag.tsx"),
+        ("Final cut", "src/cut.c"),
+        ("Publish packages", ".github/workflows/release.yml"),
+        ("Prepare for React 19.0.0", "package.json"),
+        ("libpng 2.4.0", "Formula/libpng.rb"),
+        ("nginx 2.3.0", "Dockerfile"),
         ("Tag releases", "scripts/release.sh"),
         ("Document version pinning", "docs/changes/pinning.md"),
         ("Add news post", "content/news/2024-05-06-launch.md"),
@@ -195,3 +222,90 @@ def test_what_ships_a_pr(repo, title, listed):
     repo.commit("Fix tax (#12)")
     repo.release("v1.0.1", title, on="stable")
     assert numbers(repo.notes("v1.0.1..main")) == listed
+
+
+@pytest.mark.parametrize(
+    ("title", "files", "listed"),
+    [
+        ("chore: update versions", ".changeset/a.md a/package.json a/CHANGELOG.md", [6]),
+        ("chore: publish packages", "a/package.json a/CHANGELOG.md", [6]),
+        ("Release cart 1.2.0, tax 0.3.0", "cart/Cargo.toml cart/CHANGELOG.md", [6]),
+        ("Update package versions", ".changeset/a.md a/package.json pnpm-lock.yaml", [6, 7]),
+        ("Add a release note", "releasenotes/notes/paging-1a2b.yaml", [6]),
+        ("Changelog for #6", ".changelog/6.txt", [6]),
+        ("Added release date for 2.3.0.", "docs/releases/2.3.0.txt", [6]),
+        ("Document how 2.3.0 was released", "docs/releases/howto.md", [6, 7]),
+    ],
+)
+def test_the_files_tell_a_release_commit(repo, title, files, listed):
+    assert numbers(release_with(repo, title, files.split())) == listed
+
+
+@pytest.mark.parametrize(
+    "body", ["Backport of {} from main.", "commit {} upstream.", "[ Upstream commit {} ]"]
+)
+def test_a_backport_may_name_its_source_in_other_words_than_gits(repo, body):
+    repo.branch("stable")
+    source = repo.commit("Fix tax (#12)")
+    repo.release("v1.0.1", f"Round the tax\n\n{body.format(source)}", on="stable")
+    assert numbers(repo.notes("v1.0.1..main")) == []
+
+
+def test_a_released_title_is_noticed_inside_its_wrapper(repo):
+    repo.branch("stable")
+    repo.commit("Fix the tax (#12)")
+    repo.release("v1.0.1", "Fix the tax (backport release-1.0.x) (#20)", on="stable")
+    assert "#12 (as #20)" in repo.notes("v1.0.1..main").warnings[0]
+
+
+@pytest.mark.parametrize("title", ["Reverts {}", "Automated rollback of commit {}"])
+def test_a_revert_may_name_its_commit_in_the_title(repo, title):
+    cache = repo.commit("Cache the prices (#12)")
+    repo.revert(cache, title.format(cache))
+    assert repo.notes().entries == ()
+
+
+def test_a_reland_that_names_its_commit_is_no_revert(repo):
+    cache = repo.commit("Cache the prices (#12)", ["cache.c"])
+    repo.revert(cache, number=13)
+    repo.commit(f"Reland {cache} (#14)", ["cache.c"])
+    assert numbers(repo.notes()) == [14]
+
+
+@pytest.mark.parametrize(
+    ("title", "listed"),
+    [
+        ("Revert #12 and fix the key", [12, 20]),
+        ('Revert "Cache the prices (#12)" and use an index', [12, 20]),
+        ("Revert drag and drop (#12)", []),
+    ],
+)
+def test_a_revert_that_does_other_work_in_the_same_files_is_listed(repo, title, listed):
+    repo.commit("Cache the prices (#12)", ["cache.c"])
+    repo.commit(f"{title} (#20)", ["cache.c"])
+    assert numbers(repo.notes()) == listed
+
+
+def test_so_is_a_merged_pr_whose_description_repeats_the_revert(repo):
+    cache = repo.commit("Cache the prices (#12)", ["cache.c"])
+    message = f"Index the prices\n\nThis reverts commit {cache}."
+    repo.branch("topic")
+    repo.commit(message, ["cache.c"], on="topic")
+    repo.merge("topic", f"Auto merge of #20 - kim:index, r=lee\n\n{message}")
+    assert numbers(repo.notes()) == [12, 20]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Merge pull request #20 from kim\n\n* pr/20:\n  Polish\n  Add paging",
+        "Merge pull request #20 from kim/paging [skip ci]\n\nAdd paging",
+        "Rollup merge of acme/widget#20 - kim:paging, r=lee\n\nAdd paging",
+        "feature #20 Add paging (kim)\n\nThis PR was merged into the 2.2 branch.",
+    ],
+)
+def test_a_merge_in_other_words_is_one_pr(repo, message):
+    repo.branch("topic")
+    repo.commits("Add paging", "Polish", on="topic")
+    repo.merge("topic", message)
+    assert [(entry.pr, entry.title) for entry in repo.notes().entries] == [(20, "Add paging")]

@@ -199,6 +199,8 @@ def test_lint_goes_by_the_wording(repo, title, is_out):
     ("message", "highlights"),
     [
         ("[ci skip] Release v2.3.0", None),
+        ("[maven-release-plugin] copy for tag widget-2.3.0", None),
+        ("Tagging the 2.3.0 release", None),
         ("2024.05.06, Version 2.3.0 (Stable)\n\nSince 2.2.0:\n\n* Add\n  paging (Kim)", None),
         ("v2.3.0\n\nKim (1):\n      Add paging", None),
         ("v2.3.0\n\nTwice as fast.\n\nChanges:\n- Add paging", "Twice as fast."),
