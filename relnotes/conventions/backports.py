@@ -40,6 +40,7 @@ _TARGET_BRANCH = re.compile(r"[-_](?:to|on|into|onto|for|upstream|release)[-_]",
 _NUMBER_IN_BRANCH = re.compile(rf"(?:(?<![^-_/#])|(?<=pr)){DIGITS}(?![^-_/])", re.IGNORECASE)
 # What stands before the word in a title that is marked: `(cherry-pick) …`, `[2.2][Backport] …`.
 _BEFORE_MARK = r"(?:[\[【][^\[\]【】]{1,60}[\]】] ?){0,8}\W?(?:auto\w{0,5} )?"
+_LONGEST_OPENING = 100
 _MOST_MENTIONS = 50
 _LONGEST_TITLE = 1000
 
@@ -72,7 +73,8 @@ class BackportClaim:
 def picked_from(commit: Commit) -> list[str]:
     """Return the commits that the body names as its source, as `git cherry-pick -x` does."""
     body = commit.body
-    if "icked from " in body or "ackport" in body or "pstream" in body:
+    opening = body[:_LONGEST_OPENING]  # Linux names the source first.
+    if "icked from " in body or "ackport" in body or "pstream" in opening:
         return _PICKED_COMMIT.findall(body)
     return []
 
