@@ -79,6 +79,12 @@ def with_comments(entry: Entry, comments: Iterable[str], end: str) -> Entry:
     return entry
 
 
+def without_comment(entry: Entry, comment: str) -> Entry:
+    """Remove a translator's comment, given without its mark."""
+    lines = [line for line in entry.lines if (line.kind, line.value) != ("comment", comment)]
+    return replace(entry, lines=tuple(lines))
+
+
 def with_obsolete(entry: Entry, obsolete: bool) -> Entry:
     """Comment the entry out with `#~`, or bring it back. Its flags and comments stay."""
     if obsolete == entry.obsolete:

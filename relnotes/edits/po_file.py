@@ -5,6 +5,7 @@ It is a person's file, so only the entries that must change do, and every other 
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,12 +17,13 @@ from relnotes.edits.po_entry import (
     with_obsolete,
     with_previous_id,
     with_translation,
+    without_comment,
     without_previous_id,
 )
 from relnotes.edits.rewording import find_former, only_gains_citations
 from relnotes.files import decode_for_rewrite, line_end, read_bytes, short_path
 from relnotes.messages import Message
-from relnotes.po import Entry, parse_entries
+from relnotes.po import Entry, parse_entries, read_line
 from relnotes.text import one_line
 from relnotes.ui_language import localized
 from relnotes.writing import locked, write_atomically
@@ -37,7 +39,7 @@ class PoFile:
     """A PO file's text, to read and to change. `str` gives the text back."""
 
     def __init__(self, text: str, where: str, header: str = "") -> None:
-        """`where` names the file in errors. `header` is added to a text without any entry."""
+        """`where` names the file in errors. `header` is added to a text that has none."""
         self._bom = _BOM if text.startswith(_BOM) else ""
         text = text.removeprefix(_BOM)
         self._end = line_end(text)
@@ -47,8 +49,8 @@ class PoFile:
             text += self._end
         entries, self._tail = _parse_once(text, where)
         self._entries = list(entries)
-        if not self._entries:
-            self._entries, _ = parse_entries(header.replace("\n", self._end), where)
+        if header and not any(map(_is_header, entries)):
+            self._add_header(header, where)
         self._index()
 
     def __str__(self) -> str:
@@ -88,10 +90,7 @@ class PoFile:
         entry = self.get(msgid)
         if entry is None or not wants_translation(entry):
             return
-        if entry.translation:
-            earlier = Message("Earlier translation: {text}", text=one_line(entry.translation))
-            comment = f"# {localized(earlier)}"
-            entry = with_comments(entry, [comment], self._end)
+        entry = with_comments(entry, _as_earlier(entry), self._end)
         self._entries[self._places[msgid]] = without_previous_id(entry)
         self.set_translation(msgid, translation, fuzzy=True, comment=BY_MACHINE)
 
@@ -101,7 +100,7 @@ class PoFile:
         A text without a translation takes the one in `carried`. Failing that, a new text takes
         that of the text which it rewords, as fuzzy.
         """
-        dropped = self._merge_duplicates()
+        dropped = self._merge_headers() | self._merge_duplicates()
         gone = {
             place: self._entries[place] for text, place in self._places.items() if text not in texts
         }
@@ -138,6 +137,23 @@ class PoFile:
                 if known != place and rank(entry) > rank(self._entries[known]):
                     self._places[entry.msgid] = place
 
+    def _add_header(self, header: str, where: str) -> None:
+        if self._entries and self._entries[0].lines[0].kind != "blank":
+            first = self._entries[0]
+            self._entries[0] = replace(first, lines=(read_line(self._end), *first.lines))
+        self._entries[:0], _ = parse_entries(header.replace("\n", self._end), where)
+
+    def _merge_headers(self) -> set[int]:
+        """Keep what a pasted file's header adds as comments, and return the emptied places."""
+        places = [place for place, entry in enumerate(self._entries) if _is_header(entry)]
+        for place in places[1:]:
+            header, twin = self._entries[places[0]], self._entries[place]
+            known = {"", *header.translation.splitlines()}
+            added = [f"# {field}" for field in twin.translation.splitlines() if field not in known]
+            header = self._take_comments(header, twin)
+            self._entries[places[0]] = with_comments(header, added, self._end)
+        return set(places[1:])
+
     def _merge_duplicates(self) -> set[int]:
         """Move what a duplicate holds to the entry that counts, and return the emptied places."""
         emptied = set()
@@ -149,9 +165,11 @@ class PoFile:
             if not any(entry.forms) and any(twin.forms):
                 entry = with_translation(entry, twin.translation, self._end)
                 entry = with_fuzzy(entry, twin.fuzzy, self._end)
-            if twin.forms == entry.forms or not any(twin.forms):
-                self._entries[chosen] = self._take_comments(entry, twin)
-                emptied.add(place)
+            if twin.forms != entry.forms:  # It is empty or obsolete, or the file was refused.
+                entry = with_comments(entry, _as_earlier(twin), self._end)
+                twin = without_comment(twin, BY_MACHINE)
+            self._entries[chosen] = self._take_comments(entry, twin)
+            emptied.add(place)
         return emptied
 
     def _inherit(self, entry: Entry, before: Entry, links: Container[str]) -> Entry:
@@ -171,7 +189,7 @@ class PoFile:
         for line in other.lines:
             is_link = line.kind == "note" and line.value in links
             if line.kind in ("comment", "note", "source") and not is_link:
-                comments.append(line.text)
+                comments.append(line.text.removeprefix(_BOM))
         flags = [flag for flag in other.flags if flag != "fuzzy"]
         entry = with_comments(entry, comments, self._end)
         return with_flags(entry, entry.flags + flags, self._end)
@@ -248,3 +266,13 @@ def wants_translation(entry: Entry) -> bool:
 def rank(entry: Entry) -> tuple[bool, ...]:
     """Return an entry's rank. Of the entries for one text, the highest counts."""
     return (not entry.obsolete, any(entry.forms), not entry.fuzzy)
+
+
+def _is_header(entry: Entry) -> bool:
+    return not (entry.msgid or entry.context or entry.obsolete)
+
+
+def _as_earlier(entry: Entry) -> list[str]:
+    """Return comments that keep the entry's translation when another takes its place."""
+    forms = [one_line(form) for form in entry.forms if form]
+    return [f"# {localized(Message('Earlier translation: {text}', text=form))}" for form in forms]

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from relnotes import UsageError
-from relnotes.edits.po_file import PoFile, editing, read_translations
+from relnotes.edits.po_file import BY_MACHINE, PoFile, editing, read_translations
 from tests.support.checks import call
 
 HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
@@ -24,6 +24,27 @@ def test_merged_duplicates_have_their_flags_on_one_line():
     document = PoFile(text, "f")
     document.update({"a": []}, {})
     assert str(document) == '#, fuzzy, no-wrap\nmsgid "a"\nmsgstr "一"\n'
+
+
+def test_a_pasted_file_leaves_one_header_with_the_words_of_both():
+    entry = '\nmsgid "a"\nmsgstr "一"\n'
+    pasted = f'\ufeff# Theirs\n#, fuzzy\n{HEADER}"Last-Translator: Li\\n"\n{entry}'
+    document = PoFile(HEADER + pasted, "f")
+    document.update({"a": []}, {})
+    assert str(document) == f"# Theirs\n# Last-Translator: Li\n{HEADER}{entry}"
+
+
+def test_entries_without_a_header_get_one():
+    entry = '# Mine\nmsgid "a"\nmsgstr "一"\n'
+    assert str(PoFile(entry, "f", HEADER)) == f"{HEADER}\n{entry}"
+
+
+def test_a_translation_that_replaced_an_obsolete_one_is_the_one_that_returns():
+    obsolete = f'# {BY_MACHINE}\n#, fuzzy\n#~ msgid "a"\n#~ msgstr "旧"\n'
+    document = PoFile(obsolete + 'msgid "a"\nmsgstr "新"\n', "f")
+    document.update({}, {})
+    document.update({"a": []}, {})
+    assert str(document) == '# Earlier translation: 旧\nmsgid "a"\nmsgstr "新"\n'
 
 
 def test_a_paragraph_survives_being_reworded():
@@ -154,6 +175,26 @@ def facts(text):
 
 def test_msgfmt_accepts_what_is_written(worked_on, tmp_path):
     gettext("msgfmt", "--check", "-o", tmp_path / "out.mo", worked_on)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_msgfmt_accepts_a_file_after_any_pastes(tmp_path, seed):
+    rng = random.Random(seed)
+    path = tmp_path / "pasted.po"
+    path.touch()
+    for step in range(10):
+        word = f"词{step}."
+        text = path.read_text(encoding="utf-8")
+        if rng.random() < 0.5:
+            text += f'{HEADER}"X-Note: {word}\\n"\n'
+        else:
+            mark = "#~ " if PoFile(text, "f").get("a") else ""
+            text += f'{mark}msgid "a"\n{mark}msgstr "{word}"\n'
+        path.write_text(text, encoding="utf-8")
+        with editing(path, HEADER) as document:
+            document.update({rng.choice("ab"): []}, {})
+        gettext("msgfmt", "-o", tmp_path / "out.mo", path)
+        assert len(set(re.findall(r"词\d", path.read_text(encoding="utf-8")))) == step + 1
 
 
 @pytest.mark.parametrize("command", [["msgcat", "--width=30"], ["msgcat", "-i"], ["msgattrib"]])
