@@ -14,10 +14,9 @@ from relnotes.settings.schema import Kind
 # In format 1, the class of changes that have none of the labels.
 NO_LABEL = ""
 
-# However well the easy guesses do, they do not carry one that is this far under the precision.
+# How far a threshold may be under the precision. Only older files have thresholds so low.
 _WIDEST_SHORTFALL = 0.4
 _HOPELESS = 100  # Larger odds against would overflow.
-
 
 FILE_NAME = "labels.json"
 FORMAT_VERSION = 3  # Version 2 lacks `unproven`; version 1 also has weights for fewer features.

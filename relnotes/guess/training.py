@@ -1,7 +1,8 @@
 """Training one kind's classifier, and measuring it on changes that came later."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -16,6 +17,8 @@ FEWEST_EXAMPLES = 100
 _ENOUGH_OF_A_TYPE = 20  # With fewer, its rule may know it better.
 _FEWEST_GUESSES = 10  # A precision over fewer is chance.
 _ENOUGH_TRIALS = 30
+# However well the easy guesses do, they do not carry one that is this far under the precision.
+_WIDEST_SHORTFALL = 0.3
 # A label replaces its rule after this many right guesses at this precision. It is not the config's:
 # asking for surer guesses must not bring back a rule that is less sure.
 _PROVING_GUESSES = 5
@@ -40,8 +43,8 @@ class _Trial:
 def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained | None:
     """Train and measure a classifier on examples, oldest first. None when there are too few.
 
-    A classifier takes its thresholds from the last fifth that it learns from, as one that had not
-    seen that fifth guessed it; and from earlier fifths, where that gives too few guesses.
+    A classifier takes its thresholds from trials: each fifth that it learns from, as a classifier
+    that had seen only the older fifths guessed it.
     """
     labelled = [place for place, example in enumerate(examples) if example.labels]
     if len(labelled) < FEWEST_EXAMPLES:
@@ -57,14 +60,15 @@ def train(examples: Sequence[Example], kind: Kind, precision: float) -> Trained 
 
     def calibrated(own_cuts: list[int]) -> Classifier | None:
         trials: list[_Trial] = []
+        recent: list[_Trial] = []  # The last fifth's, and earlier ones where those are too few.
         for start, end in reversed(list(pairwise(own_cuts))):
-            if len(trials) >= _ENOUGH_TRIALS:
-                break
             earlier = trained_before(start)
             if earlier:
                 trials += _trials(earlier, examples[start:end])
+            if len(recent) < _ENOUGH_TRIALS:
+                recent = list(trials)
         classifier = trained_before(own_cuts[-1])
-        return classifier and _with_thresholds(classifier, trials)
+        return classifier and _with_thresholds(classifier, recent, trials)
 
     tested = calibrated(cuts[:-1])
     final = calibrated(cuts)
@@ -109,27 +113,35 @@ def _trials(classifier: Classifier, unseen: Sequence[Example]) -> Iterator[_Tria
             yield _Trial(label, prediction.confidence, label in example.labels)
 
 
-def _with_thresholds(classifier: Classifier, trials: Sequence[_Trial]) -> Classifier:
-    classifier = replace(classifier, thresholds=_thresholds(trials))
+def _with_thresholds(
+    classifier: Classifier, recent: Sequence[_Trial], trials: Sequence[_Trial]
+) -> Classifier:
+    """A threshold must hold on both: habits change, but one fifth may also be an easy one."""
+    lately, always = _lowest_confidences(recent), _lowest_confidences(trials)
+    thresholds = []
+    for precision in sorted(lately.keys() & always.keys()):
+        confidence = max(lately[precision], always[precision], precision - _WIDEST_SHORTFALL)
+        thresholds.append([precision, round(confidence, 3)])
+    classifier = replace(classifier, thresholds=thresholds)
     least = classifier.threshold(_PROVING_PRECISION)
-    right = Counter(t.label for t in trials if t.is_right and t.confidence >= least)
+    right = Counter(t.label for t in recent if t.is_right and t.confidence >= least)
     unproven = [label for label in classifier.labels if right[label] < _PROVING_GUESSES]
     return replace(classifier, unproven=unproven)
 
 
-def _thresholds(trials: Iterable[_Trial]) -> list[list[float]]:
+def _lowest_confidences(trials: Sequence[_Trial]) -> dict[float, float]:
     """For each precision, the lowest confidence at which the guesses still reached it."""
     surest_first = sorted(trials, key=lambda trial: (-trial.confidence, trial.is_right))
     lowest = {}
     right = 0
     for count, trial in enumerate(surest_first, start=1):
         right += trial.is_right
-        if count >= _FEWEST_GUESSES:
-            percent = 100 * right // count
-            lowest[percent / 100] = int(trial.confidence * 1000) / 1000
-    if lowest:
-        # Where even the least sure trial was very sure, a confidence is its own threshold.
-        for percent in range(50, 100 * right // len(surest_first) + 1):
-            if percent / 100 < surest_first[-1].confidence:
-                lowest[percent / 100] = percent / 100
-    return [[precision, confidence] for precision, confidence in sorted(lowest.items())]
+        if count < _FEWEST_GUESSES:
+            continue
+        confidence = math.floor(trial.confidence * 1000) / 1000
+        for percent in range(100 * right // count + 1):
+            lowest[percent / 100] = confidence
+            if count == len(trials):
+                # Where even the least sure trial was very sure, a confidence is its own threshold.
+                lowest[percent / 100] = min(confidence, percent / 100)
+    return lowest

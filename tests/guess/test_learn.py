@@ -221,6 +221,17 @@ def test_wrong_guesses_do_not_prove_a_label(empty):
     assert (stored["version"], stored["kinds"]["type"]["unproven"]) == (3, ["bug"])
 
 
+def test_one_easy_fifth_does_not_set_the_threshold(empty):
+    chance = random.Random(3)
+    titles = []
+    for number in range(500):
+        kind, other = chance.sample(["bug", "feature"], 2)
+        is_misleading = not 300 <= number < 400 and chance.random() < 0.3
+        titles.append(f"[{kind}] {WORDS[other if is_misleading else kind][0]} {number}")
+    empty.commits(*titles)
+    assert "It made no guess, as it could not be 90% right" in learn(empty).stdout
+
+
 def with_format_3(repo, title, **fields):
     kind = {"labels": ["bug", "feature"], "bias": [0, 0], "weights": {}, "is_independent": True}
     kind |= {"thresholds": [[0.9, 0.8]], "unproven": [], **fields}

@@ -159,10 +159,10 @@ def test_audit_of_oneflows_published_notes(real, shared):
 @pytest.mark.parametrize(
     ("name", "types", "components"),
     [
-        ("vllm-ascend", (50, 85), (35, 78)),
+        ("vllm-ascend", (50, 85), (35, 83)),
         ("fastdeploy", (50, 85), (35, 85)),
         # Over half of its wrong types are `documentation` for titles such as `feat(doc): …`.
-        ("sa-token", (50, 75), (50, 85)),
+        ("sa-token", (50, 78), (50, 85)),
     ],
 )
 def test_labels_are_learnt(real, tmp_path, name, types, components):
