@@ -20,6 +20,9 @@ def page(repo):
     return Acting(repo)
 
 
+FLAGGED = mark_unreviewed("A", ["5x"])
+
+
 def case(before, type_, after, /, **fields):
     return pytest.param(before, type_, fields, after, id=f"{type_} {before!r}"[:50])
 
@@ -69,6 +72,9 @@ CASES = [
     case("# A\n## B\n", "indent", "## A\n### B\n", rows=["A"], by=1),
     case("A\n---\n", "fold", "A <!-- fold -->\n---\n", rows=["A"], folded=True),
     case("# A <!-- fold -->\n", "fold", "# A\n", rows=["A"], folded=False),
+    case(f"# {FLAGGED}\n", "fold", f"# {FLAGGED} <!-- fold -->\n", rows=["A"], folded=True),
+    case(f"# {FLAGGED}\n", "reword", "# B\n", row="A", text="B"),
+    case(f"# {FLAGGED} <!-- fold -->\n", "accept", "# A <!-- fold -->\n", rows=["A"]),
     case("# A\n\n- a\n- b\n\n<!-- changes -->\n", "to_internal", f"# A\n\n- b\n\n{INTERNAL}\n- a\n\n<!-- changes -->\n", rows=["a"]),
     case(f"- a #1\n- b #2 #3\n\n{INTERNAL}", "to_internal", f"- b #3\n\n{INTERNAL}\n- a #1\n- Add op2 #2\n", changes=[1, 2]),
     case("P\n\n## A\n\n- a #1\n", "highlight", "P\n\n## Highlights\n\n- a #1\n\n## A\n\n- a #1\n", rows=["a"]),

@@ -100,13 +100,14 @@ class Notes:
 
 
 def _write_heading(piece: Piece, text: str) -> None:
-    fold = f" {marks.FOLD}" if piece.has_fold_mark else ""
-    if len(piece.lines) > 1:
-        piece.text = typed.as_paragraph_line(text)
-        piece.lines = [piece.text + fold, piece.lines[-1]]
-    else:
-        piece.text = typed.as_title(text)
-        piece.lines = [piece.prefix + piece.text + fold]
+    is_underlined = len(piece.lines) > 1
+    piece.text = typed.as_paragraph_line(text) if is_underlined else typed.as_title(text)
+    line = piece.text
+    if piece.is_unreviewed:
+        line = marks.mark_unreviewed(line, piece.flags)
+    if piece.has_fold_mark:
+        line += f" {marks.FOLD}"
+    piece.lines = [line, piece.lines[-1]] if is_underlined else [piece.prefix + line]
 
 
 def _write_text(piece: Piece, text: str) -> None:
