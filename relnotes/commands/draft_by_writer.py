@@ -259,9 +259,8 @@ class WriterDraft:
                 )
             )
         for text, flags in self._flagged[:_FLAGS_SHOWN]:
-            self._reporter.note(
-                Message("  {flags} in: {text}", flags=joined(flags), text=text[:_SHOWN_LENGTH])
-            )
+            start = text if len(text) <= _SHOWN_LENGTH else f"{text[:_SHOWN_LENGTH]}…"
+            self._reporter.note(Message("  {flags} in: {text}", flags=joined(flags), text=start))
 
 
 def _needs_larger_context(error: TooLongError) -> TooLongError:

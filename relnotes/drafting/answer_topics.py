@@ -1,6 +1,7 @@
 """A model's answer as topics of safe text, without its title and its chatter."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from relnotes.drafting.untrusted import safe_markdown
@@ -75,16 +76,21 @@ def read_answer(answer: str, site: Site, version: str) -> Topic:
         siblings.append(text)
         if block.kind == "item":
             items.append(text)
-    if root.topics and _is_title(root.topics[0], version):
+    if root.topics and _is_title(root.topics, version):
         title = root.topics.pop(0)
         root.texts += title.texts
         root.topics[:0] = title.topics
     return root
 
 
-def _is_title(topic: Topic, version: str) -> bool:
-    """A topic may name a version too, as `CUDA v12.1` does, but then it has bullets."""
-    if re.search(rf"(?<![\d.]){re.escape(version.lstrip('v'))}(?![\d.])", topic.title):
+def _is_title(topics: Sequence[Topic], version: str) -> bool:
+    """Return whether the first topic is only the answer's title.
+
+    A topic may name a version too, as `Migrating to 2.0` does, but then it has bullets.
+    """
+    first = topics[0]
+    has_items = any(text.block.kind == "item" for text in first.texts)
+    names_release = re.search(rf"(?<![\d.]){re.escape(version.lstrip('v'))}(?![\d.])", first.title)
+    if names_release and (not has_items or len(topics) == 1):
         return True
-    has_items = any(text.block.kind == "item" for text in topic.texts)
-    return bool(_TITLE.match(topic.title) if has_items else _TITLE.search(topic.title))
+    return bool(_TITLE.match(first.title) if has_items else _TITLE.search(first.title))

@@ -391,3 +391,11 @@ def test_the_first_answer_can_start_the_file_again_after_a_later_brief(project, 
     (project.path / FILE).unlink()
     assert command(project, "--answer", answer).returncode == 0
     assert body(project).startswith(NOTES)
+
+
+def test_a_first_topic_that_names_the_version_keeps_its_heading(project):
+    project.git("tag", "v1.1.0")
+    answer = "# Migrating to 1.1.0\n\n- Spin. #101 #102\n\n# Gadgets\n\n- Turn. #103 #104"
+    draft(project, Script(answer))
+    written = (project.path / ".relnotes/v1.1.0.en.md").read_text(encoding="utf-8")
+    assert answer in marks.without_unreviewed(written)
