@@ -81,7 +81,7 @@ def check_first_release(repository: Repository, head: End, name: str | None) -> 
         return [warning]
     version = parse_version(name or head.name)
     if version is None:
-        return []
+        return _check_other_tags(repository, head, name)
     others = [
         other.tag.name
         for other in previous.releases(repository.tags.values())
@@ -95,6 +95,28 @@ def check_first_release(repository: Repository, head: End, name: str | None) -> 
         "no earlier tag has this prefix, so the notes hold the whole history",
         hint="if the prefix was changed, ask for {earlier}..{head}",
         earlier=earlier,
+        head=head.name,
+    )
+    return [warning]
+
+
+def _check_other_tags(repository: Repository, head: End, name: str | None) -> list[Message]:
+    """Warn if the project's tags are in a form that tells no order."""
+    tags = repository.tags
+    if tags.version_of(name or head.name):  # It is the first of a run such as `r1`, `r2`.
+        return []
+    others = {
+        tag.name: tag
+        for tag in tags.values()
+        if tag.commit != head.commit and not tags.is_no_release(tag.name)
+    }
+    ancestors = repository.tags_before(head.commit, list(others))
+    if not ancestors:
+        return []
+    warning = Message(
+        "no earlier tag reads as a version, so the notes hold the whole history",
+        hint="if {earlier} is the previous release, ask for {earlier}..{head}",
+        earlier=max(sorted(ancestors), key=lambda tag: others[tag].committed),
         head=head.name,
     )
     return [warning]

@@ -151,6 +151,14 @@ def test_a_change_of_prefix_gets_a_warning(empty):
     assert "rel-1.1.0..v1.2.0" in empty.notes().warnings[0]
 
 
+def test_tags_that_are_no_versions_get_a_warning(empty):
+    for name in ("2023d", "2024a", "2024b"):
+        empty.release(name)
+    assert "ask for 2024a..2024b" in empty.notes("2024b").warnings[0]
+    assert empty.notes("2023d").warnings == ()
+    assert empty.notes("2024a..2024b").warnings == ()
+
+
 def test_a_name_that_is_another_commits_tag_gets_a_warning(repo):
     repo.commit("A")
     assert "already the tag of another commit" in repo.notes(name="v1.0.0").warnings[0]
