@@ -67,10 +67,20 @@ class PoFile:
 
     def get(self, msgid: str) -> Entry | None:
         """Return the text's entry, unless it has none or an obsolete one."""
-        if msgid not in self._places:
-            return None
-        entry = self._entries[self._places[msgid]]
-        return None if entry.obsolete else entry
+        entry = self.get_even_obsolete(msgid)
+        return entry if entry and not entry.obsolete else None
+
+    def get_even_obsolete(self, msgid: str) -> Entry | None:
+        return self._entries[self._places[msgid]] if msgid in self._places else None
+
+    def put(self, entry: Entry, in_place_of: str | None = None) -> None:
+        """Put an entry in the place of its text's, or of another text's. A new one goes last."""
+        place = self._places.pop(in_place_of or entry.msgid, None)
+        if place is None:
+            place = len(self._entries)
+            self._entries.append(entry)
+        self._entries[place] = entry
+        self._places[entry.msgid] = place
 
     def set_translation(
         self, msgid: str, translation: str, *, fuzzy: bool, comment: str = ""
@@ -134,7 +144,7 @@ class PoFile:
         for place, entry in enumerate(self._entries):
             if entry.msgid:
                 known = self._places.setdefault(entry.msgid, place)
-                if known != place and rank(entry) > rank(self._entries[known]):
+                if known != place and _rank(entry) > _rank(self._entries[known]):
                     self._places[entry.msgid] = place
 
     def _add_header(self, header: str, where: str) -> None:
@@ -263,7 +273,7 @@ def wants_translation(entry: Entry) -> bool:
     return not entry.translation or is_outdated(entry)
 
 
-def rank(entry: Entry) -> tuple[bool, ...]:
+def _rank(entry: Entry) -> tuple[bool, ...]:
     """Return an entry's rank. Of the entries for one text, the highest counts."""
     return (not entry.obsolete, any(entry.forms), not entry.fuzzy)
 

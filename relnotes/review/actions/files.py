@@ -5,13 +5,14 @@ from functools import cached_property
 
 from relnotes.change_keys import ByReference, change_key
 from relnotes.commands.translate import catalog_header
+from relnotes.edits.po_file import PoFile
 from relnotes.edits.schema import Edit, Edits, read_edits
 from relnotes.edits.write import Value, narrowed, with_keys
 from relnotes.errors import UsageError
 from relnotes.messages import Message
 from relnotes.model import Entry, LeftOut
 from relnotes.rendering.languages import parse_locale
-from relnotes.review.actions.catalog import Catalog
+from relnotes.review.actions import po_entries
 from relnotes.review.actions.context import EDITS, NOTES, PO, Context, Outcome, StaleError
 from relnotes.review.actions.notes import Notes
 from relnotes.review.actions.pieces import Piece
@@ -28,7 +29,7 @@ class Files:
         self._notes: Notes | None = None
         self._edits: Edits | None = None
         self._named: set[str] = set()
-        self._catalogs: dict[str, Catalog] = {}
+        self._catalogs: dict[str, PoFile] = {}
         self._keys: dict[tuple[str, ...], Value | None] = {}
         self._reworded: list[tuple[Sequence[str], str, Sequence[Entry]]] = []
 
@@ -53,7 +54,7 @@ class Files:
         texts = self.context.texts
         return [role.removeprefix(PO) for role in texts if role.startswith(PO) and texts[role]]
 
-    def catalog(self, language: str) -> Catalog:
+    def catalog(self, language: str) -> PoFile:
         """Return a language's PO file. If there is none, it is begun."""
         role = PO + language
         if role not in self.context.names:
@@ -66,10 +67,10 @@ class Files:
             )
         if role not in self._catalogs:
             text = self.context.texts.get(role, "")
+            header = ""
             if "msgid" not in text:
-                locale = parse_locale(language, ["zh", "en"])
-                text = catalog_header(self.context.release, locale) + text
-            self._catalogs[role] = Catalog(text, self._name(role))
+                header = catalog_header(self.context.release, parse_locale(language, ["zh", "en"]))
+            self._catalogs[role] = PoFile(text, self._name(role), header)
         return self._catalogs[role]
 
     def changes(self, keys: Iterable[str]) -> list[Change]:
@@ -154,7 +155,7 @@ class Files:
             in_use.update((entry.title, entry.note or ""))
         for language in self.languages:
             for old_ids, new_id, entries in self._reworded:
-                self.catalog(language).reword(old_ids, new_id, links(entries), in_use)
+                po_entries.reword(self.catalog(language), old_ids, new_id, links(entries), in_use)
 
     @cached_property
     def _changes(self) -> dict[str, Change]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from relnotes.errors import UsageError
 from relnotes.messages import Message
 from relnotes.model import Entry
-from relnotes.review.actions import facts, typed
+from relnotes.review.actions import facts, po_entries, typed
 from relnotes.review.actions.fields import Fields
 from relnotes.review.actions.files import Files, links
 from relnotes.review.actions.wording import Wording
@@ -34,7 +34,7 @@ def accept(files: Files, fields: Fields) -> None:
             texts += [change.title, change.note or "", change.step.title if change.step else ""]
     for language in languages:
         for text in dict.fromkeys(texts):
-            files.catalog(language).accept(text)
+            po_entries.accept(files.catalog(language), text)
 
 
 def translate(files: Files, fields: Fields) -> None:
@@ -58,7 +58,7 @@ def translate(files: Files, fields: Fields) -> None:
         if any(map(str.isalpha, message_id)):
             translation = _with_placeholders(wording, original.strip(), translation.strip())
             references = links(wording.entries(original))
-            files.catalog(language).translate(message_id, translation, references)
+            po_entries.translate(files.catalog(language), message_id, translation, references)
     files.select = [piece]
 
 
@@ -71,7 +71,7 @@ def _translate_change(files: Files, fields: Fields, language: str) -> None:
     if language in (entry.titles if field == "title" else entry.notes):  # That wins over a PO file.
         facts.set_wording(files, entry, field, fields.line("text"), language)
     else:
-        files.catalog(language).translate(source, fields.line("text"), links([entry]))
+        po_entries.translate(files.catalog(language), source, fields.line("text"), links([entry]))
     files.select_changes = [entry]
 
 
