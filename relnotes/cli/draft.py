@@ -15,6 +15,7 @@ from relnotes.cli.common import (
     release_options,
 )
 from relnotes.cli.edit import build_to_edit
+from relnotes.cli.next_steps import for_this_release
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
 from relnotes.commands.draft import draft_from_titles, prepare_draft
 from relnotes.commands.draft_by_writer import WriterDraft
@@ -32,7 +33,10 @@ from relnotes.workspace import Workspace
 @writer_options
 @release_options
 def draft(range_: str | None, writer: WriterChoice, **options: Unpack[Options]) -> None:
-    """Draft the release's written notes, or add what has landed since, and print their path."""
+    """Draft the release's written notes, or add what has landed since, and print their path.
+
+    The draft is in the language of most titles. To choose for yourself, give --lang just one.
+    """
     with open_run(options) as workspace:
         if writer.brief:
             _save_brief(workspace, range_, writer.brief, writer.part_size)
@@ -68,7 +72,8 @@ def _draft(workspace: Workspace, range_: str | None, choice: WriterChoice, offli
     elif choice.answer:
         console.say(Message("no changes are left"))
     if added and not left:
-        console.say(Message("next, read and edit the draft with `relnotes review`"))
+        review = for_this_release("review")
+        console.say(Message("next, read and edit the draft with `{review}`", review=review))
 
 
 def _save_brief(workspace: Workspace, range_: str | None, path: Path, size: int | None) -> None:

@@ -71,6 +71,19 @@ def load_command(name: str) -> click.Command:
     return command
 
 
+def _command_advice(args: list[str]) -> Message | None:
+    """Explain a command line that fails because a command's name is misplaced or misspelt."""
+    for word in args:
+        if word in _COMMANDS:
+            return _comes_first(word)
+    likely = None if args[0].startswith("-") else closest(args[0], _COMMANDS)
+    return Message("did you mean `relnotes {likely}`?", likely=likely) if likely else None
+
+
+def _comes_first(name: str) -> Message:
+    return Message("the command's name comes first: relnotes {name} ...", name=name)
+
+
 class _Main(click.Command):
     """A command with subcommands. A click.Group would take RANGE for the name of one."""
 
@@ -100,7 +113,15 @@ class _Main(click.Command):
             name = f"{info_name} {args[0]}"
             command = with_translated_help(load_command(args[0]))
             return command.make_context(name, args[1:], parent, **_SETTINGS | extra)
-        return super().make_context(info_name, args, parent, **extra)
+        try:
+            return super().make_context(info_name, list(args), parent, **extra)
+        except click.UsageError as error:
+            advice = _command_advice(args)
+            if advice is None:
+                raise
+            error.show()
+            console.say(advice)
+            sys.exit(error.exit_code)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -153,13 +174,11 @@ def main(
     Set RELNOTES_LANG to zh or en to choose the language of messages and help.
     """
     if range_ in _COMMANDS:
-        raise UsageError(
-            Message("options go after the command's name: relnotes {name} [OPTIONS]", name=range_)
-        )
+        raise UsageError(_comes_first(range_))
     try:
         print_notes(range_, format_, output, options)
     except UnknownRevisionError as error:
-        likely = closest(error.name, _COMMANDS)
+        likely = closest(error.name, [*_COMMANDS, "--help", "--version"])
         if error.name != range_ or likely is None:
             raise
         message = Message(

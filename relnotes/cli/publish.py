@@ -7,8 +7,9 @@ from typing import Unpack
 import click
 
 from relnotes.cli import console
-from relnotes.cli.common import FILE, open_run, range_argument, release_options
-from relnotes.cli.summary import REVIEW_HINT, count_unreviewed, print_summary
+from relnotes.cli.common import FILE, hiding, open_run, range_argument, release_options
+from relnotes.cli.next_steps import review_hint
+from relnotes.cli.summary import count_unreviewed, print_summary
 from relnotes.commands.publish import save_release
 from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release
 from relnotes.errors import RelnotesError, UsageError
@@ -37,6 +38,7 @@ _IMMUTABLE = Message(
 )
 
 
+@hiding("offline")
 @click.command()
 @range_argument
 @click.option("--dry-run", is_flag=True, help="Show the difference, and change nothing.")
@@ -120,7 +122,7 @@ def _refuse_unreviewed(release: Release) -> None:
             Message(
                 "{count:,} text that a model wrote is unreviewed, so nothing is published",
                 plural="{count:,} texts that a model wrote are unreviewed, so nothing is published",
-                hint=REVIEW_HINT,
+                hint=review_hint(),
                 count=unreviewed,
             )
         )

@@ -34,7 +34,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # One action makes tens of thousands.
     metavar="N",
     type=click.IntRange(0, 65535),
     default=0,
-    help="The port.  [default: a free one]",
+    help="The port. Without it, a free one is chosen.",
 )
 @click.option("--no-open", is_flag=True, help="Print the address, and open no browser.")
 @writer_options

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from relnotes.cli import console
+from relnotes.cli.next_steps import review_hint
 from relnotes.edits.translations import texts_to_translate, unreviewed_translations
 from relnotes.messages import Message, joined
 from relnotes.model import Reason, Release, Rest
@@ -21,10 +22,6 @@ _WHERE_THE_REST_IS: dict[Rest, Message] = {
     "fold": Message("folded"),
     "omit": Message("omitted"),
 }
-REVIEW_HINT = Message(
-    "read and accept them in `relnotes review`, or read them with `relnotes accept --list`, "
-    "then run `relnotes accept` for this release"
-)
 
 
 def print_summary(release: Release) -> None:
@@ -73,7 +70,7 @@ def _of_written_notes(release: Release) -> Iterator[Message]:
         yield Message(
             "{count:,} text that a model wrote is unreviewed",
             plural="{count:,} texts that a model wrote are unreviewed",
-            hint=REVIEW_HINT,
+            hint=review_hint(),
             count=unreviewed,
         )
 

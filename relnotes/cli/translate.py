@@ -10,14 +10,15 @@ from relnotes import limits
 from relnotes.cli import console
 from relnotes.cli.common import APPEARANCE, hiding, open_run, range_argument, release_options
 from relnotes.cli.edit import build_to_edit
-from relnotes.cli.summary import REVIEW_HINT
+from relnotes.cli.next_steps import review_hint
 from relnotes.cli.writer_options import WriterChoice, open_writer, writer_options
 from relnotes.commands.translate import Catalog
 from relnotes.drafting.writer import without_thinking
 from relnotes.files import read_text, short_path
 from relnotes.messages import Message
+from relnotes.model import Style
 from relnotes.options import Options
-from relnotes.rendering.languages import file_code
+from relnotes.rendering.languages import file_code, load_languages
 from relnotes.writing import write_atomically
 
 
@@ -40,7 +41,8 @@ def translate(
         open_run(options) as workspace,
         open_writer(writer, options.get("offline", False), workspace.reporter) as model,
     ):
-        catalog = Catalog(workspace, build_to_edit(workspace, range_), language)
+        built = build_to_edit(workspace, range_)
+        catalog = Catalog(workspace, built, language)
         workspace.reporter.check()
         catalog.update()
         if writer.brief:
@@ -49,9 +51,22 @@ def translate(
             remarks += _take_answer(catalog, writer.answer)
         elif model:
             catalog.ask(model, writer.part_size)
+    if not _is_printed(language, built.release.style):
+        remarks.append(
+            Message(
+                "the notes are not printed in {language}",
+                hint="add it to 'languages' in the config, or name it with --lang",
+                language=language,
+            )
+        )
     console.write_out(f"{short_path(catalog.path)}\n")
     for message in (*_progress(catalog), *remarks):
         console.say(message)
+
+
+def _is_printed(code: str, style: Style) -> bool:
+    languages = load_languages(style.languages, style.catalogs)
+    return any(language.find({code: code}) for language in languages)
 
 
 def _save_brief(catalog: Catalog, path: Path, part_size: int | None) -> Iterator[Message]:
@@ -102,6 +117,6 @@ def _progress(catalog: Catalog) -> Iterator[Message]:
         yield Message(
             "{count:,} translation that a model made is unreviewed",
             plural="{count:,} translations that a model made are unreviewed",
-            hint=REVIEW_HINT,
+            hint=review_hint(),
             count=counts.by_machine,
         )
