@@ -381,35 +381,50 @@ draft:
   open_labels: [feature, bug, performance, enhancement, deprecation]
   open_titles:
     - '\b(?:(?:bug|hot)?fix|support|deprecat|crash|leak|speed|faster|perf|optimi[sz]|secur|vulnerab|cve-)'
-    - '\b(?:public|by default|minimum|msrv|drop (?:python|node|go|java))'
-    - '` (?:into|to|->) `\w'  # a new name
-    - '修复|修正|解决|支持|废弃|弃用|性能|漏洞|安全'
+    - '\b(?:public|by default|default value|minim(?:um|al)|msrv|drop (?:python|node|go|java))'
+    - '` (?:into|to) `\w|[\w`] ?(?:->|→) ?[\w`]'  # a new name
+    - '修复|修正|解决|支持|废弃|弃用|性能|漏洞|安全|默认|兼容'
+    # A clean-up that also brings something new
+    - '(?:,| and) (?:add|allow|introduce)\b(?!.*\b(?:tests?|uts?|ci|comments?|docs?)\b)'
+    - '[，,&并] ?(?:新增|添加|增加)(?!.*(?:测试|单测|注释|文档))'
   ignore_paths: ['CHANGELOG*', 'ChangeLog*', 'CHANGES*', changelog.d, .changeset]
   side_paths: [docs, doc, '*.md', '*.rst', scripts, tools, hack, benchmarks, '*.lock', '*-lock.*']
   vague_labels: [misc, miscellaneous, other, others, general, various, minor, 其他, 其它, 杂项]
   internal:
     - section: ci
       paths: [.github, .gitea, .gitlab, .gitlab-ci.yml, .circleci, .buildkite, .ci, ci, .travis.yml,
-              Jenkinsfile, 'azure-pipelines*', '*codecov.y*ml', 'renovate.json*']
+              Jenkinsfile, 'azure-pipelines*', '*codecov.y*ml', 'renovate.json*', '*.readthedocs.y*ml']
       labels: [ci]
       title: '(?<![a-z])(?:ci|github actions?|codecov)(?![a-z])|^bump actions/|流水线配置'
       whole_title: '(?:hot)?fix(?:e[ds])?[ _](?:\S{1,30} )?ci(?: \S{1,30})?|修复 ?ci'
     - section: test
       paths: ['**/test', '**/tests', '**/__tests__', '**/testdata', e2e, '*_test.*', '*.test.*',
-              '*.spec.*', '**/conftest.py']
+              '*.spec.*', '**/conftest.py', pytest.ini, tox.ini, .coveragerc, 'jest.config.*', 'vitest.config.*']
       labels: [test, e2e, code coverage]
-      title: '^(?:add|update|refine|improve|skip|disable|enable|more|new)\w{0,2} (?:(?!and |with )\S{1,40} ){0,2}(?:unit ?)?test(?:s| ?cases?)?(?: for .{1,200})?$|\bflaky\b|\bin tests\b|^(?:新增|添加|增加|补充|完善)[^，,及和并]{0,30}(?:单测|单元测试|测试用例)$'
-      whole_title: 'fix(?:e[ds])? (?:\S{1,30} ){0,2}(?:unit ?)?test(?:s| ?cases?)?(?: bugs?| failures?)?\.?|修复单元?测试?'
+      title: '^(?:add|update|refine|improve|skip|disable|enable|more|new)\w{0,2} (?:(?!and |with )\S{1,40} ){0,2}(?:unit ?)?test(?:s| ?cases?)?(?: for .{1,200})?$|\bflaky\b|^(?:use|drop|remove|replace) .{1,80} in tests\b|^(?:新增|添加|增加|补充|完善)[^，,及和并]{0,30}(?:单测|单元测试|测试用例)$'
+      whole_title: 'fix(?:e[ds])? (?:\S{1,30} ){0,2}(?:unit ?)?test(?:s| ?cases?)?(?: bugs?| failures?| errors?)?\.?|fix(?:e[ds])? (?:the |some )?(?:unit ?tests?|uts?|flaky tests?|failing tests?)\b(?!.*\band\b).{0,100}|修复(?:部分)?(?:单元测试|单测)[^，,及和并]{0,20}'
     - section: refactor
       paths: [.pre-commit-config.yaml, .editorconfig, .gitignore, .clang-format, .clang-tidy,
-              '.eslintrc*', '.prettierrc*', .flake8, .mailmap, .git-blame-ignore-revs]
+              '.eslintrc*', '.prettierrc*', .flake8, .mailmap, .git-blame-ignore-revs, .gitattributes,
+              .eslintignore, .prettierignore, 'eslint.config.*', '.golangci.*', .pylintrc, mypy.ini, ruff.toml,
+              .devcontainer, .vscode, .idea, CODEOWNERS, '**/OWNERS']
       labels: [refactor, style, lint, cleanup, nfc]
-      unless: '^(?:add|remove|delete|drop|rename|move|migrate|simplify|provide|change)|^(?:新增|添加|移除|删除|迁移)|重命名|重构为'
-      title: '^(?:dev[ _])?(?:refactor|clean[ -]?up|tidy|simplify (?:the )?code|reorgani[sz]e|reformat|format code)|^(?:remove|delete|drop|rm|del)\w?[ _].{0,40}(?<![a-z])(?:unused|useless|dead|redundant|unnecessary|duplicated?|outdated?|excessive)(?![a-z])|\b(?:pre-commit|clang-format|clang-tidy|code style|code format)|\brefactor(?:ing)?$|^重构|代码(?:格式|风格|清理)|(?:删除|移除|清理|去除)(?:无用|冗余|多余|未使用)'
+      unless: '^(?:add|remove|delete|drop|rename|move|migrate|simplify|provide|change|replace)|^迁移|新增|添加|增加|移除|删除|重命名|重构为|改为|更换'
+      title: '^(?:dev[ _])?(?:refactor|clean[ -]?up|tidy|simplify (?:the )?code|reorgani[sz]e|reformat|format code)|^(?:remove|delete|drop|rm|del)\w?[ _][^`]{0,40}(?<![a-z])(?:unused|useless|dead|redundant|unnecessary|duplicated?|outdated?|excessive)(?![a-z])|\b(?:pre-commit|clang-format|clang-tidy|code style|code format|(?:license|copyright) headers?)|\brefactor(?:ing)?$|^重构|代码(?:格式|风格|清理)|(?:删除|移除|清理|去除)(?:无用|冗余|多余|未使用)'
       whole_title: '(?:fix(?:e[ds])? )?(?:an? |some |minor )?(?:typos?|lint(?:ing|er)?|format(?:ting)?|fmt|style|indent(?:ation)?|comments?|whitespace)\.?|fix(?:e[ds])? (?:an? |some )?typos?\b.{0,80}|(?:修复|修正|订正)?(?:注释|文档)?错别字(?:修复|修正)?|(?:修正|完善|优化)注释'
+    # The upkeep of comments, spelling and warnings
+    - section: refactor
+      whole_title: '(?:add|fix|update|improve|remove|delete)\w{0,2} (?:an? |the )?(?:some|code|stale|obsolete|outdated|out-of-date) comments?(?: (?:in|for|of) \S{1,60})?\.?|fix(?:e[ds])? \S{1,20} typos?(?: in \S{1,60})?\.?|(?:fix|silence)\w{0,2} (?:an? |some )?(?:-W\S{1,40}|compiler?|lint(?:er)?) warnings?\.?'
+    # Linters. What is made for one is a product.
+    - section: refactor
+      title: '^(?!.*(?:plugin|stub|compat))(?:\S{1,20} ){0,2}(?:ruff|mypy|flake8|pylint|isort|checkstyle|golangci-lint)(?: |$)'
+      whole_title: 'fix(?:e[ds])? (?:some |more )?(?:ruff|mypy|flake8|pylint|isort|checkstyle|golangci-lint)(?: (?:error|warning|issue|failure|check)s?\b.{0,80})?\.?'
+    # What a forge's web editor calls an edit of a page
+    - section: documentation
+      whole_title: '(?:create|update|delete|(?:update and )?rename \S{1,200} to) (?:\S{1,200}\.(?:md|rst)|readme)\.?'
     - section: build
       labels: [build]
-      unless: '\b(?:switch|requir|drop|stop|enable|option|bump|upgrad)'
+      unless: '\b(?:switch|requir|drop|stop|enable|option|bump|upgrad|revert|tarball|sdist)'
     - labels: [chore, internal]
       whole_title: '(?:release:? (?:\S{1,60} )?|bump version to |version: bump (?:up )?to |now working on version )`?v?\d+(?:\.\d+)+\S{0,20}'
 

@@ -7,7 +7,7 @@ from relnotes.drafting.by_title import bullet, title_as_markdown
 from relnotes.drafting.facts import ChangeFacts
 from relnotes.drafting.grouping_families import merge_families
 from relnotes.drafting.grouping_internal import InternalWork
-from relnotes.drafting.grouping_lines import Line, read_lines
+from relnotes.drafting.grouping_lines import Line, join_repeats, read_lines
 from relnotes.drafting.grouping_related import gather_related
 from relnotes.drafting.grouping_topics import Topic, Topics
 from relnotes.model import Section
@@ -24,6 +24,11 @@ def group_changes(
     topics = Topics(sections, settings, labels, language)
     internal = InternalWork(settings.draft, labels)
     alone = {labels.key(name) for name in settings.draft.alone_labels}
+    features = {labels.key(name) for name in settings.bump.minor}
+
+    def weight(line: Line) -> tuple[bool, bool]:
+        is_feature = any(labels.key(name) in features for name in line.entries[0].types)
+        return any(map(internal.is_in_product, line.changes)), is_feature
 
     bullets: dict[Topic, list[list[Line]]] = defaultdict(list)
     folded: dict[Topic, list[Line]] = defaultdict(list)
@@ -43,15 +48,22 @@ def group_changes(
         else:
             noticed.append(line)
 
-    for group in gather_related(merge_families(noticed)):
-        # Of topics that tie, the oldest change's wins: a feature comes before its fixes.
-        votes = Counter(topics.open_topic(entry) for line in group for entry in line.entries)
-        bullets[votes.most_common(1)[0][0]].append(group)
+    for group in _gather(noticed):
+        # A feature is not filed under its fixes, nor a fix under its docs. The oldest wins a tie.
+        most = max(map(weight, group))
+        leads = [line for line in group if weight(line) == most]
+        votes = Counter(topics.open_topic(entry) for line in leads for entry in line.entries)
+        others = [line for line in group if line is not leads[0]]
+        bullets[votes.most_common(1)[0][0]].append([leads[0], *others])
     for topic, lines in folded.items():
-        bullets[topic] += gather_related(merge_families(lines))
+        bullets[topic] += _gather(lines)
     for topic, lines in vague.items():
         bullets[topic].append(lines)
     return _as_markdown(bullets)
+
+
+def _gather(lines: Sequence[Line]) -> list[list[Line]]:
+    return gather_related(merge_families(join_repeats(lines)))
 
 
 def _is_vague(title: str, settings: Settings) -> bool:
@@ -73,14 +85,14 @@ def _as_markdown(bullets: Mapping[Topic, Sequence[Sequence[Line]]]) -> str:
 
 def _bullet(lines: Sequence[Line]) -> str:
     """Print every title that differs, so that nothing is hidden behind another's words."""
-    titles: dict[str, str] = {}
+    titles: dict[tuple[str, str], str] = {}
     scope = ""
     for line in lines:
-        title = line.title.rstrip(".。") if len(lines) > 1 else line.title
-        if line.scope and line.scope != scope:
+        title = line.title.rstrip(".。 ") if len(lines) > 1 else line.title
+        if line.scope and normalize(line.scope) != normalize(scope):
             title = f"{line.scope}: {title}"
         scope = line.scope
-        titles.setdefault(f"{scope} {normalize(line.title)}", title_as_markdown(title))
+        titles.setdefault(line.wording, title_as_markdown(title))
     separator = "；" if all(map(has_chinese, titles.values())) else "; "
     entries = [entry for line in lines for entry in line.entries]
     return bullet(separator.join(titles.values()), entries)

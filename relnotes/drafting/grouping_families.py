@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from relnotes.drafting.grouping_lines import DAY, Line
 from relnotes.drafting.title_words import LINKING_WORDS, terms_of_word, words
-from relnotes.text import has_chinese
+from relnotes.text import has_chinese, normalize
 
 _MOST_WORDS = 20
 _MOST_WORDS_THAT_DIFFER = 3
@@ -73,7 +73,7 @@ def _frames(index: int, line: Line) -> Iterator[tuple[_Frame, _Member]]:
             if _is_name(own) and (start > 0 or own[0].startswith("`")):
                 left, right = found[start].start(), found[stop - 1].end()
                 member = _Member(index, line, title[:left], title[left:right], title[right:])
-                yield (line.scope, keys[:start], keys[stop:]), member
+                yield (normalize(line.scope), keys[:start], keys[stop:]), member
 
 
 def _is_name(own: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from relnotes.drafting.facts import ChangeFacts
+from relnotes.drafting.title_words import split_area
 from relnotes.globs import path_matcher
 from relnotes.regex import Regex
 from relnotes.settings.labels import LabelSet
@@ -26,17 +27,18 @@ class InternalWork:
     def rule_for(self, change: ChangeFacts) -> InternalRule | None:
         """Return the rule by which the change is internal, if there is one."""
         entry = change.entry
-        paths = [path for path in change.paths if not self._is_ignored(path)]
+        paths = self._paths(change)
         if paths and all(map(self._is_internal, paths)):
             return next(rule for rule, fits in self._by_path if any(map(fits, paths)))
 
         title = entry.original_title or entry.title
+        readings = (title, split_area(title)[1])
         stated = self._keys(label.name for label in entry.labels if label.origin != "guessed")
-        is_in_product = not paths or not all(map(self._is_outside_product, paths))
+        is_in_product = self.is_in_product(change)
         if is_in_product and stated & self._noticed:
             return None
         for rule in self._rules.internal:
-            if rule.whole_title and rule.whole_title.fullmatch(title):
+            if rule.whole_title and any(map(rule.whole_title.fullmatch, readings)):
                 return rule
         if is_in_product and any(pattern.search(title) for pattern in self._rules.open_titles):
             return None
@@ -44,15 +46,23 @@ class InternalWork:
         if is_in_product and labels & self._noticed:  # The guesses disagree, so none counts.
             labels = stated
         for rule, keys in self._by_label:
-            if keys & labels and not _holds(title, rule.unless):
+            if keys & labels and not _holds(readings, rule.unless):
                 return rule
-            if _holds(title, rule.title):
+            if _holds(readings, rule.title):
                 return rule
         return None
+
+    def is_in_product(self, change: ChangeFacts) -> bool:
+        """Return whether the change goes beyond tests, docs, scripts and the like."""
+        paths = self._paths(change)
+        return not paths or not all(map(self._is_outside_product, paths))
+
+    def _paths(self, change: ChangeFacts) -> list[str]:
+        return [path for path in change.paths if not self._is_ignored(path)]
 
     def _keys(self, names: Iterable[str]) -> set[str]:
         return {self._labels.key(name) for name in names}
 
 
-def _holds(title: str, pattern: Regex | None) -> bool:
-    return pattern is not None and pattern.search(title) is not None
+def _holds(readings: Iterable[str], pattern: Regex | None) -> bool:
+    return pattern is not None and any(map(pattern.search, readings))

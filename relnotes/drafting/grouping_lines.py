@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from relnotes.drafting.by_title import title_in
 from relnotes.drafting.facts import ChangeFacts
+from relnotes.drafting.title_words import mentions, split_area
 from relnotes.model import Bullet, Entry, group_bullets
 from relnotes.text import normalize
 
@@ -23,12 +24,17 @@ class Line:
 
     title: str
     scope: str
-    """Where the change is, if the author's tag says so and neither title nor section does."""
+    """Where the change is, if its author's tag or prefix says so and its section does not."""
     changes: tuple[ChangeFacts, ...]
 
     @property
     def entries(self) -> list[Entry]:
         return [change.entry for change in self.changes]
+
+    @property
+    def wording(self) -> tuple[str, str]:
+        """Equal for lines that read alike."""
+        return normalize(self.scope), normalize(self.title.rstrip(".。"))
 
     @property
     def landed(self) -> int:
@@ -44,8 +50,23 @@ def read_lines(
     for bullet in group_bullets(tuple(change.entry for change in changes)):
         title = _title(bullet, language)
         own = tuple(by_id[entry.commits[0]] for entry in bullet.entries)
-        lines.append(Line(title=title, scope=_scope(own[0].entry, title, is_scope), changes=own))
+        tags = _tags(own[0].entry, title, is_scope)
+        area, title = split_area(title)
+        lines.append(Line(title=title, scope=": ".join(filter(None, [tags, area])), changes=own))
     return _join_steps(sorted(lines, key=lambda line: line.landed))
+
+
+def join_repeats(lines: Sequence[Line]) -> list[Line]:
+    """Join a section's lines that read alike, however many. No reader could tell them apart."""
+    alike: dict[tuple[str, ...], list[Line]] = defaultdict(list)
+    for line in lines:
+        alike[line.entries[0].section, *line.wording].append(line)
+    return [_joined(repeats, repeats[0].title) for repeats in alike.values()]
+
+
+def _joined(lines: Sequence[Line], title: str) -> Line:
+    changes = tuple(change for line in lines for change in line.changes)
+    return replace(lines[0], title=title, changes=changes)
 
 
 def _join_steps(lines: Sequence[Line]) -> list[Line]:
@@ -59,11 +80,8 @@ def _join_steps(lines: Sequence[Line]) -> list[Line]:
             series[index].append(line)
     joined = []
     for steps in series.values():
-        line = steps[0]
-        if len(steps) > 1:
-            changes = tuple(change for step in steps for change in step.changes)
-            line = replace(line, title=_LAST_STEP.sub("", line.title), changes=changes)
-        joined.append(line)
+        title = steps[0].title
+        joined.append(_joined(steps, _LAST_STEP.sub("", title) if len(steps) > 1 else title))
     return joined
 
 
@@ -76,10 +94,10 @@ def _title(bullet: Bullet, language: str) -> str:
     return f"{title} ({listed})" if listed else title
 
 
-def _scope(entry: Entry, title: str, is_scope: Callable[[str], bool]) -> str:
+def _tags(entry: Entry, title: str, is_scope: Callable[[str], bool]) -> str:
     names = []
     for label in entry.extra_labels:
         is_place = label.origin == "title" and is_scope(label.name)
-        if is_place and normalize(label.name) not in normalize(title):
+        if is_place and not mentions(title, label.name):
             names.append(label.name)
     return ", ".join(names)

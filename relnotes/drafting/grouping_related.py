@@ -8,7 +8,7 @@ from itertools import product
 from statistics import fmean
 
 from relnotes.drafting.grouping_lines import DAY, Line
-from relnotes.drafting.title_words import terms
+from relnotes.drafting.title_words import is_subject, terms
 
 # The weights of the four signs, which add up to 1.
 _TITLE = 0.42
@@ -117,7 +117,8 @@ def _candidates(signs: Sequence[_Signs]) -> set[tuple[int, int]]:
 
 def _similarity(one: _Signs, other: _Signs) -> float:
     title = _cosine(one.title, other.title)
-    if title < _LEAST_TITLE_SIMILARITY:  # A reader must see why the two share a bullet.
+    # A reader must see why the two share a bullet.
+    if title < _LEAST_TITLE_SIMILARITY or not any(map(is_subject, one.title.keys() & other.title)):
         return 0
     closeness = math.exp(-abs(one.landed - other.landed) / _FADING_TIME)
     return (

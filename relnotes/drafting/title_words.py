@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from relnotes.text import HAN, has_chinese
+from relnotes.text import HAN, has_chinese, normalize
 
 _BRACKETS = r"()（）\[\]【】"
 _CHINESE_VERBS = "新增|添加|增加|支持|实现|修复|修正|解决|优化|完善|更新|升级|删除|移除|重构|补充"
@@ -18,14 +18,18 @@ _NAME = re.compile(rf"[{HAN}]+|[^\W{HAN}]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|e[ds]|e|(?<!s)s)$")
 _LONGEST_TITLE = 300
+_LONGEST_SHORT_NAME = 4
+_AREA = re.compile(r"(\S{1,40}): (\S.*)")
 
 _LINKS = """a an the of for in on to with without from by at as into via when if is are be was not
-no it its this that or but after before instead than 的"""
+no it its this that or but after before instead than another 的 部分 一些"""
 _COMMON = """add added adds new feat feature implement implemented implementation introduce support
 supported supports allow enable fix fixed fixes bug bugs bugfix hotfix issue issues error problem
 update updated updates improve improved refine optimize enhance better change changed modify make
 use using remove removed rm delete drop refactor dev some more minor small code and
 功能 问题 错误 调整 修改"""
+_GENERAL = """bump upgrade dependency dependencies version cleanup misc various deprecated removal
+correct correctly properly wrong incorrect missing avoid only all since while should can do don"""
 LINKING_WORDS = frozenset(_LINKS.split())
 _EMPTY_WORDS = LINKING_WORDS.union(_COMMON.split(), _CHINESE_VERBS.split("|"))
 
@@ -33,6 +37,19 @@ _EMPTY_WORDS = LINKING_WORDS.union(_COMMON.split(), _CHINESE_VERBS.split("|"))
 def words(title: str) -> list[re.Match[str]]:
     """Return the title's words. A code span is never cut."""
     return list(_WORD.finditer(title))
+
+
+def split_area(title: str) -> tuple[str, str]:
+    """Return the area of a title such as `linux: fix a leak`, or "", and the rest."""
+    found = _AREA.fullmatch(title)
+    return (found[1], found[2]) if found else ("", title)
+
+
+def mentions(title: str, name: str) -> bool:
+    """Return whether the title has this name. A short one is often in a longer word by chance."""
+    if len(name) > _LONGEST_SHORT_NAME:
+        return normalize(name) in normalize(title)
+    return re.search(rf"(?<![a-zA-Z])(?i:{re.escape(name)})s?(?![a-z])", title) is not None
 
 
 def terms(title: str) -> list[str]:
@@ -57,5 +74,14 @@ def terms_of_word(word: str) -> tuple[str, ...]:
     return tuple(term for term in found if len(term) > 1)
 
 
+def is_subject(term: str) -> bool:
+    """Return whether two titles that share only this term may still be about one thing."""
+    is_piece_of_version = term.isdigit() and len(term) <= 2
+    return not is_piece_of_version and term not in _GENERAL_TERMS
+
+
 def _stem(word: str) -> str:
     return _ENDING.sub("", word)
+
+
+_GENERAL_TERMS = frozenset(map(_stem, _GENERAL.split()))

@@ -63,10 +63,12 @@ def test_like_titles_become_one_line_that_keeps_what_differs(repo, titles, line)
     [
         ["Fix login", "Fix export", "Fix paging", "Fix colours"],
         ["Add support for Redis", "Add support for themes"],
+        ["Drop Python 3.10", "Remove what was deprecated in 7.10"],
+        ["Various cleanup", "More cleanup"],
         ["修复登录问题", "修复导出问题", "修复分页问题", "修复主题问题"],
     ],
 )
-def test_a_shared_verb_is_no_relation(repo, titles):
+def test_a_shared_verb_or_general_word_is_no_relation(repo, titles):
     land(repo, *titles)
     assert len(bullets(draft(repo))) == len(titles)
 
@@ -117,6 +119,22 @@ def test_related_changes_keep_every_title(repo):
         ("ci: fix the upload", "scripts/upload.sh", True),
         ("chore: sort the imports", "src/a.c", True),
         ("重构解析器", "src/a.c", True),
+        ("linux: remove unused wrappers", "src/a.c", True),
+        ("Fix unit test failure on Windows", "src/a.c", True),
+        ("Fix a stale comment", "src/a.c", True),
+        ("Fix some compiler warnings", "src/a.c", True),
+        ("Enable stricter mypy checks", "src/a.py", True),
+        ("Update README.md", "README.md", True),
+        ("Add an owner", "CODEOWNERS", True),
+        ("Add a mypy plugin", "src/a.py", False),
+        ("Fix deleted comments", "src/a.c", False),
+        ("Do not report `shadowing` in tests", "src/a.c", False),
+        ("Remove brackets from `unused_import` hints", "src/a.c", False),
+        ("Replace the daemon with a service", "src/a.c", False),
+        ("Refactor the parser and add a strict mode", "src/a.c", False),
+        ("refactor: LoginModel -> LoginOptions", "src/a.c", False),
+        ("refactor: 超时的默认值为 30 秒", "src/a.c", False),
+        ("重构解析器，增加严格模式", "src/a.c", False),
         ("Refactor the parser and fix a crash", "src/a.c", False),
         ("重构解析器，修复内存泄漏", "src/a.c", False),
         ("refactor: rename `load` to `read`", "src/a.c", False),
@@ -141,6 +159,43 @@ def test_a_breaking_change_stands_open_and_first(repo):
 def test_a_scope_that_the_title_lacks_is_printed(repo):
     land(repo, "fix(Picker): keep the value")
     assert bullets(draft(repo)) == ["Picker: keep the value #1"]
+
+
+def test_a_short_scope_inside_a_longer_word_is_printed(repo):
+    land(repo, "fix(ui): rebuild the index", "fix(cli): keep the CLI quiet")
+    assert bullets(draft(repo)) == ["ui: rebuild the index #1", "keep the CLI quiet #2"]
+
+
+@pytest.mark.parametrize("prefixes", [("linux:", "linux:"), ("fix(linux):", "fix(Linux):")])
+def test_a_bullet_names_its_area_once(repo, prefixes):
+    repo.commit(f"{prefixes[0]} poll the ring (#1)", ["src/ring.c"])
+    repo.commit(f"{prefixes[1]} stop ring overflows (#2)", ["src/ring.c"])
+    assert bullets(draft(repo)) == ["linux: poll the ring; stop ring overflows #1 #2"]
+
+
+def test_a_feature_is_not_filed_under_its_fixes(repo):
+    titles = ["Fix Parquet dates", "Add a Parquet exporter", "Fix empty rows in Parquet"]
+    for number, title in enumerate(titles, start=1):
+        repo.commit(f"{title} (#{number})", ["src/parquet.c"])
+    line = "- Add a Parquet exporter; Fix Parquet dates; Fix empty rows in Parquet #2 #1 #3"
+    assert draft(repo) == f"# Features\n\n{line}"
+
+
+def test_a_fix_is_not_filed_under_its_docs(repo):
+    repo.commit("docs: note the armv7 stall (#1)", ["docs/issues.md"])
+    repo.commit("fix: end the armv7 stall (#2)", ["src/arm.c"])
+    assert draft(repo) == "# Bug fixes\n\n- end the armv7 stall; note the armv7 stall #2 #1"
+
+
+def test_equal_titles_share_one_bullet_however_many(repo):
+    land(repo, *["Sync translations"] * 25)
+    [line] = bullets(draft(repo))
+    assert line.startswith("Sync translations #1 #2 ")
+
+
+def test_an_article_is_no_part_of_a_name(repo):
+    land(repo, "Close leaked socket in proxy", "Close another leaked socket in proxy")
+    assert " and " not in draft(repo)
 
 
 def test_a_branch_is_no_scope(repo):
