@@ -24,7 +24,10 @@ def learn(until: str, **options: Unpack[Options]) -> None:
     try:
         from relnotes.commands import learn as learning  # It needs an optional library.
     except ImportError:
-        hint = Message('in a clone of relnotes, run pip install ".[learn]"')
+        hint = Message(
+            'in a clone of relnotes, run `pipx install --force ".[learn]"` '
+            'or `pip install ".[learn]"`'
+        )
         raise RelnotesError(Message("learn needs scikit-learn", hint=hint)) from None
 
     with open_run(options) as workspace:
