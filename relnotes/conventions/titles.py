@@ -61,6 +61,7 @@ class TitleReader:
         self._tables = tables
         self._labels = labels
         self._ranks = list(map(labels.key, tables.ranks))
+        self._type_keys = set(map(labels.key, tables.types))
         self._folder_types = set(map(labels.key, tables.folder_types))
         self._types: dict[str, str] = {}
         for label, rows in tables.types.items():
@@ -114,12 +115,14 @@ class TitleReader:
         if len(types) < len(words):
             return self._read_area(words[0], prefix.string)
         chosen = self.weightiest(types) or types[0]
+        # A change has one type, but `unix,win:` names two places.
+        places = [n for n in types if n != chosen and self._labels.key(n) not in self._type_keys]
         scopes = tuple(split_list(groups.get("scope") or ""))
         later_tags, text = split_brackets(prefix.string[prefix.end() :])
         is_plain = self._labels.is_prefix(groups["type"]) or groups.get("sure")
         return Title(
             text,
-            tags=(chosen, *scopes, *later_tags),
+            tags=(chosen, *places, *scopes, *later_tags),
             breaking=bool(groups.get("bang")) or any(map(self._labels.is_breaking, types)),
             type=chosen,
             scopes=scopes,

@@ -247,3 +247,13 @@ def test_weights_do_not_see_the_verb_after_an_area():
     guesser = Guesser(SETTINGS.guess, LABELS, (), {"type": learnt})
     item = read("cart: remove it")
     assert [label.name for label in guesser.guesses(item, ["a.py"])] == ["purge"]
+
+
+def test_a_prefix_of_several_places_keeps_each(repo):
+    repo.write(".relnotes.yml", "labels: {prefixes: [cart, shop]}\n")
+    repo.commit("cart,shop: Count the stock")
+    [entry] = repo.notes(guess="off").entries
+    assert ([label.name for label in entry.labels], entry.title) == (
+        ["cart", "shop"],
+        "Count the stock",
+    )
