@@ -7,14 +7,12 @@ from html import escape
 from relnotes.change_keys import change_key, index_changes
 from relnotes.edits.hints import is_poor_title
 from relnotes.model import ANY_LANGUAGE, Entry, LeftOut
-from relnotes.pipeline.outline import changes_in_editing_file
 from relnotes.review.rows import Json
 from relnotes.review.safe_html import web_address
 from relnotes.review.source import Reading
 from relnotes.review.translations import Translations
 from relnotes.ui_language import localized
 
-_MOST_PATHS = 20
 _PAGE_SIZE = 200
 
 
@@ -32,15 +30,13 @@ class ChangeMaker:
         """Return the changes in order, by key, without those that were released already."""
         release, roles = reading.release, reading.roles
         catalogs = {code: Translations(reading, code) for code in roles.other_languages}
-        placed = changes_in_editing_file(release, reading.stored.edits)
         changes: dict[str, Json] = {}
         for entry in release.entries:
             key = change_key(entry)
             if key not in self._described or self._described[key][0] != entry:
-                self._described[key] = (entry, self._listed(entry, reading))
+                self._described[key] = (entry, self._listed(entry))
             change = dict(self._described[key][1])
             change["later"] = roles.notes is not None and roles.notes.is_later(entry)
-            change["in_editing_file"] = entry.commits[0] in placed
             change["translations"] = _translations(entry.title, entry.titles, catalogs)
             change["note_translations"] = _translations(entry.note, entry.notes, catalogs)
             changes.setdefault(key, change)
@@ -61,7 +57,7 @@ class ChangeMaker:
         changes = self._left_out(found[offset : offset + _PAGE_SIZE], reading)
         return {"total": len(found), "changes": changes, "order": list(changes)}
 
-    def _listed(self, entry: Entry, reading: Reading) -> Json:
+    def _listed(self, entry: Entry) -> Json:
         return {
             "reference": entry.reference,
             "url": web_address(entry.url),
@@ -72,7 +68,6 @@ class ChangeMaker:
             "section": entry.section,
             "breaking": entry.breaking,
             "note": entry.note,
-            "paths": reading.paths.get(entry.commits[0], ())[:_MOST_PATHS],
             "vague": self._is_vague(entry.title),
             "state": "listed",
             "reason": None,
@@ -98,12 +93,10 @@ class ChangeMaker:
                 "section": None,
                 "breaking": item.breaking,
                 "note": None,
-                "paths": reading.paths.get(commit, ())[:_MOST_PATHS],
                 "later": False,
                 "vague": False,
                 "state": "hidden" if item in hidden else state,
                 "reason": localized(item.excluded_by or item.reason),
-                "in_editing_file": False,
                 "translations": {},
                 "note_translations": {},
             }

@@ -7,6 +7,7 @@ from typing import Any
 
 from relnotes.change_keys import change_key
 from relnotes.pipeline.outline import known_titles
+from relnotes.regex import Regex
 from relnotes.review.ids import row_ids
 from relnotes.review.safe_html import inline_html
 from relnotes.review.source import Reading
@@ -46,6 +47,7 @@ class RowMaker:
         document = notes.document
         catalogs = {code: Translations(reading, code) for code in reading.roles.other_languages}
         titles = known_titles(reading.workspace.settings)
+        upgrade_words = reading.workspace.settings.headings.upgrade_words
         ends = [*(block.start for block in document.blocks[1:]), len(document.lines)]
         rows = {}
         for id_, block, end in zip(row_ids(document), document.blocks, ends, strict=False):
@@ -66,6 +68,7 @@ class RowMaker:
                 "unknown": [ref for ref, key in words.cited.items() if (key or "") not in changes],
                 "folded": block.is_folded,
                 "has_fold_mark": block.has_fold_mark,
+                "warns": _warns(block, upgrade_words),
                 "unreviewed": block.is_unreviewed,
                 "flags": block.flags,
                 "translations": translations,
@@ -105,6 +108,17 @@ class RowMaker:
             "state": min(states, key=_WORST_FIRST.index, default="same"),
             "previous": next((one.previous for one in found if one.previous), None),
         }
+
+
+def _warns(block: Block, upgrade_words: Regex | None) -> bool:
+    if block.is_folded:
+        return False
+    return block.warns or _is_about_upgrading(block.topic, upgrade_words)
+
+
+@cache
+def _is_about_upgrading(topic: tuple[str, ...], words: Regex | None) -> bool:
+    return words is not None and any(map(words.search, topic))
 
 
 def _code_after(block: Block, end: int, document: Document) -> str:

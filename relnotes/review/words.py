@@ -76,6 +76,7 @@ WORDS = {
     "select_row": Message("Select this row"),
     "drag": Message("Drag to move"),
     # The groups below the text
+    "group_breaking": Message("Also listed as breaking"),
     "group_uncited": Message("Not cited"),
     "group_cited": Message("Cited"),
     "group_out": Message("Left out"),

@@ -64,6 +64,7 @@ function rowCell(line, row) {
     citations(row.cites),
     row.has_fold_mark && tag(say("folded")),
     isBreaking(line) && tag(say("need_breaking"), "urgent"),
+    line.needs.includes("vague") && tag(say("need_vague"), "warning"),
     row.unreviewed && unreviewedDot(),
     ...row.flags.map((text) => problem(say("flag", { text }))),
     ...row.unknown.map((reference) => problem(say("unknown", { reference }))),
@@ -97,7 +98,6 @@ function changeCell(line, change) {
     element("span", { class: "cites" }, change.reference),
     change.breaking && tag(say("need_breaking"), "urgent"),
     ...needs.map((need) => tag(say(`need_${need}`), "warning")),
-
     out && !state.other_languages.length && element("div", { class: "reason" }, reasonOf(change)),
   );
 }

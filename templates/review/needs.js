@@ -33,6 +33,33 @@ export function rowNeeds(row, state) {
   if (row.folded && breaking.some((change) => !change.note)) needs.push("breaking");
   // Only an open topic keeps a later change out of the list below the text.
   if (row.folded && changes.some((change) => change.later)) needs.push("later");
+  // An upgrade note is printed under the bullet that warns of its change.
+  if (row.warns)
+    needs.push(...breaking.flatMap((each) => translationNeeds(each.note_translations)));
+  if (!row.folded && changes.some((change) => change.vague && quotes(row, change.title))) {
+    needs.push("vague");
+  }
+  return byUrgency(needs);
+}
+
+/**
+ * Whether a bullet still has a title as a draft from the titles wrote it: alone, in a list or
+ * after a scope.
+ * @param {Row} row
+ * @param {string} title
+ */
+function quotes(row, title) {
+  const parts = row.text.replaceAll("\\", "").split(/; |；/);
+  return parts.some((part) => part === title || part.endsWith(`: ${title}`));
+}
+
+/**
+ * The needs of a change whose title and upgrade note are printed.
+ * @param {Change} change
+ */
+export function printedNeeds(change) {
+  const needs = [change.translations, change.note_translations].flatMap(translationNeeds);
+  if (change.vague) needs.push("vague");
   return byUrgency(needs);
 }
 
@@ -48,9 +75,8 @@ export function changeNeeds(change, state) {
   if (change.breaking && !change.note) needs.push("breaking");
   if (change.later) needs.push("later");
   if (!listed) needs.push("uncited");
-  if (change.vague && (open || state.rest === "fold")) needs.push("vague");
-  if (open) needs.push(...translationNeeds(change.translations));
-  if (change.note) needs.push(...translationNeeds(change.note_translations));
+  if (change.vague && state.rest === "fold") needs.push("vague");
+  if (open) needs.push(...printedNeeds(change));
   return byUrgency(needs);
 }
 

@@ -1,7 +1,7 @@
 // The server's state as the page last heard it, and the lines that follow from it.
 
 /** @import { Answer, Change, Line, State } from "./types.js" */
-import { changeNeeds, rowNeeds } from "./needs.js";
+import { changeNeeds, printedNeeds, rowNeeds } from "./needs.js";
 
 export const state = /** @type {State} */ ({});
 
@@ -64,16 +64,29 @@ function makeLines() {
   citedBy.clear();
   addTextLines();
   /** @type {Record<string, Line[]>} */
-  const groups = { uncited: [], cited: [], out: [] };
+  const groups = { breaking: [], uncited: [], cited: [], out: [] };
   for (const key of new Set([...state.change_order, ...fetched.keys()])) {
     const change = /** @type {Change} */ (changeOf(key));
-    /** @type {Line["group"]} */
-    let group = state.has_notes && citedBy.has(key) ? "cited" : "uncited";
-    if (change.state !== "listed") group = "out";
-    const needs = group === "uncited" ? changeNeeds(change, state) : [];
+    const group = groupOf(key, change);
+    /** @type {string[]} */
+    let needs = [];
+    if (group === "uncited") needs = changeNeeds(change, state);
+    if (group === "breaking") needs = printedNeeds(change);
     groups[group].push({ id: key, group, change, keys: [key], topics: [], needs });
   }
   for (const line of Object.values(groups).flat()) lines.set(line.id, line);
+}
+
+/**
+ * @param {string} key
+ * @param {Change} change
+ * @returns {Line["group"]}
+ */
+function groupOf(key, change) {
+  if (change.state !== "listed") return "out";
+  const rows = citedBy.get(key);
+  if (!state.has_notes || !rows) return "uncited";
+  return change.breaking && !rows.some((id) => state.rows[id].warns) ? "breaking" : "cited";
 }
 
 function addTextLines() {

@@ -17,6 +17,8 @@ export interface Row {
   unknown: string[];
   folded: boolean;
   has_fold_mark: boolean;
+  /** It announces the breaking changes that it cites, so they are not listed again. */
+  warns: boolean;
   unreviewed: boolean;
   flags: string[];
   translations: Record<string, Translation>;
@@ -32,7 +34,6 @@ export interface Change {
   section: string | null;
   breaking: boolean;
   note: string | null;
-  paths: string[];
   later: boolean;
   vague: boolean;
   state: "listed" | "hidden" | "excluded" | "left-out";
@@ -92,7 +93,7 @@ export interface Action {
 /** One line of the screen: a block of the text, or a change. */
 export interface Line {
   id: string;
-  group: "text" | "uncited" | "cited" | "out";
+  group: "text" | "breaking" | "uncited" | "cited" | "out";
   row?: Row;
   change?: Change;
   /** The changes that it cites, or its own key. */

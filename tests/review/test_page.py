@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import relnotes
+from relnotes.edits.po_file import BY_MACHINE
 from relnotes.written.marks import mark_unreviewed
 from tests.support.browser import chromium
 from tests.support.written import save, translate
@@ -204,7 +205,7 @@ def test_the_first_draft_is_sorted_by_mouse(review):
     assert "Call `elu()`." in review.printed()
 
     review.line("slice tensors").click()
-    review.line("add ELU").click(modifiers=["Shift"])
+    review.line("add ELU").first.click(modifiers=["Shift"])
     review.click("Merge")
     expect(review.line("slice tensors")).to_contain_text("ELU")
 
@@ -321,6 +322,35 @@ def test_a_description_is_shown_without_repeats_and_signatures(review, repo):
     page = review.start(version="v1.2.0")
     review.line("pad tensors").click()
     expect(page.locator(".card .prose")).to_have_text("* refine * pad")
+
+
+def test_nothing_is_left_only_when_the_breaking_changes_are_translated(review, repo):
+    save(repo, "# Upgrade notes\n\n- ELU moved. #1\n\n# Features\n\n- Slices. #2 #3 #4 #5")
+    repo.write(".relnotes/v1.1.0.yml", "1: {note: Import it.}\n2: {note: Copy it.}\n")
+    translate(repo, "zh", {"ELU moved.": "已移动。", "Slices.": "切片。"})
+    with (repo.path / ".relnotes/v1.1.0.zh.po").open("a", encoding="utf-8") as po:
+        for text, done in [("Import it.", "请导入。"), ("Copy it.", "请复制。")]:
+            po.write(f'\n# {BY_MACHINE}\n#, fuzzy\nmsgid "{text}"\nmsgstr "{done}"\n')
+    page = review.start()
+    expect(page.locator("#left")).to_have_text("2 things left")
+    review.press("n", "a", "t")
+    review.type("张量切片")
+    review.press("a")
+    expect(page.locator("#left")).to_have_text("Nothing left to review")
+    assert "张量切片" in review.printed("zh")
+    assert "fuzzy" not in (repo.path / ".relnotes/v1.1.0.zh.po").read_text("utf-8")
+
+
+def test_a_vague_title_needs_a_person_until_its_bullet_is_reworded(review, repo):
+    repo.commit("feat: pad the tensors when they are sho… (#6)")
+    repo.tag("v1.2.0")
+    repo.notes()
+    page = review.start(version="v1.2.0")
+    review.click("Draft from the titles")
+    expect(page.locator(".item")).to_contain_text("Vague title")
+    review.press("n", "e")
+    review.type("Short tensors are padded.")
+    expect(page.locator("#needs")).not_to_contain_text("Vague title")
 
 
 def test_a_left_out_change_offers_no_editing(review, repo):

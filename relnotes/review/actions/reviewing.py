@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from relnotes.change_keys import change_key
 from relnotes.errors import UsageError
 from relnotes.messages import Message
 from relnotes.model import Entry
@@ -29,6 +30,10 @@ def accept(files: Files, fields: Fields) -> None:
     if not languages:
         return
     texts = [text for piece in rows for text in files.notes.wording.message_ids(piece)]
+    # The page shows an upgrade note beside the bullet that cites its change.
+    noted = {change_key(entry): entry.note for entry in files.context.release.entries if entry.note}
+    for piece in rows if noted else ():
+        texts += [noted[key] for key in files.notes.wording.keys(piece.text) & noted.keys()]
     for change in changes:
         if isinstance(change, Entry):
             texts += [change.title, change.note or "", change.step.title if change.step else ""]
