@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from functools import cache
 
 from relnotes.written.document import Document
 
@@ -13,6 +14,7 @@ def row_ids(document: Document) -> list[str]:
     return numbered(digest_of(block.kind, block.text) for block in document.blocks)
 
 
+@cache
 def digest_of(kind: str, text: str) -> str:
     """Return the part of a block's id that its words give, however they are wrapped."""
     words = " ".join([kind, *text.split()])

@@ -8,14 +8,16 @@ from typing import Any
 from relnotes.change_keys import change_key
 from relnotes.pipeline.outline import known_titles
 from relnotes.regex import Regex
+from relnotes.review.actions.files import links
 from relnotes.review.ids import row_ids
 from relnotes.review.safe_html import inline_html
 from relnotes.review.source import Reading
 from relnotes.review.translations import Translation, Translations
 from relnotes.written import marks
-from relnotes.written.citations import CitationReader
+from relnotes.written.citations import CitationReader, unique_entries
 from relnotes.written.document import Block, Document, cells
 from relnotes.written.sentences import Sentence, split_sentence
+from relnotes.written.topics import KnownTitles
 
 Json = dict[str, Any]
 
@@ -28,6 +30,8 @@ class _Words:
     sentences: Sequence[Sentence]
     cited: Mapping[str, str | None]
     """The key of each reference's change, if the range has it."""
+    links: Sequence[str]
+    """Its changes, as a PO file names them."""
 
 
 class RowMaker:
@@ -45,8 +49,8 @@ class RowMaker:
         if notes is None:
             return {}
         document = notes.document
-        catalogs = {code: Translations(reading, code) for code in reading.roles.other_languages}
         titles = known_titles(reading.workspace.settings)
+        catalogs = self._catalogs(reading, document.blocks, titles)
         upgrade_words = reading.workspace.settings.headings.upgrade_words
         ends = [*(block.start for block in document.blocks[1:]), len(document.lines)]
         rows = {}
@@ -75,21 +79,42 @@ class RowMaker:
             }
         return rows
 
+    def _catalogs(
+        self, reading: Reading, blocks: Sequence[Block], titles: KnownTitles
+    ) -> dict[str, Translations]:
+        texts = {}
+        cited: set[str | None] = set()
+        for block in blocks:
+            words = self._words(block.text, block.kind == "row")
+            cited.update(words.cited.values())
+            if block.kind != "heading" or not titles.translations(block.text):
+                for sentence in words.sentences:
+                    texts[sentence.message_id] = words.links
+        entries = reading.release.entries
+        printed = {e.title for e in entries if e.breaking or change_key(e) not in cited}
+        printed.update(entry.note for entry in entries if entry.note)
+        catalogs = {code: Translations(reading, code) for code in reading.roles.other_languages}
+        for catalog in catalogs.values():
+            catalog.follow_rewording(texts, printed)
+        return catalogs
+
     def _read_words(self, text: str, is_row: bool) -> _Words:
         text = marks.without_marks(text)
         pieces = [cell for cell in cells(text)[::2] if cell] if is_row else [text]
         sentences = []
         cited: dict[str, str | None] = {}
+        entries = []
         for piece in pieces:
             citations = self._reader.find(piece, self.definitions)
             sentences.append(split_sentence(piece, citations))
+            entries += unique_entries(citations)
             for citation in citations:
                 change = citation.entry or citation.left_out
                 cited[citation.reference] = change_key(change) if change else None
         last = None if is_row else sentences[0].last
         if last:
             text = text[: last.start].rstrip() + text[last.stop :].strip()
-        return _Words(text=text, sentences=sentences, cited=cited)
+        return _Words(text=text, sentences=sentences, cited=cited, links=links(entries))
 
     def _translation(self, sentences: Sequence[Sentence], found: Sequence[Translation]) -> Json:
         """A table's row has one translation for each cell."""

@@ -1,12 +1,14 @@
 """How far each text is translated, as the page shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from relnotes.edits.po_file import PoFile, is_outdated
+from relnotes.edits.rewording import find_former
 from relnotes.edits.translations import is_already_in
 from relnotes.model import SourceText
+from relnotes.po import Entry
 from relnotes.review.actions.context import PO
 from relnotes.review.source import Reading
 from relnotes.text import one_line
@@ -32,7 +34,30 @@ class Translations:
         self._language = language
         self._done = reading.stored.translations.get(language, {})
         self._by_machine = reading.stored.machine_translations.get(language, {})
-        self._doubted = _doubted(reading.roles.texts[role], reading.roles.names[role])
+        self._entries = _translated_entries(reading.roles.texts[role], reading.roles.names[role])
+        self._former: dict[str, Entry] = {}
+
+    def follow_rewording(self, texts: Mapping[str, Sequence[str]], printed: Set[str]) -> None:
+        """Pair texts that a text editor reworded with their entries, as `relnotes translate` will.
+
+        `texts` has the written texts in order, with their links. `printed` has all others.
+        """
+        unused = self._entries.keys() - texts.keys() - printed
+        if not unused:
+            return
+        gone = {
+            at: entry for at, entry in enumerate(self._entries.values()) if entry.msgid in unused
+        }
+        # Comparing words is slow, and a text that cites only other changes is no rewording.
+        links = {link for entry in gone.values() for link in entry.references}
+        new = [
+            text
+            for text, own in texts.items()
+            if text not in self._entries and (not own or links.intersection(own))
+        ]
+        if new:
+            found = find_former(new, texts, gone, list(self._entries))
+            self._former = {text: gone[at] for text, at in found.items()}
 
     def of(self, text: str, language: str, given: Mapping[str, str]) -> Translation:
         """Return the translation of a text in `language`. `given` has those from elsewhere."""
@@ -44,17 +69,20 @@ class Translations:
             return Translation("unreviewed", self._by_machine[text])
         if _needs_none(text, language, self._language):
             return _SAME
-        return self._doubted.get(text, _MISSING)
+        entry = self._entries.get(text) or self._former.get(text)
+        if entry is None:
+            return _MISSING
+        translation = one_line(entry.translation)
+        if is_outdated(entry):
+            return Translation("outdated", translation, entry.previous_id)
+        if entry.msgid != text:
+            return Translation("outdated", translation, entry.msgid)
+        return Translation("unreviewed", translation)
 
 
 @lru_cache(maxsize=8)
-def _doubted(text: str, name: str) -> Mapping[str, Translation]:
-    found = {}
-    for entry in PoFile(text, name).entries():
-        if entry.fuzzy and entry.translation:
-            state = "outdated" if is_outdated(entry) else "unreviewed"
-            found[entry.msgid] = Translation(state, one_line(entry.translation), entry.previous_id)
-    return found
+def _translated_entries(text: str, name: str) -> Mapping[str, Entry]:
+    return {entry.msgid: entry for entry in PoFile(text, name).entries() if entry.translation}
 
 
 @cache

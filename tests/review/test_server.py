@@ -115,6 +115,20 @@ class TestState:
         assert row["cites"] == ["1"]
         assert row["translations"]["zh"]["text"] == "新增苹果"
 
+    def test_a_text_editors_rewording_outdates_the_translation(self, notes, po, serve):
+        tab = Tab(serve())
+        tab.act("translate", row=tab.row_id("Mends plums"), language="zh", text="修复李子")
+        tab.act("translate", row=tab.row_id("Fixes"), language="zh", text="修复")
+        edit(notes, "Mends plums", "Fruit is whole")
+        edit(notes, "Fixes", "Small fixes")
+        tab.poll()
+        shown = {text: tab.row(text)["translations"]["zh"] for text in tab.texts()[2:]}
+        assert {text: (t["state"], t["text"], t["previous"]) for text, t in shown.items()} == {
+            "Adds pears": ("missing", "", None),
+            "Small fixes": ("outdated", "修复", "Fixes"),
+            "Fruit is whole": ("outdated", "修复李子", "Mends plums"),
+        }
+
     def test_a_poll_without_news_is_empty(self, notes, serve):
         tab = Tab(serve())
         revision = tab.state["revision"]
