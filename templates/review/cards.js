@@ -5,6 +5,7 @@ import { chooseLabel, citeChanges, toggleBreaking } from "./choices.js";
 import { button, byId, element, fill, searchable, tag, titleText } from "./dom.js";
 import { editNote, editTitle } from "./editing.js";
 import { isEditing } from "./editor.js";
+import { changeMatches } from "./filter.js";
 import { reasonOf } from "./line.js";
 import { act, selectedLines } from "./selection.js";
 import { request } from "./server.js";
@@ -42,7 +43,9 @@ export function drawCards() {
     most = CARDS_AT_ONCE;
     pane.scrollTop = 0;
   }
-  const keys = [...new Set(selected.flatMap((line) => line.keys))].filter(changeOf);
+  const cited = [...new Set(selected.flatMap((line) => line.keys))];
+  // The buttons act only on the changes that match the filters, so those come first.
+  const keys = [...new Set([...cited.filter(changeMatches), ...cited.filter(changeOf)])];
   const flags = selected.length === 1 ? (selected[0].row?.flags ?? []) : [];
   keys.sort((a, b) => nearFlags(b, flags).length - nearFlags(a, flags).length);
   const shown = keys.slice(0, most);

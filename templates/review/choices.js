@@ -24,15 +24,21 @@ export function rowChoices(kinds, run, except = []) {
 
 /** @param {string[]} rows */
 export function moveRows(rows) {
-  const move = (/** @type {Line} */ line) => act({ type: "move", rows, into: line.id });
-  pick(say("pick_topic"), rowChoices(["heading"], move, rows));
+  // A search finds the topic that is named for its word too, and the other matches may go there.
+  const outside = (/** @type {string} */ topic) =>
+    rows.filter((id) => id !== topic && !lines.get(id)?.topics.includes(topic));
+  const move = (/** @type {Line} */ { id }) =>
+    act({ type: "move", rows: rows.includes(id) ? outside(id) : rows, into: id });
+  const whole = rows.filter((id) => state.rows[id].kind === "heading" && !outside(id).length);
+  pick(say("pick_topic"), rowChoices(["heading"], move, whole));
 }
 
 /** @param {string[]} rows */
 export function mergeRows(rows) {
   if (rows.length > 1) return act({ type: "merge", rows });
   const merge = (/** @type {Line} */ line) => act({ type: "merge", rows: [line.id, ...rows] });
-  pick(say("pick_merge"), rowChoices(["item"], merge, rows));
+  const kind = state.rows[rows[0]].kind === "heading" ? "heading" : "item";
+  pick(say(`pick_merge_${kind}`), rowChoices([kind], merge, rows));
 }
 
 /**
@@ -75,7 +81,15 @@ export function chooseLabel(changes) {
     run: () => act({ type: "labels", changes, add: [], remove: [name] }),
   });
   const lacking = state.labels.filter((name) => had.some((names) => !names.includes(name)));
-  pick(say("pick_label"), [...[...new Set(had.flat())].map(remove), ...lacking.map(add)], add);
+  // A name and Enter give the label to all, unless all have it.
+  const present = [...new Set(had.flat())];
+  const shared = present.filter((name) => !lacking.includes(name));
+  const partial = present.filter((name) => lacking.includes(name));
+  pick(
+    say("pick_label"),
+    [...shared.map(remove), ...lacking.map(add), ...partial.map(remove)],
+    add,
+  );
 }
 
 /** @param {string[]} changes */

@@ -41,6 +41,7 @@ const isEditable = () => isOne() && selectedLines()[0].group !== "out";
 const hasRows = () => selectedRows().length > 0;
 const headings = () => selectedRows().filter((id) => state.rows[id].kind === "heading");
 const hasBullets = () => hasRows() && !headings().length;
+const areAlike = () => hasRows() && [0, selectedRows().length].includes(headings().length);
 const listed = () => concernedChanges().filter((key) => changeOf(key)?.state === "listed");
 const leftOut = () => concernedChanges().filter((key) => changeOf(key)?.state !== "listed");
 const hasListed = () => listed().length > 0;
@@ -91,7 +92,7 @@ export const COMMANDS = {
       when: () => isEditable() && state.other_languages.length > 0,
     },
     { name: "move", keys: ["v"], run: () => moveRows(selectedRows()), when: hasRows },
-    { name: "merge", keys: ["m"], run: () => mergeRows(selectedRows()), when: hasBullets },
+    { name: "merge", keys: ["m"], run: () => mergeRows(selectedRows()), when: areAlike },
     {
       name: "split",
       keys: ["s"],
@@ -239,5 +240,6 @@ function travel(direction) {
       ? state.order.filter((id) => !before.has(id))
       : Object.keys(answer.rows ?? {});
     follow(answer.select?.length ? answer.select : touched.slice(0, 1));
+    selection.reveal = true; // A row that moved back may be far away.
   });
 }

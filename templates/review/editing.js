@@ -6,7 +6,7 @@ import { byId, element } from "./dom.js";
 import { openEditor } from "./editor.js";
 import { cell } from "./line.js";
 import { selection } from "./selection.js";
-import { currentId } from "./server.js";
+import { currentId, whenSaved } from "./server.js";
 import { changeOf, lines, state } from "./store.js";
 
 /**
@@ -81,7 +81,15 @@ export function addBlock(kind) {
   /** @type {Action} */
   const action = { type: "insert", kind, cites: [], after };
   if (kind === "heading") action.level = level;
-  openEditor({ host, text: "", language: state.language, action, asNew: action });
+  const [other] = state.other_languages;
+  const translate = async () => {
+    const known = new Set(state.order);
+    await whenSaved();
+    if (lines.get(selection.cursor)?.row && !known.has(selection.cursor))
+      editLine(selection.cursor, other);
+  };
+  const onTab = other ? translate : undefined;
+  openEditor({ host, text: "", language: state.language, action, asNew: action, onTab });
 }
 
 /**

@@ -71,6 +71,7 @@ function alerts() {
     error && alert(element("p", {}, element("b", {}, broken), element("code", {}, error.message))),
     job?.error && alert(element("p", {}, job.error)),
     connection.failure &&
+      !error &&
       alert(element("p", {}, connection.failure), button(say("close"), dismiss)),
   ];
 }

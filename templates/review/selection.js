@@ -41,7 +41,10 @@ export function updateSelection() {
   }
   const at = before.findIndex((line) => line.id === selection.cursor);
   const next = before.slice(at + 1).find((line) => ids.has(line.id));
-  selection.cursor = (next ?? selection.shown.at(-1))?.id ?? "";
+  // A line that was reworded elsewhere has a new id, and the same place.
+  const above = selection.shown[(next ? indexOf(next.id) : selection.shown.length) - 1];
+  const reworded = above && !before.some((line) => line.id === above.id) ? above : undefined;
+  selection.cursor = (reworded ?? next ?? above)?.id ?? "";
 }
 
 export function selectedLines() {

@@ -136,8 +136,10 @@ async function refresh() {
   const signal = AbortSignal.timeout(20 * POLL_MILLISECONDS);
   const answer = await request(`state?since=${since}`, { signal }).catch(() => null);
   const wasLost = connection.lost;
+  const wasBroken = state.error;
   connection.lost = !answer;
   if (answer) receive(answer);
+  if (wasBroken && !state.error) connection.failure = "";
   if (wasLost !== connection.lost || (answer && !answer.unchanged)) changed();
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { Typed } from "./types.js" */
 import { button, byId, element } from "./dom.js";
-import { act } from "./selection.js";
+import { act, selection } from "./selection.js";
 import { connection, currentId } from "./server.js";
 import { changed, lines, state } from "./store.js";
 import { say } from "./words.js";
@@ -92,13 +92,17 @@ export function showUnsaved(key, typed) {
     changed();
   };
   const asNew = typed.stale && typed.asNew;
+  // A translation's own line is gone, so saving it there would fail again.
+  const needsLine = typed.stale && !asNew && typed.action.row;
+  const atCursor = () => saveAs({ ...typed.action, row: selection.cursor });
   const box = element(
     "div",
     { class: "alert unsaved" },
     element("p", {}, say("unsaved", { reason: typed.reason ?? say("unsaved_closed") })),
     field,
     asNew && button(say("as_new"), () => saveAs(withLivingPlace(asNew))),
-    !asNew && button(say("retry"), () => saveAs(typed.action)),
+    needsLine && button(say("at_cursor"), atCursor),
+    !asNew && !needsLine && button(say("retry"), () => saveAs(typed.action)),
     button(say("discard"), discard),
   );
   byId("unsaved").append(box);

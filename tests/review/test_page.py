@@ -245,6 +245,8 @@ def test_typed_text_outlives_an_outside_edit_a_closed_tab_and_the_server(review,
 
     edits = repo.write(".relnotes/v1.1.0.yml", "1:\n  title: [\n")
     expect(page.locator("#alerts")).to_contain_text("v1.1.0.yml cannot be read at line")
+    review.press("j", "Alt+ArrowDown")
+    expect(page.locator("#status")).to_have_text("Not saved")
     edits.unlink()
     expect(page.locator("#alerts")).to_be_empty()
 
@@ -253,6 +255,49 @@ def test_typed_text_outlives_an_outside_edit_a_closed_tab_and_the_server(review,
     expect(page.locator("#alerts")).to_contain_text("The server does not answer.")
     review.type("Too late.")
     expect(page.locator(".unsaved textarea").last).to_have_value("Too late.")
+
+
+def test_a_translation_is_saved_though_its_text_was_reworded_meanwhile(review, repo):
+    save(repo, NOTES)
+    page = review.start()
+    review.line("ELU is").click()
+    review.press("t")
+    save(repo, NOTES.replace("ELU is a module.", "Theirs."))
+    expect(review.line("Theirs.")).to_be_visible()
+    review.type("我的。")
+    expect(page.locator(".cursor")).to_contain_text("Theirs.")
+    review.click("Save it for the selected row")
+    assert "- 我的。 [#1]" in review.printed("zh")
+
+
+def test_a_new_topic_gathers_what_a_search_for_its_name_finds(review, repo):
+    save(repo, NOTES)
+    page = review.start()
+    review.line("A leak").click()
+    review.press("Shift+O")
+    review.type("Tensors", then="Tab")
+    expect(page.locator("textarea[lang=zh]")).to_be_focused()
+    review.type("张量")
+    review.press("/")
+    review.type("tensors")
+    review.press("Control+a", "v")
+    review.type("tensors")
+    assert "张量\n\n- Tensors can be sliced." in review.printed("zh")
+
+    review.click("Clear filters")
+    review.line("Fixes").click()
+    review.press("m")
+    review.type("modules")
+    assert "Modules; Fixes" in review.printed()
+
+
+def test_a_label_that_some_have_is_given_to_all(review, repo):
+    save(repo, NOTES)
+    repo.write(".relnotes/v1.1.0.yml", "1: {add_labels: [nn]}\n")
+    page = review.start()
+    review.press("Control+a", "l")
+    review.type("nn")
+    expect(page.locator(".card .tag", has_text="nn")).to_have_count(5)
 
 
 def test_actions_wait_for_a_slow_one_and_follow_its_new_words(review, repo):
