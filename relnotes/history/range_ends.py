@@ -116,8 +116,19 @@ def _not_found(repository: Repository, name: str, range_text: str | None) -> Rel
             "did you mean `relnotes {range}`? If it is new, run `git fetch --tags`",
             range=_corrected_range(range_text or "", name, likely),
         )
+    if name == range_text and _is_coming_version(repository, name):
+        hint = Message(
+            "{advice}. Before it is tagged, write `--name {name}`", advice=hint, name=name
+        )
     message = Message("there is no tag, branch or commit '{name}'", hint=hint, name=name)
     return UnknownRevisionError(message, name)
+
+
+def _is_coming_version(repository: Repository, name: str) -> bool:
+    """Return whether the name is a version above all releases."""
+    version = parse_version(name)
+    releases = previous.with_prefix(repository, version.tag_prefix) if version else []
+    return bool(version and releases and releases[0].version.precedes(version))
 
 
 def _likely_name(repository: Repository, name: str) -> str | None:

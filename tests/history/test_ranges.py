@@ -119,3 +119,10 @@ def test_an_unknown_end_is_named_on_the_error(repo):
     with pytest.raises(UnknownRevisionError) as raised:
         repo.notes("v1.0.0..nowhere")
     assert raised.value.name == "nowhere"
+
+
+def test_a_version_that_is_not_tagged_yet_points_to_name(repo):
+    with pytest.raises(UnknownRevisionError, match=r"write `--name v1\.10\.0`"):
+        repo.notes("v1.10.0")
+    with pytest.raises(UnknownRevisionError, match=r"did you mean `relnotes v1\.1\.0`"):
+        repo.notes("1.1.0")
