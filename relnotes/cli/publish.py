@@ -11,8 +11,9 @@ from relnotes.cli.common import FILE, hiding, open_run, range_argument, release_
 from relnotes.cli.next_steps import review_hint
 from relnotes.cli.summary import count_unreviewed, print_summary
 from relnotes.commands.publish import save_release
-from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release
+from relnotes.commands.publish_plan import Plan, PublishOptions, plan_release, push_publishes
 from relnotes.errors import RelnotesError, UsageError
+from relnotes.forge.api import Releases
 from relnotes.history.previous import order_of_history
 from relnotes.importing.printed import PrintRecord, fingerprint, stored_keys
 from relnotes.importing.receipt import read_receipts
@@ -110,9 +111,16 @@ def publish(
             if plan.publishes and saved.immutable:
                 console.say(_IMMUTABLE)
             console.write_lines([saved.url])
-        note = forge.publishing_note()
-        if plan.publishes and note:
-            console.say(note)
+        _say_what_follows(plan, release, forge)
+
+
+def _say_what_follows(plan: Plan, release: Release, forge: Releases) -> None:
+    # Where the tag is made and only not pushed, the plan has warned.
+    if forge.tag_publishes_draft and not release.tag and plan.wanted and plan.wanted.draft:
+        console.say(push_publishes(release.version))
+    note = forge.publishing_note()
+    if plan.publishes and note:
+        console.say(note)
 
 
 def _refuse_unreviewed(release: Release) -> None:

@@ -97,7 +97,7 @@ def plan_release(
             )
         )
     is_pushed = is_published or forge.has_tag(tag)
-    warnings += _check_tag(release, tags, is_pushed=is_pushed, is_final=options.final)
+    warnings += _check_tag(release, tags, forge, is_pushed=is_pushed, is_final=options.final)
 
     body = _Body(existing, tag, options)
     limit = body_limit(forge, existing.body if existing else "")
@@ -108,11 +108,13 @@ def plan_release(
     is_forced = options.force and (first is None or first.between_markers == between_markers)
     new_body = body.holding(text)
     conflict = None
+    release_words = release.tag or f"--name {tag}"
     if existing and body.changed_since_import and not is_forced:
         conflict = RelnotesError(
             Message(
                 "{url} was edited after it was imported",
-                hint="run `relnotes import --release` again",
+                hint="run `relnotes import --release {release}` again",
+                release=release_words,
                 url=existing.url,
             )
         )
@@ -126,8 +128,9 @@ def plan_release(
             conflict = RelnotesError(
                 Message(
                     "the text between the markers of {url} was edited",
-                    hint="keep the edits with `relnotes import --release`, or see them with "
-                    "--dry-run and overwrite them with --force",
+                    hint="keep the edits with `relnotes import --release {release}`, or see them "
+                    "with --dry-run and overwrite them with --force",
+                    release=release_words,
                     url=existing.url,
                 )
             )
@@ -162,8 +165,16 @@ def other_drafts(tag: str, others: Iterable[ForgeRelease]) -> list[Message]:
     ]
 
 
+def push_publishes(tag: str) -> Message:
+    return Message(
+        "the tag {tag} is not on the forge, and pushing it will make this draft public",
+        hint="push it only when the notes are ready, or delete the draft first",
+        tag=tag,
+    )
+
+
 def _check_tag(
-    release: Release, tags: Collection[str], *, is_pushed: bool, is_final: bool
+    release: Release, tags: Collection[str], forge: Releases, *, is_pushed: bool, is_final: bool
 ) -> list[Message]:
     """Refuse a tag that the release cannot have, and warn of one that is not pushed yet."""
     tag = release.tag or release.version
@@ -185,6 +196,8 @@ def _check_tag(
                 tag=tag,
             )
         )
+    if forge.tag_publishes_draft:
+        return [push_publishes(tag)]
     warning = Message(
         "the tag {tag} is not on the forge",
         hint="push it with `git push origin {tag}` before you publish the draft",

@@ -88,6 +88,8 @@ class Releases(Protocol):
     longest_body_bytes: int | None
     """A second limit, which only some of this forge's servers have."""
     has_drafts: bool
+    tag_publishes_draft: bool
+    """Whether pushing a tag makes its draft public."""
 
     def all(self, tag: str) -> list[ForgeRelease]:
         """List the releases, drafts too. A list that the forge cuts short still has the tag's."""

@@ -25,6 +25,7 @@ class _GiteaApi(PagedApi):
     )
     page_size = 50
     has_drafts = True
+    tag_publishes_draft = True
     longest_body = 200_000
     longest_body_bytes = 65_535  # On MySQL and MariaDB. The API does not name its database.
 

@@ -111,6 +111,8 @@ class PagedApi(RestApi):
         hint = Message("correct that and try again")
         if response.status in _NO_ACCESS:
             hint = self._access_hint(response.method)
+        if response.status == HTTPStatus.UNAUTHORIZED and self.token:
+            hint = Message("check that {variable} is still valid", variable=self.token.variable)
         if response.status == HTTPStatus.NOT_FOUND:
             hint = Message("check the name (--repo), and {get_access}", get_access=hint)
         return Message(

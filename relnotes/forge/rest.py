@@ -38,6 +38,7 @@ class RestApi(ABC):
     longest_body: int
     longest_body_bytes: int | None = None
     has_drafts = False
+    tag_publishes_draft = False
     update_method = "PATCH"
     missing_statuses: ClassVar[Sequence[int]] = (HTTPStatus.NOT_FOUND,)
 

@@ -225,3 +225,21 @@ def test_an_open_pr_and_an_issues_comments(repo, forge):
     ]
     with open_workspace({"repo_dir": repo.path}, Reporter()) as space:
         assert space.forge().comments("1") == [Comment("dev-a", str(n)) for n in range(150)]
+
+
+@pytest.mark.parametrize("forge", ["github", "gitea"], indirect=True)
+def test_it_says_where_pushing_the_tag_would_publish_the_draft(repo, forge):
+    forge.land(1)
+    before_the_tag = call(repo, "publish", "--name", "v1.1.0", "--strict")
+    repo.tag("v1.1.0")
+    before_the_push = call(repo, "publish")
+    for result in (before_the_tag, before_the_push):
+        assert result.exit_code == 0
+        assert result.stderr.count("will make this draft public") == (forge.kind == "gitea")
+
+
+@pytest.mark.parametrize("forge", ["gitea", "gitee", "gitlab"], indirect=True)
+def test_a_refused_token_is_not_taken_for_one_without_access(repo, forge):
+    forge.land(1)
+    forge.overrides = [Reply(401, {})] * 50
+    assert f"{forge.kind.upper()}_TOKEN is still valid" in notes(repo).warnings[0]

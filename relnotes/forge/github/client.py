@@ -36,6 +36,7 @@ class GitHubApi(RestApi):
 
     longest_body = 125_000
     has_drafts = True
+    tag_publishes_draft = False
     missing_statuses = (HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
 
     def __init__(self, project: Project, reporter: Reporter) -> None:
@@ -124,7 +125,8 @@ class GitHubApi(RestApi):
         if variables:
             return Message("set {variable} or run `gh auth login`", variable=variables[0])
         return Message(
-            "set GITHUB_TOKEN with GITHUB_SERVER_URL={server}, or log gh in there",
+            "set GITHUB_TOKEN with GITHUB_SERVER_URL={server}, or log gh in there. "
+            "If that is no GitHub, set the config's 'forge'",
             server=self.project.server,
         )
 
