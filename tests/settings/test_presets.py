@@ -155,6 +155,12 @@ def test_conventional(sample):
     )
 
 
+@pytest.mark.parametrize("config", ["layout: flat", "labels: {show: all}"])
+def test_conventional_prints_types_in_a_flat_list_and_when_asked(repo, sample, config):
+    repo.write(".relnotes.yml", config)
+    assert "- **feature:** c (" in sample("conventional", "en")
+
+
 def test_keep_a_changelog(sample):
     text = sample("keep-a-changelog", "zh")
     assert text.startswith("## [v1.1.0] - 2023-11-15\n")
