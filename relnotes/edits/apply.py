@@ -213,6 +213,7 @@ def _edited(item: PendingEntry, edit: Edit, label_set: LabelSet) -> PendingEntry
         note=note,
         notes={code: one_line(text) for code, text in edit.note.items()} or item.notes,
         is_reworded=item.is_reworded or bool(titles),
+        is_worded_by_hand=item.is_worded_by_hand or bool(titles or edit.note),
         is_shown=edit.show if edit.show or edit.hide else item.is_shown,
         edited_at=edit.where,
     )

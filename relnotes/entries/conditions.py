@@ -160,8 +160,12 @@ def exclusion(
     trailer = _skipping_trailer(item.change, rules)
     if trailer:
         return joined(["exclude.trailers", trailer], ": ")
-    evidence = release_commits.evidence(item.change, item.raw_title, item.paths, facts)
-    return evidence or _excluding_condition(item, rules, label_set)
+    # That a commit only makes a release is inferred, and a person's words for it weigh more.
+    if not item.is_worded_by_hand:
+        evidence = release_commits.evidence(item.change, item.raw_title, item.paths, facts)
+        if evidence:
+            return evidence
+    return _excluding_condition(item, rules, label_set)
 
 
 def _excluding_condition(

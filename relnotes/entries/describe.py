@@ -58,6 +58,8 @@ class PendingEntry:
     # What a person's edits say:
     original_title: str | None = None
     notes: Mapping[str, str] = field(default_factory=dict)
+    is_worded_by_hand: bool = False
+    """An edit gives it a title or an upgrade note."""
     refused: frozenset[str] = frozenset()
     """Labels that must not come back as guesses."""
     is_shown: bool | None = None

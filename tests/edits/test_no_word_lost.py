@@ -64,7 +64,15 @@ def test_rewording_never_excludes(repo, title):
     assert title in titles(edited(repo, f"1: {{title: {title}}}"))
 
 
-@pytest.mark.parametrize("text", ["5: {title: Mine}", "topics: [{title: A, changes: [5]}]"])
+@pytest.mark.parametrize("text", ["5: {title: {zh: Mine}}", "5: {note: Mine}"])
+def test_a_release_commit_that_a_person_worded_is_listed(repo, text):
+    repo.release("v1.2.0", "Bump version to 1.2.0 (#5)")
+    release = edited(repo, text, "v1.2.0", "v1.2.0.yml")
+    assert "Mine" in relnotes.render(release)
+    assert release.warnings == ()
+
+
+@pytest.mark.parametrize("text", ["5: {section: op}", "topics: [{title: A, changes: [5]}]"])
 def test_work_on_an_excluded_change_gets_a_warning(repo, text):
     repo.release("v1.2.0", "Bump version to 1.2.0 (#5)")
     warning = edited(repo, text, "v1.2.0", "v1.2.0.yml").warnings[0]
