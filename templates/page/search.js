@@ -8,6 +8,8 @@ const rows = [...document.querySelectorAll(ROWS)].map((item) => {
   const labels = [...item.querySelectorAll(".label")].map((label) => label.textContent);
   labels.forEach((label) => uses.set(label, (uses.get(label) || 0) + 1));
   const changes = [item, ...item.querySelectorAll("[data-changes]")].flatMap((part) => part.dataset.changes?.split(" ") ?? []);
+  // A template of the user's own may give only their number.
+  for (let count = changes.length; count < item.dataset.count; count++) changes.push(Symbol());
   return { item, labels, changes, text: fold(item.textContent) };
 });
 const total = new Set(rows.flatMap((row) => row.changes)).size;
