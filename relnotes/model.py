@@ -88,6 +88,8 @@ class Entry:
     """Its heading already says that it is breaking."""
     placed_by: str = field(default="", compare=False)
     shown_by: str = field(default="", compare=False)
+    squashed_type: str | None = None
+    """The type of the commits that its squash lists, if it states none itself."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from relnotes.messages import Message, listing
-from relnotes.model import Entry, Release
+from relnotes.model import Entry, Label, Release
 from relnotes.settings.labels import LabelSet
 from relnotes.settings.schema import BumpRules, Level
 from relnotes.versions import split_tag
@@ -36,8 +36,12 @@ def level_of(
 def _levels_of_labels(
     entry: Entry, by_key: Mapping[str, Level], label_set: LabelSet
 ) -> list[Level]:
+    labels = list(entry.labels)
+    has_own_type = any(one.name in entry.types and one.origin != "guessed" for one in labels)
+    if entry.squashed_type and not has_own_type:
+        labels.append(Label(entry.squashed_type, "guessed"))
     levels: list[Level] = []
-    for label in entry.labels:
+    for label in labels:
         level = by_key.get(label_set.key(label.name))
         is_guessed_major = level == "major" and label.origin == "guessed"
         if level and not is_guessed_major and not label.only_sorts:
@@ -94,6 +98,7 @@ def level_reasons(
 
 
 def _reference(entry: Entry, level: Level) -> Message | str:
-    if level == "minor" and all(label.origin == "guessed" for label in entry.labels):
+    is_guessed = all(label.origin == "guessed" for label in entry.labels)
+    if level == "minor" and is_guessed and not entry.squashed_type:
         return Message("{change} (guessed)", change=entry.reference)
     return entry.reference

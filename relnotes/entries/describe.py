@@ -49,6 +49,7 @@ class PendingEntry:
     """Those that have a type's name, and so are no labels."""
     marks: str = ""
     """The emoji, ticket or prefix such as `BUG:` before its title, which learnt weights read."""
+    squashed_type: str | None = None
     partial: bool = False
     is_reworded: bool = False
     wants_no_note: bool = False
@@ -110,9 +111,9 @@ def describe(
     if not (is_bump or override):
         has_type = title.type or any(label_set.kind(label.name) == "type" for label in labels)
         parts = read_parts(change, reader, needs_type=not has_type)
-    if parts.type:
-        labels = _with_one_type(labels, parts.type, label_set, "body")
+    squashed_type = parts.type
     if settings.labels.on_prs:
+        squashed_type = parts.type if pull is _NO_PULL else None
         labels = _with_sorting_labels(labels, title, label_set, has_pull=pull is not _NO_PULL)
     notes = _real_notes(answers)
     said = set(map(normalize, chain(*answers.values())))
@@ -137,6 +138,7 @@ def describe(
         tags=tuple(tag for tag in tags if not label_set.is_label(tag)),
         scopes=tuple(scopes),
         marks="" if notes else title.marks,
+        squashed_type=squashed_type,
         partial=text != whole,
         is_reworded=bool(notes),
         wants_no_note=wants_no_note,
@@ -211,16 +213,14 @@ def _stated_labels(
     )
 
 
-def _with_one_type(
-    labels: Iterable[Label], name: str, label_set: LabelSet, origin: Origin = "title"
-) -> tuple[Label, ...]:
+def _with_one_type(labels: Iterable[Label], name: str, label_set: LabelSet) -> tuple[Label, ...]:
     """Put this type in the place of those that the title does not state."""
     kept = []
     for label in labels:
         gives_way = label.origin != "title" and label_set.kind(label.name) == "type"
         if not gives_way and label_set.key(label.name) != label_set.key(name):
             kept.append(label)
-    return (*kept, Label(label_set.spelling(name), origin))
+    return (*kept, Label(label_set.spelling(name), "title"))
 
 
 def _with_sorting_labels(

@@ -257,6 +257,7 @@ def _entry(item: PendingEntry, place: _Place, label_set: LabelSet, links: Links)
         tags=item.tags,
         types=tuple(label.name for label in labels if label_set.kind(label.name) == "type"),
         scopes=item.scopes,
+        squashed_type=item.squashed_type,
         partial=item.partial,
         step=item.step,
         same_title_as=item.same_title_as,

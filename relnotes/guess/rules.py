@@ -103,6 +103,9 @@ class Guesser:
     def _fallback(
         self, item: PendingEntry, titles: Sequence[str], paths: Sequence[str]
     ) -> tuple[Label, ...]:
+        if item.squashed_type and self._label_set.key(item.squashed_type) not in item.refused:
+            source = in_english(Message("the types of the commits that its squash lists"))
+            return (Label(self._label_set.spelling(item.squashed_type), "guessed", source),)
         words = _words(item.raw_title)
         for rule in self._fallbacks:
             if rule.key in item.refused or (paths and rule.key in self._replaced):

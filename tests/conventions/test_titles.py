@@ -132,7 +132,16 @@ def test_the_verb_after_an_area_places_it(repo, title, section):
 )
 def test_next_version_counts_what_is_stated(repo, message, tag):
     repo.commit(message)
-    assert call(repo, "next-version", "--offline").stdout.strip() == tag
+    for guess in ("off", "place"):
+        assert call(repo, "next-version", "--offline", "--guess", guess).stdout.strip() == tag
+
+
+def test_a_squashs_types_are_only_a_guess_at_its_own(repo):
+    repo.write(".relnotes.yml", "exclude: {labels: [style]}\n")
+    repo.commits("Add a warning (#7)\n\n* style: wrap", "Sprint 14 (#8)\n\n* fix: x\n\n* feat: y")
+    entries = repo.notes().entries
+    assert [labels(entry) for entry in entries] == [{"feature": "guessed"}] * 2
+    assert [entry.labels for entry in repo.notes(guess="off").entries] == [(), ()]
 
 
 def test_one_small_fix_inside_a_squash_is_not_its_type(repo):
