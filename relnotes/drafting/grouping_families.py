@@ -16,6 +16,7 @@ _MOST_MEMBERS = 40
 _LEAST_WITH_ONE_NOUN = 4
 _LONGEST_PAUSE_WITH_ONE_NOUN = 14 * DAY
 _LONGEST_PAUSE = 45 * DAY
+_REMOVALS = {("remove",), ("removed",), ("delete",), ("删除",), ("移除",)}
 _TAIL = re.compile(
     r"(?: (?:and|with) (?:its )?(?:unit ?)?tests?(?: cases?)?)?[.。]?$", re.IGNORECASE
 )
@@ -73,7 +74,15 @@ def _frames(index: int, line: Line) -> Iterator[tuple[_Frame, _Member]]:
             if _is_name(own) and (start > 0 or own[0].startswith("`")):
                 left, right = found[start].start(), found[stop - 1].end()
                 member = _Member(index, line, title[:left], title[left:right], title[right:])
-                yield (normalize(line.scope), keys[:start], keys[stop:]), member
+                scope = normalize(line.scope)
+                if _is_removal(keys[:start], keys[stop:]):
+                    scope += f" {line.entries[0].section}"
+                yield (scope, keys[:start], keys[stop:]), member
+
+
+def _is_removal(before: tuple[str, ...], after: tuple[str, ...]) -> bool:
+    """What is gone from one section reads best as one list, though the titles share no noun."""
+    return before in _REMOVALS and not after
 
 
 def _is_name(own: Sequence[str]) -> bool:
@@ -87,6 +96,8 @@ def _is_name(own: Sequence[str]) -> bool:
 def _nouns(frame: _Frame) -> int:
     """Count the words that say what the family is about. An opening verb does not."""
     _, before, after = frame
+    if _is_removal(before, after):
+        return 1
     count = 0
     for place, word in enumerate((*before, *after)):
         if has_chinese(word):  # A run of characters may be several words, of about two each.

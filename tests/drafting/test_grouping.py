@@ -73,6 +73,12 @@ def test_a_shared_verb_or_general_word_is_no_relation(repo, titles):
     assert len(bullets(draft(repo))) == len(titles)
 
 
+def test_short_removals_become_one_list(repo):
+    land(repo, "Remove CartView", "Remove old_price", "Remove `tax()`", "Remove gift cards")
+    [line] = bullets(draft(repo))
+    assert "Remove CartView, old_price, `tax()` and gift cards #1 #2 #3 #4" in line
+
+
 def test_titles_that_say_nothing_share_their_topics_last_bullet(repo):
     land(repo, "fix", "Fix login", "fix bug")
     assert bullets(draft(repo)) == ["Fix login #2", "fix; fix bug #1 #3"]
