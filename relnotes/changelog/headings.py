@@ -88,6 +88,25 @@ def _counted_name(words: list[str]) -> str | None:
     return None
 
 
+def heading_prefix(project: str | None, name: str) -> str:
+    """Return the project's name, if a heading may join it to this release's, as in `shop-1.4.0`.
+
+    Where the tags have prefixes of their own, such a heading may be another package's.
+    """
+    version = parse_version(name)
+    if not project or (version and version.tag_prefix):
+        return ""
+    return project.rpartition("/")[2].casefold()
+
+
+def without_prefix(name: str, prefix: str) -> str:
+    """Return `1.4.0` for `shop-1.4.0`, if `shop` is the prefix."""
+    version = parse_version(name)
+    if prefix and version and version.tag_prefix.rstrip("-_") == prefix:
+        return name[len(version.tag_prefix) :]
+    return name
+
+
 def is_same_release(heading: str, name: str) -> bool:
     """Return whether a heading's version and a release's name mean the same release."""
     versions = comparable(heading, name)

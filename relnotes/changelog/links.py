@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from relnotes.changelog.headings import UNRELEASED, is_same_release, release_name, rough_key
+from relnotes.changelog.headings import (
+    UNRELEASED,
+    is_same_release,
+    release_name,
+    rough_key,
+    without_prefix,
+)
 from relnotes.changelog.notes import Notes
 from relnotes.changelog.order import Order
 from relnotes.changelog.outline import Outline, ReleaseSection
@@ -55,7 +61,8 @@ class Links:
         label = number_of(notes.name)
         line = like.line + 1
         if model.name != UNRELEASED:
-            label = spelled_like(like.name, notes.name)
+            bare = without_prefix(like.name, notes.heading_prefix)
+            label = like.name.removesuffix(bare) + spelled_like(bare, notes.name)
             if (place <= model.start) == self._follows_the_sections():
                 line = like.line
         address = self._address(like, notes)

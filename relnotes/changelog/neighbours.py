@@ -161,7 +161,7 @@ class Neighbours:
             titles.insert(0, f"{title or name} - {notes.given_name}")
         for candidate in filter(None, titles):
             heading = style.heading(candidate, style.level)
-            if is_found_again(heading, notes.name, self._syntax):
+            if is_found_again(heading, notes, self._syntax):
                 return heading
         if notes.name != UNRELEASED:
             name += f" ({notes.date.isoformat()})"
@@ -209,10 +209,10 @@ def as_the_template_has_it(notes: Notes) -> NewSection:
     return NewSection("", notes.text)
 
 
-def is_found_again(heading: str, name: str, syntax: Syntax) -> bool:
-    """Return whether this heading is read as the named release's."""
-    sections = syntax.read_outline(markers.split_lines(heading), name).sections
-    return any(is_same_release(section.name, name) for section in sections)
+def is_found_again(heading: str, notes: Notes, syntax: Syntax) -> bool:
+    """Return whether this heading is read as that release's."""
+    outline = syntax.read_outline(markers.split_lines(heading), notes.name, notes.heading_prefix)
+    return any(is_same_release(section.name, notes.name) for section in outline.sections)
 
 
 def _names(title: str, name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.changelog import markers
-from relnotes.changelog.headings import UNRELEASED, is_same_release, rough_key
+from relnotes.changelog.headings import UNRELEASED, heading_prefix, is_same_release, rough_key
 from relnotes.changelog.outline import ReleaseSection
 from relnotes.changelog.syntax import MARKDOWN, PLAIN, RST, Syntax, syntax_of
 from relnotes.changelog.web_page import is_web_page, page_lines
@@ -52,8 +52,9 @@ class NotesLine:
 class AuditedRelease:
     """The release whose lines are wanted, among the project's tags."""
 
-    def __init__(self, version: str, tags: Iterable[str]) -> None:
+    def __init__(self, version: str, project: str | None, tags: Iterable[str]) -> None:
         self.version = version
+        self.heading_prefix = heading_prefix(project, version)
         self.tag_keys: set[Hashable] = set(map(rough_key, tags))
 
 
@@ -85,7 +86,7 @@ def _syntax(text: str, file_name: str) -> Syntax:
 def _own_lines(
     lines: Sequence[str], syntax: Syntax, file_name: str, release: AuditedRelease
 ) -> Iterator[NotesLine]:
-    outline = syntax.read_outline(lines, file_name)
+    outline = syntax.read_outline(lines, file_name, release.heading_prefix)
     own = _own_sections(outline.sections, file_name, release)
     starts = {section.start: section in own for section in outline.sections if own}
     own_headings = {section.heading for section in own}

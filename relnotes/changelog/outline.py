@@ -6,7 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.changelog import markers
-from relnotes.changelog.headings import is_same_release, release_name, short_name, words_before
+from relnotes.changelog.headings import (
+    is_same_release,
+    release_name,
+    short_name,
+    without_prefix,
+    words_before,
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,11 @@ class Outline:
 
 
 def outline_of(
-    lines: Sequence[str], scan: Scan, blocks: Sequence[markers.Block], anchor: re.Pattern[str]
+    lines: Sequence[str],
+    scan: Scan,
+    blocks: Sequence[markers.Block],
+    anchor: re.Pattern[str],
+    prefix: str,
 ) -> Outline:
     """Find each release's section. An `anchor` line belongs to the heading under it."""
     generated: set[int] = set()
@@ -66,6 +76,7 @@ def outline_of(
         generated.update(range(block.start, block.stop))
     headings = [heading for heading in scan.headings if heading.lines.start not in generated]
     named = _named_sections(headings, blocks, lines, anchor)
+    named = [replace(section, name=without_prefix(section.name, prefix)) for section in named]
     sections = _attach_blocks(named, blocks, headings, lines)
     return Outline(_with_stops(sections, headings, scan.end), scan.end, scan)
 
@@ -148,7 +159,7 @@ def _attach_blocks(
         above = result[-1] if result else None
         if isinstance(item, ReleaseSection):
             result.append(item)
-        elif above and above.block is None and is_same_release(above.name, item.name):
+        elif above and above.block is None and _heads(above, item, lines):
             result[-1] = replace(above, name=item.name, block=item)
         else:
             floor = _own_end(above) if above else 0
@@ -156,6 +167,14 @@ def _attach_blocks(
             start = heading.start if heading else item.start
             result.append(ReleaseSection(name=item.name, start=start, heading=heading, block=item))
     return result
+
+
+def _heads(section: ReleaseSection, block: markers.Block, lines: Sequence[str]) -> bool:
+    """Return whether the section's heading names the block's release, or was written with it."""
+    if is_same_release(section.name, block.name):
+        return True
+    heading = "".join(lines[number] for number in section.heading or ())
+    return markers.checksum(heading) == block.fields.get("heading")
 
 
 def _renamed_heading(

@@ -29,13 +29,16 @@ class Syntax:
     definition: re.Pattern[str]
     """A line that gives a link's `label` its `address`."""
 
-    def read_outline(self, lines: Sequence[str], where: str) -> Outline:
-        """Find each release's section. `where` names the file in errors."""
+    def read_outline(self, lines: Sequence[str], where: str, prefix: str = "") -> Outline:
+        """Find each release's section, and name it without the project's `prefix`.
+
+        `where` names the file in errors.
+        """
         scan = self.scan(lines)
         blocks = []
         if self.comment:
             blocks = markers.find_blocks(lines, where, scan.code, self.comment)
-        return outline_of(lines, scan, blocks, self.anchor)
+        return outline_of(lines, scan, blocks, self.anchor, prefix)
 
 
 MARKDOWN = Syntax(

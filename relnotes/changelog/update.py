@@ -78,19 +78,26 @@ def update_changelog(
     """
     if not text.lstrip("\ufeff").strip():
         text += releases[0].file_title
-    return _Changelog(text, where, history, syntax, force=force).update(
-        releases, replace_prereleases=replace_prereleases
-    )
+    prefix = releases[-1].heading_prefix  # The first may be unreleased, and have no tag.
+    changelog = _Changelog(text, where, history, syntax, prefix, force=force)
+    return changelog.update(releases, replace_prereleases=replace_prereleases)
 
 
 class _Changelog:
     def __init__(
-        self, text: str, where: str, history: Sequence[str], syntax: Syntax, *, force: bool
+        self,
+        text: str,
+        where: str,
+        history: Sequence[str],
+        syntax: Syntax,
+        prefix: str,
+        *,
+        force: bool,
     ) -> None:
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._lines = markers.split_lines(text.removeprefix(self._mark))
         self._newline = line_end(text)
-        self._outline = syntax.read_outline(self._lines, where)
+        self._outline = syntax.read_outline(self._lines, where, prefix)
         if self._outline.scan.unclosed is not None:
             raise UsageError(
                 Message(
@@ -225,7 +232,7 @@ class _Changelog:
 
     def _section_text(self, notes: Notes, new: NewSection) -> str:
         if self._syntax.comment is None:
-            if not is_found_again(new.heading, notes.name, self._syntax):
+            if not is_found_again(new.heading, notes, self._syntax):
                 raise UsageError(
                     Message(
                         "plain text has no markers, so a section named {release} "

@@ -46,7 +46,7 @@ def import_(
         built = build_to_edit(workspace, range_)
         version = built.release.version
         if path:
-            source = from_file(text, str(path), version)
+            source = from_file(text, str(path), version, built.release.project)
         elif built.release.unreleased:
             raise UsageError(
                 Message("there is no tag to import here", hint="name one, or pass --name VERSION")

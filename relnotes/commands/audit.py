@@ -61,7 +61,8 @@ class _Audit:
         release = built.release
         self._release = release
         self._workspace = workspace
-        self._audited = AuditedRelease(release.version, workspace.repository.tags.names)
+        tags = workspace.repository.tags.names
+        self._audited = AuditedRelease(release.version, release.project, tags)
         self._titles = {
             entry.pr: entry.original_title or entry.title for entry in release.entries if entry.pr
         }

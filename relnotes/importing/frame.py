@@ -5,7 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from relnotes.changelog.headings import is_same_release, release_name
+from relnotes.changelog.headings import (
+    heading_prefix,
+    is_same_release,
+    release_name,
+    without_prefix,
+)
 from relnotes.importing.lines import Changes, Line, changed, joined, keys_in, lines_of, span_of
 from relnotes.model import ANY_LANGUAGE, Release, Section, WrittenNotes
 from relnotes.rendering.document import render_document
@@ -124,8 +129,10 @@ class Frame:
             return False
         if self._people_heading.fullmatch(line.text):
             return False
-        name = release_name(line.text, is_inner=False)
-        return line.key in self._keys or bool(name and is_same_release(name, self._release.version))
+        version = self._release.version
+        name = release_name(line.text, is_inner=False) or ""
+        name = without_prefix(name, heading_prefix(self._release.project, version))
+        return line.key in self._keys or is_same_release(name, version)
 
     def _is_template_text(self, line: Line) -> bool:
         return line.key in self._keys and not self._people_heading.fullmatch(line.text)

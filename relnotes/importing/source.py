@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from relnotes.changelog import markers
-from relnotes.changelog.headings import is_same_release
+from relnotes.changelog.headings import heading_prefix, is_same_release
 from relnotes.changelog.syntax import MARKDOWN
 from relnotes.errors import UsageError
 from relnotes.files import clean_lines
@@ -58,14 +58,14 @@ def from_release(body: str, tag: str, url: str) -> Source:
     )
 
 
-def from_file(text: str, name: str, version: str) -> Source:
+def from_file(text: str, name: str, version: str, project: str | None) -> Source:
     """Read a file of notes. Of a changelog, take the section of this version."""
     text = without_controls(text)
     written = read_written(text, name, ANY_LANGUAGE)
     if written:
         body = "\n".join(written.document.lines[written.document.body_start :])
         return Source(name=name, notes=_clean(body), rest=written.rest)
-    section = _own_section(text, name, version)
+    section = _own_section(text, name, version, heading_prefix(project, version))
     return Source(name=name, notes=_clean(section), has_markers=bool(_MARKER.search(section)))
 
 
@@ -73,9 +73,9 @@ def _clean(text: str) -> str:
     return _as_markdown(_MARKER.sub("", without_controls(clean_lines(text))))
 
 
-def _own_section(text: str, name: str, version: str) -> str:
+def _own_section(text: str, name: str, version: str, prefix: str) -> str:
     lines = markers.split_lines(_MARKER.sub("", text))
-    outline = MARKDOWN.read_outline(lines, name)
+    outline = MARKDOWN.read_outline(lines, name, prefix)
     sections = outline.sections
     own = [section for section in sections if is_same_release(section.name, version)]
     others = [section for section in sections if section not in own]

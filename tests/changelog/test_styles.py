@@ -389,6 +389,46 @@ def test_the_changelog_that_is_there_is_continued(repo, file, old):
     assert not (repo.path / "CHANGELOG.md").exists()
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "added"),
+    [
+        ("CHANGELOG.md", "## shop-1.0.0\n\n- Carts\n", ["## shop-1.1.0"]),
+        ("CHANGES.rst", "Shop_v1.0.0\n===========\n\n- Carts\n", ["Shop_v1.1.0"]),
+        ("NEWS", "shop-1.0.0\n==========\n\n* Carts\n", ["shop-1.1.0"]),
+        (
+            "CHANGELOG.md",
+            f"## [shop-1.0.0]\n\n- Carts\n\n[shop-1.0.0]: {SITE}/compare/v0.9.0...v1.0.0\n",
+            ["## [shop-1.1.0]", f"[shop-1.1.0]: {SITE}/compare/v1.0.0...v1.1.0"],
+        ),
+    ],
+)
+def test_a_heading_may_join_the_projects_name_to_the_version(repo, file, old, added):
+    repo.release("v1.1.0", "Fix a crash (#1)")
+    path = repo.write(file, old)
+    changelog(repo, "--all", "--repo", "o/shop")
+    assert len(names(path)) == 2
+    assert set(added) <= set(path.read_text(encoding="utf-8").splitlines())
+    assert changelog(repo, "--all", "--repo", "o/shop", "--check").exit_code == 0
+
+
+@pytest.mark.parametrize(("tag", "heading"), [("v1.1.0", "cli-1.1.0"), ("cli-1.1.0", "shop-1.1.0")])
+def test_another_packages_heading_is_not_the_releases(repo, tag, heading):
+    repo.release(tag, "Fix a crash (#1)")
+    path = repo.write("CHANGELOG.md", f"## {heading}\n\n- Carts\n")
+    changelog(repo, f"v1.0.0..{tag}", "--repo", "o/shop", "--force")
+    assert sorted(names(path)) == sorted([tag, heading])
+
+
+def test_audit_and_import_find_a_release_under_the_projects_name(repo):
+    repo.release("v1.1.0", "Fix a crash (#1)")
+    text = "# Changelog\n\n## shop-1.1.0\n\n- No crash (#1)\n\n## shop-1.0.0\n\n- Carts (#9)\n"
+    args = [repo.write("CHANGELOG.md", text), "v1.1.0", "--offline", "--repo", "o/shop"]
+    assert "0 findings" in call(repo, "audit", *args).stderr
+    call(repo, "import", *args)
+    imported = (repo.path / ".relnotes/v1.1.0.en.md").read_text(encoding="utf-8")
+    assert imported.rpartition("---\n")[2].strip() == "- No crash (#1)"
+
+
 def test_a_package_continues_its_own_changelog(repo):
     repo.commit("Fix a crash (#1)", ["cli/main.py"])
     repo.tag("v1.1.0")
