@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from relnotes.versions import Version, parse_version
 
 UNRELEASED = "Unreleased"
 # `Changes from 1.3.0 to 1.4.0` heads the later of the two.
 FROM_BASE = re.compile(
-    r"(?<=changes )(?:from|between) (?:\S{1,30} ){0,2}?(?P<base>v?\d{1,9}\.\d\S{0,30}) (?:to|and) ",
+    r"(?<=changes )(?:from|between) (?:\S{1,30} ){0,2}?(?:[a-z][\w-]{0,40}[-_])?"
+    r"(?P<base>v?\d{1,9}\.\d\S{0,30}) (?:to|and) ",
     re.IGNORECASE,
 )
 
@@ -88,7 +89,7 @@ def _counted_name(words: list[str]) -> str | None:
     return None
 
 
-def heading_prefix(project: str | None, name: str) -> str:
+def heading_prefix(project: str | None, name: str, tags: Iterable[str]) -> str:
     """Return the project's name, if a heading may join it to this release's, as in `shop-1.4.0`.
 
     Where the tags have prefixes of their own, such a heading may be another package's.
@@ -96,7 +97,10 @@ def heading_prefix(project: str | None, name: str) -> str:
     version = parse_version(name)
     if not project or (version and version.tag_prefix):
         return ""
-    return project.rpartition("/")[2].casefold()
+    prefix = project.rpartition("/")[2].casefold()
+    alike = (tag for tag in tags if tag.casefold().startswith(prefix))
+    is_a_package = any(without_prefix(tag, prefix) != tag for tag in alike)
+    return "" if is_a_package else prefix
 
 
 def without_prefix(name: str, prefix: str) -> str:

@@ -31,6 +31,7 @@ class Links:
 
     def __init__(self, lines: Sequence[str], outline: Outline, syntax: Syntax) -> None:
         self._sections = outline.sections
+        self._prefix = outline.prefix
         skipped = set(outline.scan.code)
         for section in outline.sections:
             if section.block:
@@ -61,7 +62,7 @@ class Links:
         label = number_of(notes.name)
         line = like.line + 1
         if model.name != UNRELEASED:
-            bare = without_prefix(like.name, notes.heading_prefix)
+            bare = without_prefix(like.name, self._prefix)
             label = like.name.removesuffix(bare) + spelled_like(bare, notes.name)
             if (place <= model.start) == self._follows_the_sections():
                 line = like.line

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from relnotes.changelog import markers
 from relnotes.changelog.dates import is_date_line
-from relnotes.changelog.headings import UNRELEASED, is_same_release, release_name
+from relnotes.changelog.headings import UNRELEASED, is_same_release, release_name, without_prefix
 from relnotes.changelog.notes import Notes
 from relnotes.changelog.outline import Heading, Outline, ReleaseSection, between
 from relnotes.changelog.style import Rendered, Style, first_bullet
@@ -161,7 +161,7 @@ class Neighbours:
             titles.insert(0, f"{title or name} - {notes.given_name}")
         for candidate in filter(None, titles):
             heading = style.heading(candidate, style.level)
-            if is_found_again(heading, notes, self._syntax):
+            if is_found_again(heading, notes.name, self._syntax, self._outline.prefix):
                 return heading
         if notes.name != UNRELEASED:
             name += f" ({notes.date.isoformat()})"
@@ -173,10 +173,16 @@ class Neighbours:
             return None
         if model.name != UNRELEASED:
             others = [title for title in self._titles if title != text]
-            return title_like(text, model.name, notes, others)
+            return title_like(text, self._name_in(text, model), notes, others)
         if text.startswith("["):  # Keep a Changelog, before its first release.
             return f"[{number_of(notes.name)}] - {notes.date.isoformat()}"
         return None
+
+    def _name_in(self, title: str, model: ReleaseSection) -> str:
+        """Return the version as the title spells it. A generated section is named for its tag."""
+        found = release_name(title, is_inner=False) or ""
+        spelled = without_prefix(found, self._outline.prefix)
+        return spelled if model.block and is_same_release(spelled, model.name) else model.name
 
     def _body(
         self,
@@ -209,10 +215,10 @@ def as_the_template_has_it(notes: Notes) -> NewSection:
     return NewSection("", notes.text)
 
 
-def is_found_again(heading: str, notes: Notes, syntax: Syntax) -> bool:
-    """Return whether this heading is read as that release's."""
-    outline = syntax.read_outline(markers.split_lines(heading), notes.name, notes.heading_prefix)
-    return any(is_same_release(section.name, notes.name) for section in outline.sections)
+def is_found_again(heading: str, name: str, syntax: Syntax, prefix: str) -> bool:
+    """Return whether this heading is read as the named release's."""
+    sections = syntax.read_outline(markers.split_lines(heading), name, prefix).sections
+    return any(is_same_release(section.name, name) for section in sections)
 
 
 def _names(title: str, name: str) -> bool:

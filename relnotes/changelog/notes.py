@@ -3,7 +3,6 @@
 import datetime
 from dataclasses import dataclass, replace
 
-from relnotes.changelog.headings import heading_prefix
 from relnotes.changelog.syntax import MARKDOWN, RST, Syntax
 from relnotes.messages import Message
 from relnotes.model import Release
@@ -28,7 +27,7 @@ class Notes:
     compare_url: str | None = None
     given_name: str = ""
     """What an edit calls the release."""
-    heading_prefix: str = ""
+    project: str | None = None
 
 
 def notes_of(release: Release, syntax: Syntax = MARKDOWN) -> Notes:
@@ -47,7 +46,7 @@ def notes_of(release: Release, syntax: Syntax = MARKDOWN) -> Notes:
         previous=release.previous,
         compare_url=release.compare_url,
         given_name=syntax.text_format.escape(release_name(release)) if release.name else "",
-        heading_prefix=heading_prefix(release.project, release.version),
+        project=release.project,
     )
 
 

@@ -1,7 +1,7 @@
 """The lines of finished notes that may cite a release's changes, and the part that each is in."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.changelog import markers
@@ -52,9 +52,9 @@ class NotesLine:
 class AuditedRelease:
     """The release whose lines are wanted, among the project's tags."""
 
-    def __init__(self, version: str, project: str | None, tags: Iterable[str]) -> None:
+    def __init__(self, version: str, project: str | None, tags: Collection[str]) -> None:
         self.version = version
-        self.heading_prefix = heading_prefix(project, version)
+        self.heading_prefix = heading_prefix(project, version, tags)
         self.tag_keys: set[Hashable] = set(map(rough_key, tags))
 
 

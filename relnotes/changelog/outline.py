@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from relnotes.changelog import markers
 from relnotes.changelog.headings import (
+    UNRELEASED,
     is_same_release,
     release_name,
     short_name,
@@ -61,6 +62,8 @@ class Outline:
     end: int
     """Where the last section stops: before the link definitions that close the file."""
     scan: Scan
+    prefix: str = ""
+    """The project's name, if the headings join it to the version."""
 
 
 def outline_of(
@@ -76,9 +79,30 @@ def outline_of(
         generated.update(range(block.start, block.stop))
     headings = [heading for heading in scan.headings if heading.lines.start not in generated]
     named = _named_sections(headings, blocks, lines, anchor)
+    if not _all_have_prefix(named, blocks, lines, prefix):
+        prefix = ""
     named = [replace(section, name=without_prefix(section.name, prefix)) for section in named]
     sections = _attach_blocks(named, blocks, headings, lines)
-    return Outline(_with_stops(sections, headings, scan.end), scan.end, scan)
+    return Outline(_with_stops(sections, headings, scan.end), scan.end, scan, prefix)
+
+
+def _all_have_prefix(
+    sections: Sequence[ReleaseSection],
+    blocks: Sequence[markers.Block],
+    lines: Sequence[str],
+    prefix: str,
+) -> bool:
+    """Among headings of another form, one with the prefix may be a package's or a topic's."""
+    ours = {block.fields.get("heading") for block in blocks}
+    for section in sections:
+        is_plain = without_prefix(section.name, prefix) == section.name
+        if (
+            is_plain
+            and section.name != UNRELEASED
+            and _checksum(section.heading, lines) not in ours
+        ):
+            return False
+    return True
 
 
 def _with_stops(
@@ -119,7 +143,7 @@ def _named_sections(
         start = _with_anchor(lines, heading.lines.start, anchor)
         sections.append(ReleaseSection(name=name, start=start, heading=heading.lines))
         # Our own headings say nothing of the level at which people wrote theirs.
-        if not is_inner and _checksum(heading, lines) not in ours:
+        if not is_inner and _checksum(heading.lines, lines) not in ours:
             top = heading.level
             top_words = words_before(heading.text, name)
     for heading in unnamed:
@@ -142,8 +166,8 @@ def _name_in_series(text: str, series_words: list[str]) -> str | None:
     return None
 
 
-def _checksum(heading: Heading, lines: Sequence[str]) -> str:
-    return markers.checksum("".join(lines[heading.lines.start : heading.lines.stop]))
+def _checksum(heading: range | None, lines: Sequence[str]) -> str:
+    return markers.checksum("".join(lines[number] for number in heading or ()))
 
 
 def _attach_blocks(
@@ -173,8 +197,7 @@ def _heads(section: ReleaseSection, block: markers.Block, lines: Sequence[str]) 
     """Return whether the section's heading names the block's release, or was written with it."""
     if is_same_release(section.name, block.name):
         return True
-    heading = "".join(lines[number] for number in section.heading or ())
-    return markers.checksum(heading) == block.fields.get("heading")
+    return _checksum(section.heading, lines) == block.fields.get("heading")
 
 
 def _renamed_heading(
@@ -184,7 +207,10 @@ def _renamed_heading(
         return None
     level = block.fields.get("level", "2")
     for heading in reversed(above):
-        if str(heading.level) == level or _checksum(heading, lines) == block.fields["heading"]:
+        if (
+            str(heading.level) == level
+            or _checksum(heading.lines, lines) == block.fields["heading"]
+        ):
             return heading.lines
     return None
 

@@ -70,15 +70,16 @@ def update_changelog(
     replace_prereleases: bool,
     history: Sequence[str] = (),
     syntax: Syntax = MARKDOWN,
+    prefix: str = "",
 ) -> Outcome:
     """Write the releases, which run highest first, into a changelog's text.
 
     With `replace_prereleases`, a final release replaces its pre-releases. `history` names the
-    releases, oldest first, where their versions do not tell that order.
+    releases, oldest first, where their versions do not tell that order. Headings may have the
+    `prefix` before the version.
     """
     if not text.lstrip("\ufeff").strip():
         text += releases[0].file_title
-    prefix = releases[-1].heading_prefix  # The first may be unreleased, and have no tag.
     changelog = _Changelog(text, where, history, syntax, prefix, force=force)
     return changelog.update(releases, replace_prereleases=replace_prereleases)
 
@@ -232,7 +233,7 @@ class _Changelog:
 
     def _section_text(self, notes: Notes, new: NewSection) -> str:
         if self._syntax.comment is None:
-            if not is_found_again(new.heading, notes, self._syntax):
+            if not is_found_again(new.heading, notes.name, self._syntax, self._outline.prefix):
                 raise UsageError(
                     Message(
                         "plain text has no markers, so a section named {release} "

@@ -8,6 +8,7 @@ from typing import Unpack
 import click
 
 from relnotes.changelog.file import changelog_path, open_changelog
+from relnotes.changelog.headings import heading_prefix
 from relnotes.changelog.notes import Notes, notes_of
 from relnotes.changelog.syntax import Syntax, syntax_of
 from relnotes.changelog.update import Outcome, update_changelog
@@ -71,6 +72,7 @@ def changelog(
         return
 
     history = order_of_history(workspace.repository, tag or "")
+    prefix = heading_prefix(releases[0].project, tag or "", workspace.repository.tags.names)
     with locked(path):
         file = open_changelog(path)
         outcome = update_changelog(
@@ -81,6 +83,7 @@ def changelog(
             replace_prereleases=everything,
             history=history,
             syntax=syntax,
+            prefix=prefix,
         )
         warnings = _kept_sections(outcome, name)
         if outcome.conflicts and not everything:

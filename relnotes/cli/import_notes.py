@@ -5,6 +5,7 @@ from typing import Unpack, get_args
 
 import click
 
+from relnotes.changelog.headings import heading_prefix
 from relnotes.cli import console
 from relnotes.cli.common import choice, open_run, release_options
 from relnotes.cli.edit import build_to_edit
@@ -46,7 +47,9 @@ def import_(
         built = build_to_edit(workspace, range_)
         version = built.release.version
         if path:
-            source = from_file(text, str(path), version, built.release.project)
+            tags = workspace.repository.tags.names
+            prefix = heading_prefix(built.release.project, version, tags)
+            source = from_file(text, str(path), version, prefix)
         elif built.release.unreleased:
             raise UsageError(
                 Message("there is no tag to import here", hint="name one, or pass --name VERSION")

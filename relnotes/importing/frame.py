@@ -5,12 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from relnotes.changelog.headings import (
-    heading_prefix,
-    is_same_release,
-    release_name,
-    without_prefix,
-)
+from relnotes.changelog.headings import is_same_release, release_name, without_prefix
 from relnotes.importing.lines import Changes, Line, changed, joined, keys_in, lines_of, span_of
 from relnotes.model import ANY_LANGUAGE, Release, Section, WrittenNotes
 from relnotes.rendering.document import render_document
@@ -44,8 +39,9 @@ def any_language(languages: Sequence[Language], say: Callable[[Language], str]) 
 
 
 class Frame:
-    def __init__(self, release: Release, languages: Sequence[Language]) -> None:
+    def __init__(self, release: Release, languages: Sequence[Language], prefix: str) -> None:
         self._release = release
+        self._prefix = prefix
         self._keys = _frame_keys(release, languages)
 
         def phrase(*messages: str) -> str:
@@ -129,10 +125,8 @@ class Frame:
             return False
         if self._people_heading.fullmatch(line.text):
             return False
-        version = self._release.version
-        name = release_name(line.text, is_inner=False) or ""
-        name = without_prefix(name, heading_prefix(self._release.project, version))
-        return line.key in self._keys or is_same_release(name, version)
+        name = without_prefix(release_name(line.text, is_inner=False) or "", self._prefix)
+        return line.key in self._keys or is_same_release(name, self._release.version)
 
     def _is_template_text(self, line: Line) -> bool:
         return line.key in self._keys and not self._people_heading.fullmatch(line.text)

@@ -44,7 +44,7 @@ class NotesReader:
         self._reader = citation_reader(release, built.collected, workspace.run_settings)
         names = list(self._config.headings.rest.values())
         self._rest_titles = {*names, *map(" / ".join, product(names, names))}
-        frame = Frame(release, self._languages)
+        frame = Frame(release, self._languages, source.heading_prefix)
         self.parts: list[Part] = []
         for text in frame.split_languages(source.notes):
             bare = frame.remove(text)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from relnotes.changelog import markers
-from relnotes.changelog.headings import heading_prefix, is_same_release
+from relnotes.changelog.headings import is_same_release
 from relnotes.changelog.syntax import MARKDOWN
 from relnotes.errors import UsageError
 from relnotes.files import clean_lines
@@ -34,6 +34,7 @@ class Source:
     below: str = ""
     """What people wrote around the markers."""
     has_markers: bool = False
+    heading_prefix: str = ""
     rest: Rest | None = None
     """What its own front matter says."""
     made_from: str | None = None
@@ -58,15 +59,20 @@ def from_release(body: str, tag: str, url: str) -> Source:
     )
 
 
-def from_file(text: str, name: str, version: str, project: str | None) -> Source:
+def from_file(text: str, name: str, version: str, prefix: str) -> Source:
     """Read a file of notes. Of a changelog, take the section of this version."""
     text = without_controls(text)
     written = read_written(text, name, ANY_LANGUAGE)
     if written:
         body = "\n".join(written.document.lines[written.document.body_start :])
         return Source(name=name, notes=_clean(body), rest=written.rest)
-    section = _own_section(text, name, version, heading_prefix(project, version))
-    return Source(name=name, notes=_clean(section), has_markers=bool(_MARKER.search(section)))
+    section = _own_section(text, name, version, prefix)
+    return Source(
+        name=name,
+        notes=_clean(section),
+        has_markers=bool(_MARKER.search(section)),
+        heading_prefix=prefix,
+    )
 
 
 def _clean(text: str) -> str:

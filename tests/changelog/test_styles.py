@@ -142,6 +142,12 @@ class TestEachStyle:
         new = update(old.replace("§", ""), file)
         assert update(new, file, force=force) == new
 
+    def test_the_release_after_it_has_the_style_too(self, file, old, section):
+        new = update(old.replace("§", ""), file)
+        later = update(new, file, name="v1.6.0", previous="v1.5.0")
+        expected = section.replace("1.5.0", "1.6.0").replace("1.4.0", "1.5.0")
+        assert f"\n{expected}" in "\n" + MARKER.sub("", later)
+
     def test_changed_notes_keep_the_style(self, file, old, section):
         old = old.replace("§", "")
         changed = update(update(old, file), file, force=True, entry="A hang")
@@ -409,6 +415,10 @@ def test_a_heading_may_join_the_projects_name_to_the_version(repo, file, old, ad
     assert len(names(path)) == 2
     assert set(added) <= set(path.read_text(encoding="utf-8").splitlines())
     assert changelog(repo, "--all", "--repo", "o/shop", "--check").exit_code == 0
+    repo.release("v1.2.0", "Fix a leak (#2)")
+    changelog(repo, "--repo", "o/shop")
+    later = {line.replace("1.1.0", "1.2.0").replace("1.0.0", "1.1.0") for line in added}
+    assert later <= set(path.read_text(encoding="utf-8").splitlines())
 
 
 @pytest.mark.parametrize(("tag", "heading"), [("v1.1.0", "cli-1.1.0"), ("cli-1.1.0", "shop-1.1.0")])
@@ -417,6 +427,27 @@ def test_another_packages_heading_is_not_the_releases(repo, tag, heading):
     path = repo.write("CHANGELOG.md", f"## {heading}\n\n- Carts\n")
     changelog(repo, f"v1.0.0..{tag}", "--repo", "o/shop", "--force")
     assert sorted(names(path)) == sorted([tag, heading])
+
+
+@pytest.mark.parametrize(
+    ("tags", "old"),
+    [
+        (["shop-1.0.0"], "## shop-1.1.0\n\n- Kept\n"),
+        ([], "## shop-1.1.0\n\n- Kept\n\n## v1.1.0\n\n- Old\n"),
+        ([], "## v1.2.0\n\n### shop-1.1.0 users: how to upgrade\n\n- Kept\n\n## v1.1.0\n\n- Old\n"),
+        ([], "## Changes from shop-1.1.0 to shop-1.2.0\n\n- Kept\n\n## shop-1.1.0\n\n- Old\n"),
+    ],
+)
+def test_force_spares_what_only_looks_like_the_projects_heading(repo, tags, old):
+    for tag in tags:
+        repo.tag(tag)
+    repo.release("v1.1.0", "Fix a crash (#1)")
+    path = repo.write("CHANGELOG.md", old)
+    changelog(repo, "v1.0.0..v1.1.0", "--repo", "o/shop", "--force")
+    new = path.read_text(encoding="utf-8")
+    assert "Fix a crash" in new
+    assert "- Kept" in new
+    assert "- Old" not in new
 
 
 def test_audit_and_import_find_a_release_under_the_projects_name(repo):
