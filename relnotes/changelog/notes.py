@@ -27,7 +27,6 @@ class Notes:
     compare_url: str | None = None
     given_name: str = ""
     """What an edit calls the release."""
-    project: str | None = None
 
 
 def notes_of(release: Release, syntax: Syntax = MARKDOWN) -> Notes:
@@ -46,7 +45,6 @@ def notes_of(release: Release, syntax: Syntax = MARKDOWN) -> Notes:
         previous=release.previous,
         compare_url=release.compare_url,
         given_name=syntax.text_format.escape(release_name(release)) if release.name else "",
-        project=release.project,
     )
 
 

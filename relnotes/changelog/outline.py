@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, replace
 
 from relnotes.changelog import markers
@@ -78,8 +78,9 @@ def outline_of(
     for block in blocks:
         generated.update(range(block.start, block.stop))
     headings = [heading for heading in scan.headings if heading.lines.start not in generated]
-    named = _named_sections(headings, blocks, lines, anchor)
-    if not _all_have_prefix(named, blocks, lines, prefix):
+    ours = {block.fields.get("heading") for block in blocks}  # The checksums of our own headings.
+    named = _named_sections(headings, ours, lines, anchor)
+    if not _all_have_prefix(named, ours, lines, prefix):
         prefix = ""
     named = [replace(section, name=without_prefix(section.name, prefix)) for section in named]
     sections = _attach_blocks(named, blocks, headings, lines)
@@ -88,12 +89,11 @@ def outline_of(
 
 def _all_have_prefix(
     sections: Sequence[ReleaseSection],
-    blocks: Sequence[markers.Block],
+    ours: Container[str | None],
     lines: Sequence[str],
     prefix: str,
 ) -> bool:
     """Among headings of another form, one with the prefix may be a package's or a topic's."""
-    ours = {block.fields.get("heading") for block in blocks}
     for section in sections:
         is_plain = without_prefix(section.name, prefix) == section.name
         if (
@@ -121,14 +121,13 @@ def _with_stops(
 
 def _named_sections(
     headings: Sequence[Heading],
-    blocks: Sequence[markers.Block],
+    ours: Container[str | None],
     lines: Sequence[str],
     anchor: re.Pattern[str],
 ) -> list[ReleaseSection]:
     sections = []
     top = 6
     top_words: list[str] = []
-    ours = {block.fields.get("heading") for block in blocks}
     forms = set()
     unnamed = []
     for heading in headings:

@@ -72,7 +72,7 @@ def changelog(
         return
 
     history = order_of_history(workspace.repository, tag or "")
-    prefix = heading_prefix(releases[0].project, tag or "", workspace.repository.tags.names)
+    prefix = heading_prefix(workspace.site.project_path, tag or "", workspace.repository.tags.names)
     with locked(path):
         file = open_changelog(path)
         outcome = update_changelog(

@@ -50,8 +50,9 @@ def group_changes(
 
     for group in _gather(noticed):
         # A feature is not filed under its fixes, nor a fix under its docs. The oldest wins a tie.
-        most = max(map(weight, group))
-        leads = [line for line in group if weight(line) == most]
+        weights = [weight(line) for line in group]
+        most = max(weights)
+        leads = [line for line, own in zip(group, weights, strict=True) if own == most]
         votes = Counter(topics.open_topic(entry) for line in leads for entry in line.entries)
         others = [line for line in group if line is not leads[0]]
         bullets[votes.most_common(1)[0][0]].append([leads[0], *others])

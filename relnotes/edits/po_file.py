@@ -157,28 +157,28 @@ class PoFile:
         """Keep what a pasted file's header adds as comments, and return the emptied places."""
         places = [place for place, entry in enumerate(self._entries) if _is_header(entry)]
         for place in places[1:]:
-            header, twin = self._entries[places[0]], self._entries[place]
+            header, other = self._entries[places[0]], self._entries[place]
             known = {"", *header.translation.splitlines()}
-            added = [f"# {field}" for field in twin.translation.splitlines() if field not in known]
-            header = self._take_comments(header, twin)
+            added = [f"# {field}" for field in other.translation.splitlines() if field not in known]
+            header = self._take_comments(header, other)
             self._entries[places[0]] = with_comments(header, added, self._end)
         return set(places[1:])
 
     def _merge_duplicates(self) -> set[int]:
         """Move what a duplicate holds to the entry that counts, and return the emptied places."""
         emptied = set()
-        for place, twin in enumerate(self._entries):
-            chosen = self._places.get(twin.msgid, place)
+        for place, other in enumerate(self._entries):
+            chosen = self._places.get(other.msgid, place)
             entry = self._entries[chosen]
-            if chosen == place or twin.context != entry.context:
+            if chosen == place or other.context != entry.context:
                 continue
-            if not any(entry.forms) and any(twin.forms):
-                entry = with_translation(entry, twin.translation, self._end)
-                entry = with_fuzzy(entry, twin.fuzzy, self._end)
-            if twin.forms != entry.forms:  # It is empty or obsolete, or the file was refused.
-                entry = with_comments(entry, _as_earlier(twin), self._end)
-                twin = without_comment(twin, BY_MACHINE)
-            self._entries[chosen] = self._take_comments(entry, twin)
+            if not any(entry.forms) and any(other.forms):
+                entry = with_translation(entry, other.translation, self._end)
+                entry = with_fuzzy(entry, other.fuzzy, self._end)
+            if other.forms != entry.forms:  # It is empty or obsolete, or the file was refused.
+                entry = with_comments(entry, _as_earlier(other), self._end)
+                other = without_comment(other, BY_MACHINE)
+            self._entries[chosen] = self._take_comments(entry, other)
             emptied.add(place)
         return emptied
 

@@ -14,6 +14,7 @@ from relnotes.written import marks
 from relnotes.written.citations import CitationReader
 from relnotes.written.document import Block, Document, as_unreviewed, cells, parse_document
 from relnotes.written.sentences import split_sentence
+from relnotes.written.topics import is_about_upgrading
 
 
 def with_plain_citations(text: str, reader: CitationReader) -> str:
@@ -61,7 +62,7 @@ def with_one_warning(
         entries = [e for e in reader.entries(block.text) if e.breaking and e not in seen]
         if not entries:
             continue
-        if upgrade_words and any(map(upgrade_words.search, block.topic)):
+        if is_about_upgrading(block.topic, upgrade_words):
             inner = [b for b in document.blocks[index + 1 :] if b.start < block.end]
             notes = [_note_keys(entry, release) for entry in entries if entry.note]
             last = inner[len(inner) - len(notes) :] if len(inner) >= len(notes) else []

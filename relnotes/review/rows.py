@@ -17,7 +17,7 @@ from relnotes.written import marks
 from relnotes.written.citations import CitationReader, unique_entries
 from relnotes.written.document import Block, Document, cells
 from relnotes.written.sentences import Sentence, split_sentence
-from relnotes.written.topics import KnownTitles
+from relnotes.written.topics import KnownTitles, is_about_upgrading
 
 Json = dict[str, Any]
 
@@ -138,12 +138,7 @@ class RowMaker:
 def _warns(block: Block, upgrade_words: Regex | None) -> bool:
     if block.is_folded:
         return False
-    return block.warns or _is_about_upgrading(block.topic, upgrade_words)
-
-
-@cache
-def _is_about_upgrading(topic: tuple[str, ...], words: Regex | None) -> bool:
-    return words is not None and any(map(words.search, topic))
+    return block.warns or is_about_upgrading(block.topic, upgrade_words)
 
 
 def _code_after(block: Block, end: int, document: Document) -> str:

@@ -10,6 +10,7 @@ from relnotes.written.citations import unique_entries
 from relnotes.written.document import Document, continuation
 from relnotes.written.front_matter import WrittenFile
 from relnotes.written.passages import CitedBlock, markup
+from relnotes.written.topics import is_about_upgrading
 
 REST = "rest"
 
@@ -83,12 +84,11 @@ def _upgrade_bullets(
     """Return the breaking changes that a bullet warns of, and their upgrade notes."""
     warned_of: set[str] = set()
     notes: dict[int, list[Passage]] = {}
-    words = headings.upgrade_words
     for cited in blocks:
         block = cited.block
         if block.warns and not block.is_folded:
             warned_of |= _ids([cited])
-        if block.is_folded or not (words and any(map(words.search, block.topic))):
+        if block.is_folded or not is_about_upgrading(block.topic, headings.upgrade_words):
             continue
         for entry in unique_entries(cited.citations):
             has_room = block.kind == "item" or not entry.note

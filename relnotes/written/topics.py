@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from relnotes.commonmark import parser
 from relnotes.model import ANY_LANGUAGE, Entry, Passage, Section, SourceText
+from relnotes.regex import Regex
 from relnotes.rendering.raw_html import without_tags
 from relnotes.text import normalize
 from relnotes.written.citations import unique_entries
@@ -178,3 +180,9 @@ def _topics(document: Document, blocks: Sequence[CitedBlock]) -> list[_Topic]:
     if document.changes_line is None:
         tops.append(_Topic(None, end, end, holds_rest=True))
     return tops
+
+
+@lru_cache(maxsize=4096)  # The review page asks for every block after each edit.
+def is_about_upgrading(topic: tuple[str, ...], words: Regex | None) -> bool:
+    """Return whether one of the headings above a block makes it an upgrade note."""
+    return words is not None and any(map(words.search, topic))

@@ -36,7 +36,6 @@ class GitHubApi(RestApi):
 
     longest_body = 125_000
     has_drafts = True
-    tag_publishes_draft = False
     missing_statuses = (HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
 
     def __init__(self, project: Project, reporter: Reporter) -> None:
